@@ -1,0 +1,23 @@
+package io.paylake.common;
+
+import java.util.Locale;
+
+/**
+ * A record left for reconcile: a row of {@code late_records}.
+ *
+ * @param watermark the join's watermark when it arrived, or {@link Times#NONE}
+ */
+public record LateRecord(Fact fact, Origin origin, long watermark, SourcePosition position) {
+
+  /** Why the record did not go through the join. */
+  public enum Origin {
+    LATE,
+    LOAD,
+    SNAPSHOT,
+    RETRY;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

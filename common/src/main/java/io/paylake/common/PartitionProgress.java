@@ -1,0 +1,31 @@
+package io.paylake.common;
+
+import java.util.Locale;
+
+/**
+ * How far one Kafka partition, or an input's files, have been read.
+ *
+ * @param position the next offset to read, or -1 while unknown; for files, the rows read
+ * @param newestTime the greatest event time among the usable records read, or {@link Times#NONE}
+ */
+public record PartitionProgress(
+    String partition, long position, long newestTime, long watermark, State state) {
+
+  /** What the reader knows about the rest of the partition. */
+  public enum State {
+    /** Records are arriving, or may be waiting. */
+    ACTIVE,
+    /** Held back until the other partitions catch up in event time. */
+    AHEAD,
+    /** Silent for {@code idle-after}, and confirmed to hold nothing more. */
+    IDLE,
+    /** The broker does not answer. */
+    UNREACHABLE,
+    /** Read up to the end that {@code --once} or {@code --drain} set. */
+    FINISHED;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.paylake.common;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that could not be used: a row of {@code rejects}.
+ *
+ * @param reason a short, stable word to group by, such as {@code malformed} or {@code bad-time}
+ * @param field the source field at fault
+ * @param detail a sentence that gives the value and the next step
+ * @param raw the message or row as it was read
+ * @param context what decoding {@code raw} again also needs, such as a CSV header or a Kafka key
+ * @param conflict the decoded record, for a repeat that differs from the record it repeats
+ */
+public record Reject(
+    Input input,
+    String reason,
+    @Nullable String field,
+    String detail,
+    @Nullable ByteBuffer raw,
+    @Nullable ByteBuffer context,
+    @Nullable SourcePosition position,
+    @Nullable Fact conflict) {
+
+  public static final String CONFLICT = "conflict";
+
+  public static Reject conflict(Fact fact) {
+    String detail =
+        "An earlier record has the same identity and other values, and is the one kept.";
+    return new Reject(fact.input(), CONFLICT, null, detail, null, null, null, fact);
+  }
+}

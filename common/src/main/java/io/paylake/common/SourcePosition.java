@@ -1,0 +1,10 @@
+package io.paylake.common;
+
+/**
+ * Where a record was read.
+ *
+ * @param partition {@code topic-partition}, or a file's path
+ * @param offset the Kafka offset, or the line or row number counted from 1
+ * @param sourceTime the Kafka timestamp, or {@link Times#NONE}
+ */
+public record SourcePosition(String partition, long offset, long sourceTime) {}

@@ -1,0 +1,77 @@
+package io.paylake.common.answer;
+
+import io.paylake.common.Money;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The settings that give the data its meaning, and the verdict that follows from them. */
+public record Rules(
+    long windowMillis, long skewMillis, long latenessMillis, long horizonMillis, PaidWhen paidWhen)
+    implements Serializable {
+
+  public static final Rules DEFAULT =
+      new Rules(10 * Times.MINUTE, Times.MINUTE, 30_000, Times.DAY, PaidWhen.ANY_PAYMENT);
+
+  private static final Comparator<Payment> BY_TIME_AND_ID =
+      Comparator.comparingLong(Payment::time)
+          .thenComparing(Payment::paymentId, Comparator.nullsFirst(Comparator.naturalOrder()))
+          .thenComparingLong(Payment::amount);
+
+  /** What it takes for an order to be paid. */
+  public enum PaidWhen {
+    ANY_PAYMENT,
+    FULLY_PAID
+  }
+
+  /** Returns whether a payment with this order's id counts for it. */
+  public boolean counts(Order order, Payment payment) {
+    return payment.time() >= order.time() - skewMillis
+        && payment.time() <= order.time() + windowMillis
+        && (payment.currency() == null
+            || order.currency() == null
+            || payment.currency().equals(order.currency()));
+  }
+
+  /** Judges an order by the payments with its id, in any order and free of repeats. */
+  public Verdict judge(Order order, List<Payment> payments) {
+    if (payments.size() > 1) {
+      payments = new ArrayList<>(payments);
+      payments.sort(BY_TIME_AND_ID);
+    }
+    BigDecimal sum = Money.ZERO;
+    Payment deciding = null;
+    for (Payment payment : payments) {
+      if (counts(order, payment)) {
+        sum = Money.add(sum, payment.amount());
+        if (deciding == null && (paidWhen == PaidWhen.ANY_PAYMENT || covers(sum, order))) {
+          deciding = payment;
+        }
+      }
+    }
+    boolean paid = paidWhen == PaidWhen.ANY_PAYMENT ? deciding != null : covers(sum, order);
+    return paid && deciding != null
+        ? new Verdict(order, true, deciding.paymentId(), deciding.time(), sum, null)
+        : new Verdict(order, paid, null, Times.NONE, sum, null);
+  }
+
+  private static boolean covers(BigDecimal sum, Order order) {
+    return order.amount() != Money.ABSENT && sum.compareTo(Money.toDecimal(order.amount())) >= 0;
+  }
+
+  /** Returns how long after an hour's end the watermark must be for the hour to be sealed. */
+  public long sealDelayMillis() {
+    return skewMillis + windowMillis + latenessMillis;
+  }
+
+  /** Returns the end of the last hour that is complete at a watermark, or {@link Times#NONE}. */
+  public long frontierAt(long watermark) {
+    return watermark == Times.NONE ? Times.NONE : Times.hourOf(watermark - sealDelayMillis());
+  }
+}

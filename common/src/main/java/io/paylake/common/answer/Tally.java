@@ -1,0 +1,126 @@
+package io.paylake.common.answer;
+
+import io.paylake.common.Money;
+import io.paylake.common.Order;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.MinuteMetrics.Group;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Adds verdicts up to {@link MinuteMetrics}. Tallies can be written out and merged, so the work may
+ * be split in any way; once {@link #countUsers()} is called, only along disjoint sets of users.
+ */
+public final class Tally {
+  private final long windowMillis;
+  private final Map<Group, Sums> groups = new HashMap<>();
+
+  public Tally(Rules rules) {
+    this.windowMillis = rules.windowMillis();
+  }
+
+  public void add(Verdict verdict) {
+    Order order = verdict.order();
+    Sums sums = sums(new Group(Times.minuteOf(order.time()), order.currency(), order.dimensions()));
+    sums.orders++;
+    sums.amount = Money.add(sums.amount, order.amount());
+    sums.paidAmount = sums.paidAmount.add(verdict.paidAmount());
+    if (verdict.paidInTime()) {
+      long bucket = verdict.timeToPayMillis() * MinuteMetrics.BUCKETS / windowMillis;
+      sums.histogram[(int) Math.min(bucket, MinuteMetrics.BUCKETS - 1)]++;
+      if (order.userId() != null) {
+        sums.users.add(order.userId());
+      }
+    }
+  }
+
+  /** Replaces the users' ids by the number of distinct ones. */
+  public void countUsers() {
+    groups.values().forEach(Sums::countUsers);
+  }
+
+  /** Returns the rows, in no particular order. */
+  public List<MinuteMetrics> finish() {
+    countUsers();
+    List<MinuteMetrics> rows = new ArrayList<>(groups.size());
+    groups.forEach((group, sums) -> rows.add(sums.toRow(group)));
+    return rows;
+  }
+
+  public byte[] toBytes() {
+    var out = new ByteWriter();
+    groups.forEach(
+        (group, sums) -> {
+          out.writeSigned(group.minute());
+          out.writeOptionalText(group.currency());
+          out.writeDimensions(group.dimensions());
+          sums.write(out);
+        });
+    return out.toByteArray();
+  }
+
+  /** Adds what another tally's {@link #toBytes()} returned. */
+  public void merge(byte[] bytes) {
+    var in = new ByteReader(bytes);
+    while (in.hasMore()) {
+      sums(new Group(in.readSigned(), in.readOptionalText(), in.readDimensions())).merge(in);
+    }
+  }
+
+  private Sums sums(Group group) {
+    return groups.computeIfAbsent(group, unused -> new Sums());
+  }
+
+  private static final class Sums {
+    final long[] histogram = new long[MinuteMetrics.BUCKETS];
+    final List<String> users = new ArrayList<>();
+    long countedUsers;
+    long orders;
+    BigDecimal amount = Money.ZERO;
+    BigDecimal paidAmount = Money.ZERO;
+
+    void countUsers() {
+      countedUsers += new HashSet<>(users).size();
+      users.clear();
+    }
+
+    MinuteMetrics toRow(Group group) {
+      long paid = Arrays.stream(histogram).sum();
+      List<Long> buckets = Arrays.stream(histogram).boxed().toList();
+      return new MinuteMetrics(group, orders, paid, amount, paidAmount, countedUsers, buckets);
+    }
+
+    void write(ByteWriter out) {
+      out.writeUnsigned(orders);
+      out.writeSum(amount);
+      out.writeSum(paidAmount);
+      for (long count : histogram) {
+        out.writeUnsigned(count);
+      }
+      out.writeUnsigned(countedUsers);
+      out.writeUnsigned(users.size());
+      users.forEach(out::writeText);
+    }
+
+    void merge(ByteReader in) {
+      orders += in.readUnsigned();
+      amount = amount.add(in.readSum());
+      paidAmount = paidAmount.add(in.readSum());
+      for (int bucket = 0; bucket < histogram.length; bucket++) {
+        histogram[bucket] += in.readUnsigned();
+      }
+      countedUsers += in.readUnsigned();
+      for (int left = in.readSize(); left > 0; left--) {
+        users.add(in.readText());
+      }
+    }
+  }
+}

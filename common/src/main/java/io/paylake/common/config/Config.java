@@ -1,0 +1,114 @@
+package io.paylake.common.config;
+
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * A whole configuration file.
+ *
+ * @param file the file's name as the user gave it, for messages
+ */
+public record Config(
+    String file,
+    InputConfig orders,
+    InputConfig payments,
+    Rules rules,
+    long maxFutureMillis,
+    ZoneId timeZone,
+    WarehouseConfig warehouse,
+    CheckpointConfig checkpoints,
+    Passthrough flink)
+    implements Serializable {
+
+  static final List<String> KEYS =
+      List.of(
+          "orders",
+          "payments",
+          "window",
+          "clock-skew",
+          "allowed-lateness",
+          "dedupe-horizon",
+          "paid-when",
+          "max-future",
+          "time-zone",
+          "warehouse",
+          "checkpoints",
+          "flink");
+
+  private static final long LONGEST_WAIT = 90 * Times.DAY;
+
+  public static Config load(Path file) {
+    try {
+      return parse(Files.readString(file), file, System.getenv());
+    } catch (NoSuchFileException e) {
+      throw new ConfigException(file + " does not exist. Name a configuration file with -c.");
+    } catch (CharacterCodingException e) {
+      throw new ConfigException(file + " is not UTF-8 text. Save it as UTF-8.");
+    } catch (IOException e) {
+      throw new ConfigException(file + " cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** Reads YAML as if it stood in a file, against whose folder its paths are resolved. */
+  public static Config parse(String yaml, Path file, Map<String, String> environment) {
+    Section root = new YamlTree(file, environment).parse(yaml).allowOnly(KEYS);
+    ZoneId zone = root.zone("time-zone", ZoneId.of("UTC"));
+    InputConfig orders = InputConfig.read(root, Input.ORDERS, zone);
+    InputConfig payments = InputConfig.read(root, Input.PAYMENTS, zone);
+    WarehouseConfig warehouse = WarehouseConfig.read(root);
+    return new Config(
+        file.toString(),
+        orders,
+        payments,
+        readRules(root),
+        root.millis("max-future", 5 * Times.MINUTE),
+        zone,
+        warehouse,
+        CheckpointConfig.read(root.section("checkpoints"), warehouse),
+        root.passthrough("flink"));
+  }
+
+  private static Rules readRules(Section root) {
+    Rules defaults = Rules.DEFAULT;
+    for (String key : List.of("window", "clock-skew", "allowed-lateness")) {
+      if (root.millis(key, 0) > LONGEST_WAIT) {
+        throw root.mustBe(key, "at most " + Durations.format(LONGEST_WAIT));
+      }
+    }
+    long window = root.positiveMillis("window", defaults.windowMillis());
+    long skew = root.millis("clock-skew", defaults.skewMillis());
+    // With a shorter horizon, one payment could count for two orders of the same id.
+    long least = window + skew;
+    long horizon = root.millis("dedupe-horizon", Math.max(defaults.horizonMillis(), least));
+    if (horizon < least) {
+      throw root.mustBe(
+          "dedupe-horizon", "at least window + clock-skew, which is " + Durations.format(least));
+    }
+    return new Rules(
+        window,
+        skew,
+        root.millis("allowed-lateness", defaults.latenessMillis()),
+        horizon,
+        root.choice("paid-when", defaults.paidWhen()));
+  }
+
+  public InputConfig input(Input input) {
+    return input == Input.ORDERS ? orders : payments;
+  }
+
+  /** Returns how the configuration spells a constant: "fully-paid" for {@code FULLY_PAID}. */
+  public static String spelling(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

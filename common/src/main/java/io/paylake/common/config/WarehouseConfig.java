@@ -1,0 +1,36 @@
+package io.paylake.common.config;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the tables live.
+ *
+ * @param path the absolute folder of a self-contained warehouse; null when only a catalog is given
+ * @param catalog Iceberg catalog properties; empty for the SQLite catalog in {@code path}
+ */
+public record WarehouseConfig(
+    @Nullable String path, Passthrough catalog, String namespace, Partitioning partition)
+    implements Serializable {
+
+  static final List<String> KEYS = List.of("path", "catalog", "namespace", "partition");
+
+  /** How the fact tables are partitioned. */
+  public enum Partitioning {
+    DAY,
+    HOUR
+  }
+
+  static WarehouseConfig read(Section root) {
+    Section section = root.section("warehouse").allowOnly(KEYS);
+    if (!section.has("path") && !section.has("catalog")) {
+      throw root.error("warehouse", "is required, as in warehouse: {path: ./warehouse}.");
+    }
+    return new WarehouseConfig(
+        section.has("path") ? section.resolve(section.text("path")) : null,
+        section.passthrough("catalog"),
+        section.text("namespace", "paylake"),
+        section.choice("partition", Partitioning.DAY));
+  }
+}
