@@ -1,0 +1,75 @@
+package io.paylake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.paylake.cli.console.Logs;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Exit status: 0 done, 1 failed, 2 wrong usage or configuration. */
+@Command(
+    name = "paylake",
+    description = "Which orders were paid within ten minutes, from two streams into Iceberg.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    versionProvider = Paylake.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      HelpCommand.class,
+    })
+public final class Paylake {
+  private final Logs logs;
+
+  private Paylake(Logs logs) {
+    this.logs = logs;
+  }
+
+  public static void main(String[] args) {
+    var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+    var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(execute(out, err, args));
+  }
+
+  /** Runs one command in this JVM and returns its exit status. */
+  public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    try (Logs logs = Logs.open(err)) {
+      var failures = new Failures(err, logs);
+      try {
+        return new CommandLine(new Paylake(logs))
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((e, unused) -> failures.reportUsage(e))
+            .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e))
+            .execute(args);
+      } catch (LinkageError e) {
+        return failures.report(e);
+      }
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  Logs logs() {
+    return logs;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Paylake.class.getPackage().getImplementationVersion();
+      return new String[] {"paylake " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.paylake.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.paylake.cli.console.Logs;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.ConfigException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
+
+class PaylakeTest {
+  private final StringWriter text = new StringWriter();
+  private final PrintWriter err = new PrintWriter(text);
+
+  @TempDir Path folder;
+
+  @Test
+  void helpGoesToStdout() {
+    assertThat(Cli.ok("--help").out()).startsWith("Usage: paylake");
+  }
+
+  @Test
+  void wrongUsageExitsWithTwo() {
+    assertThat(Cli.run().status()).isEqualTo(2);
+    Cli.Result result = Cli.run("hepl");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("hepl", "paylake --help");
+    assertThat(result.out()).isEmpty();
+  }
+
+  @Test
+  void aWrappedFailureIsPrintedAsItsMessageAlone() {
+    try (Logs logs = Logs.open(err)) {
+      var failures = new Failures(err, logs);
+      assertThat(failures.report(new RuntimeException(new PaylakeException("Full.")))).isOne();
+      assertThat(failures.report(new RuntimeException(new ConfigException("Typo.")))).isEqualTo(2);
+    }
+    assertThat(text.toString().lines()).containsExactly("Full.", "Typo.");
+  }
+
+  @Test
+  void anUnexpectedFailureNamesTheLogThatHasItsTrace() {
+    Path log = folder.resolve("logs/run.0.log");
+    try (Logs logs = Logs.open(err)) {
+      logs.keepIn(folder, "run");
+      new Failures(err, logs).report(new RuntimeException(new IllegalStateException("odd\nmore")));
+    }
+    assertThat(text.toString().lines())
+        .containsExactly(
+            "paylake failed: java.lang.IllegalStateException: odd", "Details are in " + log);
+    assertThat(log).content().contains("at io.paylake.cli.PaylakeTest");
+  }
+
+  @Test
+  void onlyOwnWarningsReachStderrAndLoggingCreatesNoWarehouse() throws Exception {
+    Path warehouse = folder.resolve("100%");
+    try (Logs logs = Logs.open(err)) {
+      logs.keepIn(warehouse, "run");
+      LoggerFactory.getLogger("org.apache.flink").warn("library noise");
+      assertThat(warehouse).doesNotExist();
+      Files.createDirectory(warehouse);
+      LoggerFactory.getLogger("io.paylake.join").warn("two\nlines");
+    }
+    assertThat(text.toString().lines()).containsExactly("warning: two lines");
+    assertThat(warehouse.resolve("logs/run.0.log")).content().contains("library noise", "two");
+  }
+}
