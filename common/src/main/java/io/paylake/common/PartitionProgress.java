@@ -6,10 +6,16 @@ import java.util.Locale;
  * How far one Kafka partition, or an input's files, have been read.
  *
  * @param position the next offset to read, or -1 while unknown; for files, the rows read
+ * @param oldestOpenPosition an offset before which no record is still in the join's state
  * @param newestTime the greatest event time among the usable records read, or {@link Times#NONE}
  */
 public record PartitionProgress(
-    String partition, long position, long newestTime, long watermark, State state) {
+    String partition,
+    long position,
+    long oldestOpenPosition,
+    long newestTime,
+    long watermark,
+    State state) {
 
   /** What the reader knows about the rest of the partition. */
   public enum State {
