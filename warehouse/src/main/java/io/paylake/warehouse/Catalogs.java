@@ -1,0 +1,99 @@
+package io.paylake.warehouse;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.WarehouseConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+
+/** Connects to the catalog that a configuration names. */
+final class Catalogs {
+  private static final String NAME = "paylake";
+  private static final String DATABASE = "catalog.db";
+
+  private Catalogs() {}
+
+  static boolean isEmbedded(WarehouseConfig config) {
+    return config.catalog().values().isEmpty();
+  }
+
+  /** Returns whether connecting would create the catalog. */
+  static boolean isMissing(WarehouseConfig config) {
+    return isEmbedded(config) && !Files.exists(folder(config).resolve(DATABASE));
+  }
+
+  /** Names the warehouse for a message, without the catalog's properties, which may be secret. */
+  static String describe(WarehouseConfig config) {
+    return isEmbedded(config)
+        ? folder(config).toString()
+        : "the namespace \"" + config.namespace() + "\" of the catalog";
+  }
+
+  static Catalog connect(WarehouseConfig config) {
+    return isEmbedded(config) ? embedded(folder(config)) : configured(config);
+  }
+
+  static Path folder(WarehouseConfig config) {
+    return Path.of(Objects.requireNonNull(config.path()));
+  }
+
+  private static Catalog embedded(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+    } catch (IOException e) {
+      throw new PaylakeException(
+          "The folder %s cannot be created (%s). Check warehouse.path.".formatted(folder, e), e);
+    }
+    var catalog = new JdbcCatalog(properties -> new LocalFileIO(), null, true);
+    catalog.initialize(
+        NAME,
+        Map.of(
+            CatalogProperties.URI,
+            "jdbc:sqlite:" + folder.resolve(DATABASE).toUri(),
+            CatalogProperties.WAREHOUSE_LOCATION,
+            folder.toString(),
+            "jdbc.busy_timeout",
+            "60000"));
+    return catalog;
+  }
+
+  private static Catalog configured(WarehouseConfig config) {
+    Map<String, String> properties = new HashMap<>(config.catalog().values());
+    if (!properties.containsKey(CatalogUtil.ICEBERG_CATALOG_TYPE)
+        && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
+      throw new ConfigException(
+          "warehouse.catalog names no kind of catalog. Add type (such as rest or jdbc) or"
+              + " catalog-impl.");
+    }
+    if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
+            properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+        && config.path() != null) {
+      properties.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, config.path());
+    }
+    if (LocalFileIO.isLocal(properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))) {
+      properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalFileIO.class.getName());
+    }
+    try {
+      String name = properties.getOrDefault("name", NAME);
+      return CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
+    } catch (RuntimeException e) {
+      // The cause is dropped, since drivers repeat the address with its password.
+      String reason = String.valueOf(e.getMessage());
+      String address = properties.get(CatalogProperties.URI);
+      throw new PaylakeException(
+          "The catalog cannot be opened: %s. Check warehouse.catalog, and that the catalog is up."
+              .formatted(address == null ? reason : reason.replace(address, "its uri")));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.paylake.warehouse;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
+import io.paylake.warehouse.table.Seal;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.LongFunction;
+
+/**
+ * The end of sealed time. It only advances, in the same commit as the seals of the hours passed.
+ */
+public final class Frontier {
+  public static final String PROPERTY = "paylake.frontier";
+
+  /** The property of {@code seals} that is set once a stream has state. */
+  public static final String STREAM_ID = "paylake.stream.id";
+
+  private final TypedTable<Seal> seals;
+
+  Frontier(TypedTable<Seal> seals) {
+    this.seals = seals;
+  }
+
+  /** Reads the frontier from the catalog. It is {@link Times#NONE} until an hour is sealed. */
+  public long read() {
+    return in(seals.refresh().iceberg().properties());
+  }
+
+  /** Returns the frontier in the properties of {@code seals}. */
+  public static long in(Map<String, String> properties) {
+    String text = properties.get(PROPERTY);
+    return text == null ? Times.NONE : Instant.parse(text).toEpochMilli();
+  }
+
+  /**
+   * Seals every hour from the frontier up to {@code target}. The commit is made even when that is
+   * no hour, so that the caller's own properties are set.
+   *
+   * @param firstHour where seals begin if there is no frontier yet; earlier time is sealed too, but
+   *     has no rows. With {@link Times#NONE}, they begin at the hour before the target.
+   * @param commit a commit on {@code seals} that holds the caller's guards and properties
+   */
+  public void advance(
+      long target, long firstHour, LongFunction<Seal> sealOf, GuardedCommit commit) {
+    long current = read();
+    if (target <= current) {
+      commit.commit();
+      return;
+    }
+    if (target != Times.hourOf(target)) {
+      throw new IllegalArgumentException("Not the start of an hour: " + Times.format(target));
+    }
+    long start = current != Times.NONE ? current : firstHour;
+    try (RowWriter<Seal> writer = seals.newWriter()) {
+      long hour = start == Times.NONE ? target - Times.HOUR : Times.hourOf(start);
+      for (; hour < target; hour += Times.HOUR) {
+        writer.write(sealOf.apply(hour));
+      }
+      commit
+          .require(properties -> requireUnmoved(current, in(properties)))
+          .set(PROPERTY, Times.format(target))
+          .append(writer.complete());
+    }
+  }
+
+  private static void requireUnmoved(long expected, long actual) {
+    if (actual != expected) {
+      throw new PaylakeException(
+          "Another writer moved the end of sealed time from %s to %s. Run this again."
+              .formatted(Times.format(expected), Times.format(actual)));
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.paylake.warehouse;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * One atomic change to a table: a new snapshot and new properties, made only if the properties that
+ * it replaces pass the guards. The guards run again on each of Iceberg's retries.
+ *
+ * <p>Even a change of properties alone adds a snapshot, because a REST catalog detects a concurrent
+ * commit by the current snapshot and not by the properties.
+ *
+ * <p>A guard's exception, {@code CommitFailedException} and {@code ValidationException} mean that
+ * nothing was committed. After any other the outcome is unknown: keep the files, and read the
+ * properties to find out.
+ */
+public final class GuardedCommit {
+  private final Table table;
+  private final List<Consumer<Map<String, String>>> guards = new ArrayList<>();
+  private final Map<String, String> updates = new HashMap<>();
+  private final Set<String> removals = new HashSet<>();
+  private final Map<String, String> summary = new HashMap<>();
+
+  GuardedCommit(Table table) {
+    this.table = table;
+  }
+
+  /** Adds a check of the table's properties, which throws to refuse the commit. */
+  public GuardedCommit require(Consumer<Map<String, String>> guard) {
+    guards.add(guard);
+    return this;
+  }
+
+  public GuardedCommit set(String property, String value) {
+    updates.put(property, value);
+    return this;
+  }
+
+  public GuardedCommit remove(String property) {
+    removals.add(property);
+    return this;
+  }
+
+  /** Adds an entry to the snapshot's summary, which lasts only until the snapshot expires. */
+  public GuardedCommit describe(String key, String value) {
+    summary.put(key, value);
+    return this;
+  }
+
+  /** Commits the properties with no change of rows. */
+  public void commit() {
+    append(List.of());
+  }
+
+  public void append(Collection<DataFile> files) {
+    commit(
+        guarded -> {
+          AppendFiles append = guarded.newAppend();
+          files.forEach(append::appendFile);
+          return append;
+        });
+  }
+
+  /** Commits the update that the function prepares on the table it is given. */
+  public void commit(Function<Table, SnapshotUpdate<?>> prepare) {
+    var operations = new Guarded(((HasTableOperations) table).operations());
+    SnapshotUpdate<?> update = prepare.apply(new BaseTable(operations, table.name()));
+    summary.forEach(update::set);
+    update.commit();
+  }
+
+  private final class Guarded implements TableOperations {
+    private final TableOperations delegate;
+
+    Guarded(TableOperations delegate) {
+      this.delegate = delegate;
+    }
+
+    @Override
+    public void commit(TableMetadata base, TableMetadata next) {
+      guards.forEach(guard -> guard.accept(base.properties()));
+      delegate.commit(
+          base,
+          TableMetadata.buildFrom(next).removeProperties(removals).setProperties(updates).build());
+    }
+
+    @Override
+    public TableMetadata current() {
+      return delegate.current();
+    }
+
+    @Override
+    public TableMetadata refresh() {
+      return delegate.refresh();
+    }
+
+    @Override
+    public FileIO io() {
+      return delegate.io();
+    }
+
+    @Override
+    public EncryptionManager encryption() {
+      return delegate.encryption();
+    }
+
+    @Override
+    public String metadataFileLocation(String fileName) {
+      return delegate.metadataFileLocation(fileName);
+    }
+
+    @Override
+    public LocationProvider locationProvider() {
+      return delegate.locationProvider();
+    }
+
+    @Override
+    public long newSnapshotId() {
+      return delegate.newSnapshotId();
+    }
+
+    @Override
+    public boolean requireStrictCleanup() {
+      return delegate.requireStrictCleanup();
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package io.paylake.warehouse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
+import io.paylake.warehouse.parquet.FileShape;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.ParquetInput;
+import io.paylake.warehouse.parquet.Selection;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.iceberg.ContentFileParser;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Iceberg table whose rows are {@code T}. It shows the table as of the last {@link #refresh()}
+ * or commit. A serialised copy can read and write files, but not commit.
+ */
+public final class TypedTable<T> implements Serializable {
+  private final TableName name;
+  private final Layout<T> layout;
+  private final Table table;
+  private transient volatile @Nullable FileShape<T> shape;
+
+  TypedTable(TableName name, Layout<T> layout, Table table) {
+    this.name = name;
+    this.layout = layout;
+    this.table = table;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public Layout<T> layout() {
+    return layout;
+  }
+
+  public Table iceberg() {
+    return table;
+  }
+
+  public TypedTable<T> refresh() {
+    table.refresh();
+    return this;
+  }
+
+  public @Nullable String property(String key) {
+    return table.properties().get(key);
+  }
+
+  public GuardedCommit newCommit() {
+    return new GuardedCommit(table);
+  }
+
+  public RowWriter<T> newWriter() {
+    return new RowWriter<>(this, shape());
+  }
+
+  /** Writes rows to files, which are not yet part of the table. */
+  public List<DataFile> write(Iterable<? extends T> rows) {
+    try (RowWriter<T> writer = newWriter()) {
+      rows.forEach(writer::write);
+      return writer.complete();
+    }
+  }
+
+  /** Returns the current files that may hold matching rows, with their statistics. */
+  public List<DataFile> files(Expression filter) {
+    return files(table.currentSnapshot(), filter);
+  }
+
+  /** Returns a snapshot's files that may hold matching rows. An empty table has no snapshot. */
+  public List<DataFile> files(@Nullable Snapshot snapshot, Expression filter) {
+    List<DataFile> files = new ArrayList<>();
+    if (snapshot == null) {
+      return files;
+    }
+    var scan = table.newScan().useSnapshot(snapshot.snapshotId()).filter(filter);
+    try (var tasks = scan.includeColumnStats().planFiles()) {
+      for (FileScanTask task : tasks) {
+        if (!task.deletes().isEmpty()) {
+          throw new PaylakeException(
+              "The table %s has delete files, which paylake does not read. Rewrite its data files"
+                      .formatted(name.label())
+                  + " with the engine that made them.");
+        }
+        files.add(task.file());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
+  }
+
+  public void read(DataFile file, Selection selection, Consumer<? super T> rows) {
+    read(file.location(), file.fileSizeInBytes(), selection, rows);
+  }
+
+  public void read(String location, long bytes, Selection selection, Consumer<? super T> rows) {
+    try {
+      new ParquetInput<>(shape(), selection).read(table.io().newInputFile(location, bytes), rows);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the current rows whose time column is at least {@code from} and below {@code to}. */
+  public List<T> rows(long from, long to) {
+    List<T> rows = new ArrayList<>();
+    for (DataFile file : files(between(layout.timeColumn(), from, to))) {
+      read(file, Selection.between(from, to), rows::add);
+    }
+    return rows;
+  }
+
+  /** Returns all current rows, in no particular order. */
+  public List<T> rows() {
+    return rows(Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  /** Returns the filter {@code from <= column < to}. The extremes of a long set no bound. */
+  public static Expression between(String column, long from, long to) {
+    return Expressions.and(
+        from == Long.MIN_VALUE
+            ? Expressions.alwaysTrue()
+            : Expressions.greaterThanOrEqual(column, Math.multiplyExact(from, 1000)),
+        to == Long.MAX_VALUE
+            ? Expressions.alwaysTrue()
+            : Expressions.lessThan(column, Math.multiplyExact(to, 1000)));
+  }
+
+  /** Returns the least value of the time column in a file. */
+  public long firstTime(DataFile file) {
+    return bound(file, file.lowerBounds());
+  }
+
+  /** Returns the greatest value of the time column in a file. */
+  public long lastTime(DataFile file) {
+    return bound(file, file.upperBounds());
+  }
+
+  /** Returns the length of a partition, or 0 if the table has none. */
+  public long partitionMillis() {
+    List<PartitionField> fields = table.spec().fields();
+    if (fields.isEmpty()) {
+      return 0;
+    }
+    String transform = fields.size() == 1 ? fields.get(0).transform().toString() : "";
+    if (transform.equals(Transforms.day().toString())) {
+      return Times.DAY;
+    }
+    if (transform.equals(Transforms.hour().toString())) {
+      return Times.HOUR;
+    }
+    throw new PaylakeException(
+        "The table %s is partitioned by %s, but paylake writes days or hours. Undo that change."
+            .formatted(name.label(), fields));
+  }
+
+  /** Returns the start of the partition that holds a time, for a table that has partitions. */
+  public long partitionOf(long time) {
+    return time - Math.floorMod(time, partitionMillis());
+  }
+
+  public long targetFileBytes() {
+    return PropertyUtil.propertyAsLong(
+        table.properties(),
+        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+  }
+
+  /** Describes files in the JSON of Iceberg's REST specification, so the bytes can be kept. */
+  public byte[] toBytes(List<DataFile> files) {
+    var out = new ByteWriter();
+    out.writeAll(
+        files,
+        (file, to) ->
+            to.writeText(ContentFileParser.toJson(file, table.specs().get(file.specId()))));
+    return out.toByteArray();
+  }
+
+  public List<DataFile> fromBytes(byte[] bytes) {
+    return new ByteReader(bytes).readAll(in -> JsonUtil.parse(in.readText(), this::fromJson));
+  }
+
+  private DataFile fromJson(JsonNode json) {
+    return (DataFile) ContentFileParser.fromJson(json, table.specs());
+  }
+
+  private long bound(DataFile file, @Nullable Map<Integer, ByteBuffer> bounds) {
+    int id = table.schema().findField(layout.timeColumn()).fieldId();
+    ByteBuffer bound = bounds == null ? null : bounds.get(id);
+    if (bound == null) {
+      throw new PaylakeException(
+          "%s has no statistics for %s. Rewrite it with column metrics switched on."
+              .formatted(file.location(), layout.timeColumn()));
+    }
+    return Math.floorDiv(Conversions.<Long>fromByteBuffer(Types.LongType.get(), bound), 1000);
+  }
+
+  private FileShape<T> shape() {
+    FileShape<T> known = shape;
+    if (known == null) {
+      known = new FileShape<>(layout, table);
+      shape = known;
+    }
+    return known;
+  }
+}

@@ -1,0 +1,202 @@
+package io.paylake.warehouse;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.MinuteMetrics;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.table.Correction;
+import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.PaymentRow;
+import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.table.RejectRow;
+import io.paylake.warehouse.table.Seal;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog and its eight tables, each loaded on first use. It is meant for one thread. */
+public final class Warehouse implements AutoCloseable {
+  private final Config config;
+  private final Catalog catalog;
+  private final Settings settings;
+  private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
+
+  private Warehouse(Config config, Catalog catalog, Table seals) {
+    this.config = config;
+    this.catalog = catalog;
+    this.settings = Settings.fromProperties(seals.properties());
+    tables.put(
+        TableName.SEALS,
+        new TypedTable<>(TableName.SEALS, settings.layout(TableName.SEALS), seals));
+  }
+
+  /** Opens an existing warehouse, whatever its settings, and changes nothing. */
+  public static Warehouse open(Config config) {
+    return find(config)
+        .orElseThrow(
+            () ->
+                new PaylakeException(
+                    "There is no warehouse in %s yet. \"paylake run\" or \"paylake load\" creates it."
+                        .formatted(Catalogs.describe(config.warehouse()))));
+  }
+
+  /** Like {@link #open}, but empty when there is none. */
+  public static Optional<Warehouse> find(Config config) {
+    if (Catalogs.isMissing(config.warehouse())) {
+      return Optional.empty();
+    }
+    Catalog catalog = Catalogs.connect(config.warehouse());
+    Optional<Warehouse> found = Optional.empty();
+    try {
+      found =
+          loadSeals(catalog, config)
+              .filter(seals -> seals.properties().containsKey(Setup.COMPLETE))
+              .map(seals -> new Warehouse(config, catalog, seals));
+      return found;
+    } finally {
+      if (found.isEmpty()) {
+        close(catalog);
+      }
+    }
+  }
+
+  /**
+   * Opens the warehouse for a writer, creating it or adding new dimensions if need be.
+   *
+   * @throws io.paylake.common.config.ConfigException if it holds data stored under other settings
+   */
+  public static Warehouse openForWriting(Config config) {
+    Setup.checkDimensions(config);
+    Catalog catalog = Catalogs.connect(config.warehouse());
+    try {
+      return new Warehouse(config, catalog, new Setup(catalog, config).run());
+    } catch (RuntimeException e) {
+      close(catalog);
+      throw e;
+    }
+  }
+
+  /** Returns the settings under which the data is stored. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Names the warehouse for a message. */
+  public String describe() {
+    return Catalogs.describe(config.warehouse());
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public Frontier frontier() {
+    return new Frontier(seals());
+  }
+
+  public TypedTable<?> table(TableName name) {
+    return tables.computeIfAbsent(name, this::load);
+  }
+
+  /** Returns a handle of its own, which another thread may use. */
+  public TypedTable<?> load(TableName name) {
+    return new TypedTable<>(
+        name, settings.layout(name), catalog.loadTable(Setup.identifier(config, name)));
+  }
+
+  public TypedTable<Verdict> orders() {
+    return typed(TableName.ORDERS);
+  }
+
+  public TypedTable<PaymentRow> payments() {
+    return typed(TableName.PAYMENTS);
+  }
+
+  public TypedTable<MinuteMetrics> metrics() {
+    return typed(TableName.ORDER_METRICS);
+  }
+
+  public TypedTable<LateRow> lateRecords() {
+    return typed(TableName.LATE_RECORDS);
+  }
+
+  public TypedTable<RejectRow> rejects() {
+    return typed(TableName.REJECTS);
+  }
+
+  public TypedTable<ProgressRow> progress() {
+    return typed(TableName.PROGRESS);
+  }
+
+  public TypedTable<Correction> corrections() {
+    return typed(TableName.CORRECTIONS);
+  }
+
+  public TypedTable<Seal> seals() {
+    return typed(TableName.SEALS);
+  }
+
+  @Override
+  public void close() {
+    close(catalog);
+  }
+
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Settings.layout.
+  private <T> TypedTable<T> typed(TableName name) {
+    return (TypedTable<T>) table(name);
+  }
+
+  /** Loads {@code seals}, which holds the warehouse's own properties, and checks it. */
+  static Optional<Table> loadSeals(Catalog catalog, Config config) {
+    Table seals;
+    try {
+      seals = catalog.loadTable(Setup.identifier(config, TableName.SEALS));
+    } catch (NoSuchTableException e) {
+      return Optional.empty();
+    } catch (NotFoundException e) {
+      throw moved(config, e.getMessage());
+    }
+    Setup.checkUsable(seals, config);
+    if (Catalogs.isEmbedded(config.warehouse()) && !isInside(seals, config)) {
+      throw moved(config, "its tables are in " + seals.location());
+    }
+    return Optional.of(seals);
+  }
+
+  private static boolean isInside(Table table, Config config) {
+    try {
+      Path folder = Catalogs.folder(config.warehouse()).toRealPath();
+      Path location = LocalFileIO.pathOf(table.location());
+      return Files.exists(location) && location.toRealPath().startsWith(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static PaylakeException moved(Config config, @Nullable String sign) {
+    return new PaylakeException(
+        ("The warehouse in %s was moved or copied, or has lost files (%s). Iceberg records absolute"
+                + " paths, so put it back where it was created.")
+            .formatted(Catalogs.describe(config.warehouse()), sign));
+  }
+
+  private static void close(Catalog catalog) {
+    if (catalog instanceof Closeable closeable) {
+      try {
+        closeable.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.paylake.warehouse.parquet;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.iceberg.io.InputFile;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.statistics.LongStatistics;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of one Parquet file. Columns are matched by field id, as Iceberg requires. */
+public final class ParquetInput<T> {
+  private final FileShape<T> shape;
+  private final Selection selection;
+
+  public ParquetInput(FileShape<T> shape, Selection selection) {
+    this.shape = shape;
+    this.selection = selection;
+  }
+
+  public void read(InputFile source, Consumer<? super T> rows) throws IOException {
+    var options =
+        ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(FileShape.codecs())
+            .usePageChecksumVerification(true)
+            .build();
+    try (var file = ParquetFileReader.open(new ParquetStreams.Source(source), options)) {
+      List<@Nullable ColumnDescriptor> leaves = match(file.getFileMetaData().getSchema());
+      file.setRequestedSchema(leaves.stream().filter(leaf -> leaf != null).toList());
+      for (BlockMetaData block : file.getRowGroups()) {
+        if (mayHoldSelectedTimes(block)) {
+          try (PageReadStore pages = file.readNextRowGroup()) {
+            read(pages, leaves, rows);
+          }
+        } else {
+          file.skipNextRowGroup();
+        }
+      }
+    }
+  }
+
+  private void read(
+      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows) {
+    @Nullable ColumnCursor[] cursors = new ColumnCursor[leaves.size()];
+    for (int index = 0; index < cursors.length; index++) {
+      ColumnDescriptor leaf = leaves.get(index);
+      cursors[index] = leaf == null ? null : new ColumnCursor(leaf, pages.getPageReader(leaf));
+    }
+    var in = new RowInput(cursors);
+    for (long left = pages.getRowCount(); left > 0; left--) {
+      in.startRow();
+      T row = shape.layout.read(in);
+      long time = shape.layout.time(row);
+      if (time >= selection.from() && time < selection.to()) {
+        rows.accept(row);
+      }
+    }
+  }
+
+  /** Returns, for each of the layout's leaves, the file's, or null where it is not to be read. */
+  private List<@Nullable ColumnDescriptor> match(MessageType stored) {
+    Map<Integer, ColumnDescriptor> byId = new HashMap<>();
+    stored.getColumns().forEach(leaf -> byId.put(idOf(leaf), leaf));
+    List<@Nullable ColumnDescriptor> leaves = new ArrayList<>();
+    for (ColumnDescriptor leaf : shape.leaves) {
+      String column = shape.columnOf(leaf);
+      boolean wanted =
+          selection.columns().isEmpty()
+              || selection.columns().contains(column)
+              || column.equals(shape.layout.timeColumn());
+      leaves.add(wanted ? byId.get(idOf(leaf)) : null);
+    }
+    return leaves;
+  }
+
+  private boolean mayHoldSelectedTimes(BlockMetaData block) {
+    int timeId = shape.schema.findField(shape.layout.timeColumn()).fieldId();
+    for (ColumnChunkMetaData chunk : block.getColumns()) {
+      if (chunk.getPrimitiveType().getId().intValue() == timeId
+          && chunk.getStatistics() instanceof LongStatistics micros
+          && micros.hasNonNullValue()) {
+        return Math.floorDiv(micros.getMax(), 1000) >= selection.from()
+            && Math.floorDiv(micros.getMin(), 1000) < selection.to();
+      }
+    }
+    return block.getRowCount() > 0;
+  }
+
+  private static int idOf(ColumnDescriptor leaf) {
+    return leaf.getPrimitiveType().getId().intValue();
+  }
+}

@@ -1,0 +1,128 @@
+package io.paylake.warehouse.parquet;
+
+import io.paylake.common.Dimensions;
+import io.paylake.common.Money;
+import io.paylake.common.Times;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a row's values, one call for each column, in the order of the layout. A column that was not
+ * asked for, or that the file is too old to have, reads as absent.
+ */
+public final class RowInput {
+  private final @Nullable ColumnCursor[] cursors;
+  private int column;
+
+  RowInput(@Nullable ColumnCursor[] cursors) {
+    this.cursors = cursors;
+  }
+
+  void startRow() {
+    column = 0;
+  }
+
+  public @Nullable String optionalText() {
+    ColumnCursor cursor = cursors[column++];
+    return cursor == null ? null : cursor.nextText();
+  }
+
+  public String text() {
+    String value = optionalText();
+    return value == null ? "" : value;
+  }
+
+  public @Nullable ByteBuffer bytes() {
+    Binary value = binary();
+    return value == null ? null : ByteBuffer.wrap(value.getBytes());
+  }
+
+  public boolean flag() {
+    ColumnCursor cursor = cursors[column++];
+    return cursor != null && cursor.nextFlag();
+  }
+
+  /** Returns a count or an amount. {@code Long.MIN_VALUE} stands for null. */
+  public long number() {
+    ColumnCursor cursor = cursors[column++];
+    return cursor == null ? Long.MIN_VALUE : cursor.nextLong();
+  }
+
+  /** Returns a time, or {@link Times#NONE}. */
+  public long time() {
+    long micros = number();
+    return micros == Times.NONE ? Times.NONE : Math.floorDiv(micros, 1000);
+  }
+
+  public BigDecimal sum() {
+    Binary value = binary();
+    if (value == null) {
+      return Money.ZERO;
+    }
+    ByteBuffer bytes = value.toByteBuffer();
+    long low = bytes.getLong(bytes.position() + Long.BYTES);
+    if (bytes.getLong(bytes.position()) != low >> 63) {
+      return new BigDecimal(new BigInteger(value.getBytes()), Money.SCALE);
+    }
+    return low == 0 ? Money.ZERO : Money.toDecimal(low);
+  }
+
+  public Dimensions dimensions(int count) {
+    if (count == 0 || cursors[column] == null) {
+      // Dimensions are only ever added at the end, so without the first there are none.
+      column += count;
+      return Dimensions.NONE;
+    }
+    @Nullable String[] values = new String[count];
+    for (int index = 0; index < count; index++) {
+      values[index] = optionalText();
+    }
+    return Dimensions.of(values);
+  }
+
+  /** Passes over a column that follows from the others. */
+  public void skip() {
+    ColumnCursor cursor = cursors[column++];
+    if (cursor != null) {
+      cursor.skip();
+    }
+  }
+
+  /** Reads a list, each of whose elements fills {@code width} columns. */
+  public <E> List<E> list(int width, Supplier<E> element) {
+    int first = column;
+    ColumnCursor cursor = cursors[first];
+    if (cursor == null || cursor.atEmptyList()) {
+      while (column < first + width) {
+        skip();
+      }
+      return List.of();
+    }
+    List<E> values = new ArrayList<>();
+    do {
+      column = first;
+      values.add(element.get());
+    } while (cursor.continuesList());
+    return values;
+  }
+
+  public <K, V> Map<K, V> map(Supplier<K> key, Supplier<V> value) {
+    Map<K, V> entries = new LinkedHashMap<>();
+    list(2, () -> Map.entry(key.get(), value.get()))
+        .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+    return entries;
+  }
+
+  private @Nullable Binary binary() {
+    ColumnCursor cursor = cursors[column++];
+    return cursor == null ? null : cursor.nextBinary();
+  }
+}

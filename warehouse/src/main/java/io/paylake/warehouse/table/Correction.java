@@ -1,0 +1,35 @@
+package io.paylake.warehouse.table;
+
+/**
+ * What one batch run did to one hour: a row of {@code corrections}.
+ *
+ * @param cleared whether the run lifted the seal's suspect flag
+ */
+public record Correction(
+    String runId,
+    long writtenAt,
+    long hour,
+    Changes orders,
+    Changes payments,
+    long verdictsChanged,
+    long ordersBefore,
+    long paidBefore,
+    long ordersAfter,
+    long paidAfter,
+    boolean cleared) {
+
+  /**
+   * The changes to one input, where late + queued + evicted = inserted + duplicates + conflicts.
+   *
+   * @param late applied records that the stream had set aside
+   * @param queued applied records from a load or from retried rejects
+   */
+  public record Changes(
+      long late, long queued, long inserted, long evicted, long duplicates, long conflicts) {
+    public static final Changes NONE = new Changes(0, 0, 0, 0, 0, 0);
+
+    public long applied() {
+      return late + queued;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.FLAG;
+import static io.paylake.warehouse.parquet.Columns.LONG;
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.common.Input;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import io.paylake.warehouse.table.Correction.Changes;
+
+/** The {@code corrections} table. */
+public record CorrectionsLayout() implements Layout<Correction> {
+  @Override
+  public Columns columns() {
+    var columns =
+        new Columns()
+            .required("run_id", TEXT, "The batch run.")
+            .required("written_at", TIME, "When the run started.")
+            .required("hour", TIME, "The start of the hour, in event time.")
+            .distinct();
+    for (Input input : Input.values()) {
+      String name = input.label();
+      columns
+          .required(name + "_late", LONG, "Applied " + name + " that the stream had set aside.")
+          .required(name + "_queued", LONG, "Applied " + name + " from a load or a retry.")
+          .required(name + "_inserted", LONG, "Rows added to " + name + ".")
+          .required(name + "_evicted", LONG, "Rows removed from " + name + ".")
+          .required(name + "_duplicates", LONG, "Applied or evicted " + name + " that were copies.")
+          .required(name + "_conflicts", LONG, "Applied or evicted " + name + " sent to rejects.");
+    }
+    return columns
+        .required("verdicts_changed", LONG, "Stored orders whose paid_in_time changed.")
+        .required("orders_before", LONG, "The hour's orders before the run.")
+        .required("paid_before", LONG, "Its orders paid in time before the run.")
+        .required("orders_after", LONG, "The hour's orders after the run.")
+        .required("paid_after", LONG, "Its orders paid in time after the run.")
+        .required("cleared", FLAG, "Whether the run lifted the seal's suspect flag.");
+  }
+
+  @Override
+  public String timeColumn() {
+    return "hour";
+  }
+
+  @Override
+  public long time(Correction row) {
+    return row.hour();
+  }
+
+  @Override
+  public void write(Correction row, RowOutput out) {
+    out.text(row.runId());
+    out.time(row.writtenAt());
+    out.time(row.hour());
+    writeChanges(row.orders(), out);
+    writeChanges(row.payments(), out);
+    out.number(row.verdictsChanged());
+    out.number(row.ordersBefore());
+    out.number(row.paidBefore());
+    out.number(row.ordersAfter());
+    out.number(row.paidAfter());
+    out.flag(row.cleared());
+  }
+
+  @Override
+  public Correction read(RowInput in) {
+    return new Correction(
+        in.text(),
+        in.time(),
+        in.time(),
+        readChanges(in),
+        readChanges(in),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.flag());
+  }
+
+  private static void writeChanges(Changes changes, RowOutput out) {
+    out.number(changes.late());
+    out.number(changes.queued());
+    out.number(changes.inserted());
+    out.number(changes.evicted());
+    out.number(changes.duplicates());
+    out.number(changes.conflicts());
+  }
+
+  private static Changes readChanges(RowInput in) {
+    return new Changes(
+        in.number(), in.number(), in.number(), in.number(), in.number(), in.number());
+  }
+}

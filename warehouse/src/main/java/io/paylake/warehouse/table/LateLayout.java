@@ -1,0 +1,63 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
+import io.paylake.common.LateRecord.Origin;
+import io.paylake.common.SourcePosition;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import java.util.Locale;
+
+/** The {@code late_records} table. A selection must include {@code stream} and {@code origin}. */
+public record LateLayout(RecordColumns record) implements Layout<LateRow> {
+  @Override
+  public Columns columns() {
+    var head =
+        new Columns()
+            .required("stream", TEXT, "The input: orders or payments.")
+            .required("origin", TEXT, "Why it waits: late, snapshot, load or retry.");
+    return record
+        .addTo(head)
+        .optional("watermark", TIME, "The join's watermark when the record arrived.")
+        .required("written_at", TIME, "When the row was first written.")
+        .optional("applied_by", TEXT, "The batch run that applied it. Null while it is pending.");
+  }
+
+  @Override
+  public String timeColumn() {
+    return "written_at";
+  }
+
+  @Override
+  public long time(LateRow row) {
+    return row.writtenAt();
+  }
+
+  @Override
+  public void write(LateRow row, RowOutput out) {
+    LateRecord late = row.late();
+    out.text(late.fact().input().label());
+    out.text(late.origin().label());
+    record.writeFact(late.fact(), out);
+    RecordColumns.writePosition(late.position(), out);
+    out.time(late.watermark());
+    out.time(row.writtenAt());
+    out.text(row.appliedBy());
+  }
+
+  @Override
+  public LateRow read(RowInput in) {
+    Input input = Input.ofLabel(in.text());
+    Origin origin = Origin.valueOf(in.text().toUpperCase(Locale.ROOT));
+    Fact fact = record.readFact(input, in);
+    SourcePosition position = RecordColumns.readPosition(in);
+    return new LateRow(
+        new LateRecord(fact, origin, in.time(), position), in.time(), in.optionalText());
+  }
+}

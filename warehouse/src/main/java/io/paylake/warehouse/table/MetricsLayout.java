@@ -1,0 +1,75 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.DATE;
+import static io.paylake.warehouse.parquet.Columns.LONG;
+import static io.paylake.warehouse.parquet.Columns.SUM;
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.common.answer.MinuteMetrics;
+import io.paylake.common.answer.MinuteMetrics.Group;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import java.time.ZoneId;
+import java.util.List;
+
+/** The {@code order_metrics} table. */
+public record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<MinuteMetrics> {
+  @Override
+  public Columns columns() {
+    return new Columns()
+        .required("minute", TIME, "The start of the minute in which the orders were placed.")
+        .optional("currency", TEXT, "The currency of the orders.")
+        .dimensions(dimensions)
+        .required("order_date", DATE, "The day of the minute in the configured time zone.")
+        .required("orders", LONG, "Orders placed.")
+        .required("paid_orders", LONG, "Orders paid in time.")
+        .required("unpaid_orders", LONG, "Orders not paid in time.")
+        .required("amount", SUM, "The sum of the orders' amounts.")
+        .required("paid_amount", SUM, "The sum of the orders' paid_amount.")
+        .required("paying_users", LONG, "Distinct users with an order paid in time. Not additive.")
+        .list(
+            "time_to_pay_histogram",
+            LONG,
+            "Paid orders by time to pay, in %d equal parts of the window."
+                .formatted(MinuteMetrics.BUCKETS));
+  }
+
+  @Override
+  public String timeColumn() {
+    return "minute";
+  }
+
+  @Override
+  public long time(MinuteMetrics row) {
+    return row.group().minute();
+  }
+
+  @Override
+  public void write(MinuteMetrics row, RowOutput out) {
+    out.time(row.group().minute());
+    out.text(row.group().currency());
+    out.dimensions(row.group().dimensions(), dimensions.size());
+    out.date(row.group().minute(), zone);
+    out.number(row.orders());
+    out.number(row.paidOrders());
+    out.number(row.unpaidOrders());
+    out.sum(row.amount());
+    out.sum(row.paidAmount());
+    out.number(row.payingUsers());
+    out.repeated(row.timeToPayHistogram(), 1, out::number);
+  }
+
+  @Override
+  public MinuteMetrics read(RowInput in) {
+    var group = new Group(in.time(), in.optionalText(), in.dimensions(dimensions.size()));
+    in.skip();
+    long orders = in.number();
+    long paidOrders = in.number();
+    in.skip();
+    return new MinuteMetrics(
+        group, orders, paidOrders, in.sum(), in.sum(), in.number(), in.list(1, in::number));
+  }
+}

@@ -1,0 +1,70 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.AMOUNT;
+import static io.paylake.warehouse.parquet.Columns.FLAG;
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.common.Payment;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import java.util.List;
+
+/** The {@code payments} table. */
+public record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
+  @Override
+  public Columns columns() {
+    return new Columns()
+        .required("order_id", TEXT, "The id of the order that it pays, which may not exist.")
+        .distinct()
+        .optional("payment_id", TEXT, "The payment's id. One id may cover several orders.")
+        .distinct()
+        .optional("amount", AMOUNT, "The amount paid for this order.")
+        .distinct()
+        .optional("currency", TEXT, "The currency of the amount.")
+        .dimensions(dimensions)
+        .required("pay_time", TIME, "When the payment was made.")
+        .distinct()
+        .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
+        .optional("corrected_by", TEXT, "The batch run that inserted the row.");
+  }
+
+  @Override
+  public String timeColumn() {
+    return "pay_time";
+  }
+
+  @Override
+  public long time(PaymentRow row) {
+    return row.payment().time();
+  }
+
+  @Override
+  public void write(PaymentRow row, RowOutput out) {
+    Payment payment = row.payment();
+    out.text(payment.orderId());
+    out.text(payment.paymentId());
+    out.number(payment.amount());
+    out.text(payment.currency());
+    out.dimensions(payment.dimensions(), dimensions.size());
+    out.time(payment.time());
+    out.flag(payment.restated());
+    out.text(row.correctedBy());
+  }
+
+  @Override
+  public PaymentRow read(RowInput in) {
+    var payment =
+        new Payment(
+            in.text(),
+            in.optionalText(),
+            in.number(),
+            in.optionalText(),
+            in.dimensions(dimensions.size()),
+            in.time(),
+            in.flag());
+    return new PaymentRow(payment, in.optionalText());
+  }
+}

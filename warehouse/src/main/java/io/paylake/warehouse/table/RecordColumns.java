@@ -1,0 +1,111 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.AMOUNT;
+import static io.paylake.warehouse.parquet.Columns.FLAG;
+import static io.paylake.warehouse.parquet.Columns.LONG;
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.common.Dimensions;
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.Money;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The columns in which the logs keep a record of either input, and where it was read. */
+public record RecordColumns(List<String> orderDimensions, List<String> paymentDimensions)
+    implements Serializable {
+
+  Columns addTo(Columns columns) {
+    return columns
+        .optional("event_time", TIME, "When the order was placed or the payment made.")
+        .distinct()
+        .optional("order_id", TEXT, "The order's id.")
+        .distinct()
+        .optional("user_id", TEXT, "For an order, who placed it.")
+        .distinct()
+        .optional("payment_id", TEXT, "For a payment, its id.")
+        .distinct()
+        .optional("amount", AMOUNT, "The record's amount.")
+        .optional("currency", TEXT, "The currency of the amount.")
+        .map("dimensions", TEXT, TEXT, "The dimensions that have a value, by name.")
+        .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
+        .optional("source_partition", TEXT, "The Kafka topic and partition, or the file.")
+        .optional("source_offset", LONG, "The Kafka offset, or the line or row counted from 1.")
+        .distinct()
+        .optional("source_time", TIME, "The Kafka timestamp.")
+        .distinct();
+  }
+
+  void writeFact(@Nullable Fact fact, RowOutput out) {
+    out.time(fact == null ? Times.NONE : fact.time());
+    out.text(fact == null ? null : fact.orderId());
+    out.text(fact instanceof Order order ? order.userId() : null);
+    out.text(fact instanceof Payment payment ? payment.paymentId() : null);
+    out.number(fact == null ? Money.ABSENT : fact.amount());
+    out.text(fact == null ? null : fact.currency());
+    out.repeated(
+        (fact == null ? Map.<String, String>of() : named(fact)).entrySet(),
+        2,
+        entry -> {
+          out.text(entry.getKey());
+          out.text(entry.getValue());
+        });
+    out.flag(fact != null && fact.restated());
+  }
+
+  /** Returns the record, whose time is {@link Times#NONE} if the row holds none. */
+  Fact readFact(Input input, RowInput in) {
+    long time = in.time();
+    String orderId = in.text();
+    String userId = in.optionalText();
+    String paymentId = in.optionalText();
+    long amount = in.number();
+    String currency = in.optionalText();
+    Map<String, String> named = in.map(in::text, in::text);
+    Dimensions dimensions =
+        named.isEmpty()
+            ? Dimensions.NONE
+            : Dimensions.of(names(input).stream().map(named::get).toArray(String[]::new));
+    return input == Input.ORDERS
+        ? new Order(orderId, userId, amount, currency, dimensions, time, in.flag())
+        : new Payment(orderId, paymentId, amount, currency, dimensions, time, in.flag());
+  }
+
+  static void writePosition(@Nullable SourcePosition position, RowOutput out) {
+    out.text(position == null ? null : position.partition());
+    out.number(position == null ? Long.MIN_VALUE : position.offset());
+    out.time(position == null ? Times.NONE : position.sourceTime());
+  }
+
+  /** Returns the position, whose offset is {@code Long.MIN_VALUE} if the row holds none. */
+  static SourcePosition readPosition(RowInput in) {
+    return new SourcePosition(in.text(), in.number(), in.time());
+  }
+
+  private Map<String, String> named(Fact fact) {
+    Map<String, String> named = new LinkedHashMap<>();
+    for (int index = 0; index < fact.dimensions().size(); index++) {
+      String value = fact.dimensions().get(index);
+      if (value != null) {
+        named.put(names(fact.input()).get(index), value);
+      }
+    }
+    return named;
+  }
+
+  private List<String> names(Input input) {
+    return input == Input.ORDERS ? orderDimensions : paymentDimensions;
+  }
+}

@@ -1,0 +1,68 @@
+package io.paylake.warehouse.table;
+
+import static io.paylake.warehouse.parquet.Columns.FLAG;
+import static io.paylake.warehouse.parquet.Columns.LONG;
+import static io.paylake.warehouse.parquet.Columns.TEXT;
+import static io.paylake.warehouse.parquet.Columns.TIME;
+
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.parquet.RowInput;
+import io.paylake.warehouse.parquet.RowOutput;
+import java.util.EnumSet;
+
+/** The {@code seals} table. Its flag columns are in the order of {@link Seal.Flag}. */
+public record SealsLayout() implements Layout<Seal> {
+  @Override
+  public Columns columns() {
+    return new Columns()
+        .required("hour", TIME, "The start of the complete hour.")
+        .distinct()
+        .required("sealed_at", TIME, "When it was sealed.")
+        .optional("checkpoint_id", LONG, "The stream's checkpoint. Null when a load sealed it.")
+        .map("snapshot_ids", TEXT, LONG, "By table, a snapshot that holds the whole hour.")
+        .required("drained", FLAG, "Sealed by a drain or a load, not by later events.")
+        .required("quiet", FLAG, "Sealed on the wall clock, while the inputs were silent.")
+        .required("suspect", FLAG, "Payments were silent while orders flowed.")
+        .required("gap", FLAG, "Kafka had deleted records before they were read.");
+  }
+
+  @Override
+  public String timeColumn() {
+    return "hour";
+  }
+
+  @Override
+  public long time(Seal row) {
+    return row.hour();
+  }
+
+  @Override
+  public void write(Seal row, RowOutput out) {
+    out.time(row.hour());
+    out.time(row.sealedAt());
+    out.number(row.checkpointId());
+    out.repeated(
+        row.snapshotIds().entrySet(),
+        2,
+        entry -> {
+          out.text(entry.getKey());
+          out.number(entry.getValue());
+        });
+    for (Seal.Flag flag : Seal.Flag.values()) {
+      out.flag(row.flags().contains(flag));
+    }
+  }
+
+  @Override
+  public Seal read(RowInput in) {
+    var flags = EnumSet.noneOf(Seal.Flag.class);
+    var seal = new Seal(in.time(), in.time(), in.number(), in.map(in::text, in::number), flags);
+    for (Seal.Flag flag : Seal.Flag.values()) {
+      if (in.flag()) {
+        flags.add(flag);
+      }
+    }
+    return seal;
+  }
+}
