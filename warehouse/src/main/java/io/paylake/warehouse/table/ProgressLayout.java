@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** The {@code progress} table. A selection must include {@code stream}. */
 public record ProgressLayout() implements Layout<ProgressRow> {
-  private static final int PARTITION_COLUMNS = 5;
+  private static final int PARTITION_COLUMNS = 6;
 
   @Override
   public Columns columns() {
@@ -25,6 +25,7 @@ public record ProgressLayout() implements Layout<ProgressRow> {
         new Columns()
             .required("name", TEXT, "The Kafka topic and partition, or the files.")
             .required("position", LONG, "The next offset to read; for files, the rows read.")
+            .required("oldest_open_position", LONG, "No earlier record is still in the join.")
             .optional("newest_time", TIME, "The greatest event time read.")
             .optional("watermark", TIME, "The partition's watermark.")
             .required("state", TEXT, "active, ahead, idle, unreachable or finished.");
@@ -105,6 +106,7 @@ public record ProgressLayout() implements Layout<ProgressRow> {
   private static void writePartition(PartitionProgress partition, RowOutput out) {
     out.text(partition.partition());
     out.number(partition.position());
+    out.number(partition.oldestOpenPosition());
     out.time(partition.newestTime());
     out.time(partition.watermark());
     out.text(partition.state().label());
@@ -113,6 +115,7 @@ public record ProgressLayout() implements Layout<ProgressRow> {
   private static PartitionProgress readPartition(RowInput in) {
     return new PartitionProgress(
         in.text(),
+        in.number(),
         in.number(),
         in.time(),
         in.time(),
