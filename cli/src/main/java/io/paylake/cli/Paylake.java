@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Paylake.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      GenerateCommand.class,
       HelpCommand.class,
     })
 public final class Paylake {

@@ -95,7 +95,7 @@ public final class LocalBroker implements AutoCloseable {
   }
 
   private static String onFreePorts() throws IOException {
-    InetAddress host = InetAddress.getByName(HOST);
+    InetAddress host = InetAddress.getLoopbackAddress();
     try (var client = new ServerSocket(0, 1, host);
         var controller = new ServerSocket(0, 1, host)) {
       return SETTINGS.formatted(

@@ -1,0 +1,144 @@
+package io.paylake.cli;
+
+import io.paylake.cli.traffic.Destination;
+import io.paylake.cli.traffic.FileDestination;
+import io.paylake.cli.traffic.Format;
+import io.paylake.cli.traffic.KafkaDestination;
+import io.paylake.cli.traffic.KafkaDestination.Topic;
+import io.paylake.cli.traffic.SampleConfig;
+import io.paylake.common.Input;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.SourceConfig;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code generate} that say where the traffic goes. */
+final class DestinationOptions {
+  @Option(
+      names = "--to",
+      paramLabel = "FOLDER",
+      description = "Write two files, and a paylake.yaml that reads them, into this folder.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "SERVERS",
+      description = "Send JSON to the topics \"orders\" and \"payments\" at these brokers.")
+  private @Nullable String servers;
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description =
+          "Write to this configuration's sources, and use its window. Records keep the"
+              + " default field names.")
+  private @Nullable Path configFile;
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "For files: json (JSON Lines, the default) or csv.")
+  private Format format = Format.JSON;
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      description = "For a topic that must be created (default: 4).")
+  private int partitions = 4;
+
+  @Option(names = "--overwrite", description = "Replace files that exist.")
+  private boolean overwrite;
+
+  /** Checks the options, and returns the configuration if they name one. */
+  @Nullable Config config() {
+    if (Stream.of(folder, servers, configFile).filter(Objects::nonNull).count() != 1) {
+      throw new ConfigException(
+          "Say where the traffic goes, with one of --to FOLDER, --kafka SERVERS and -c FILE.");
+    }
+    if (partitions < 1) {
+      throw new ConfigException("--partitions is " + partitions + ", but must be at least 1.");
+    }
+    return configFile == null ? null : Config.load(configFile);
+  }
+
+  Destination open(@Nullable Config config) {
+    if (folder != null) {
+      Stream.of(Input.values()).map(format::fileName).map(folder::resolve).forEach(this::claim);
+      return FileDestination.in(folder, format);
+    }
+    if (config == null || config.orders().source() instanceof SourceConfig.Kafka) {
+      if (format != Format.JSON) {
+        throw new ConfigException("--format csv is for files. Kafka is sent JSON.");
+      }
+      return config == null
+          ? KafkaDestination.at(Objects.requireNonNull(servers), partitions)
+          : new KafkaDestination(
+              topic(config, Input.ORDERS), topic(config, Input.PAYMENTS), partitions);
+    }
+    Path orders = file(config, Input.ORDERS);
+    Path payments = file(config, Input.PAYMENTS);
+    if (formatOf(orders) != formatOf(payments)) {
+      throw unusable(config, Input.PAYMENTS);
+    }
+    return new FileDestination(orders, payments, formatOf(orders));
+  }
+
+  /** Leaves a configuration beside the files, unless one is there. */
+  void offerConfig(PrintWriter err) throws IOException {
+    Path file = folder == null ? null : folder.resolve("paylake.yaml");
+    if (file != null && !Files.exists(file)) {
+      Files.writeString(file, SampleConfig.forFiles(format));
+      err.println("Next: paylake run --drain -c " + file);
+    }
+  }
+
+  /** Refuses to replace a file, unless that was asked for. */
+  void claim(Path file) {
+    if (Files.exists(file) && !overwrite) {
+      throw new ConfigException(file + " exists. Add --overwrite to replace it.");
+    }
+  }
+
+  private static Topic topic(Config config, Input input) {
+    if (config.input(input).source() instanceof SourceConfig.Kafka kafka
+        && kafka.topics().size() == 1
+        && !config.orders().source().equals(config.payments().source())) {
+      return new Topic(kafka.bootstrapServers(), kafka.topics().get(0), kafka.properties());
+    }
+    throw unusable(config, input);
+  }
+
+  private Path file(Config config, Input input) {
+    if (config.input(input).source() instanceof SourceConfig.Files files
+        && files.patterns().size() == 1
+        && !files.patterns().get(0).matches("(?s).*([*?\\[{]|:/).*")
+        && !config.orders().source().equals(config.payments().source())) {
+      Path path = Path.of(files.patterns().get(0));
+      boolean isFile = !Files.isDirectory(path) && path.toString().matches(".*\\.(csv|jsonl?)");
+      if (isFile || Files.isDirectory(path) || !path.getFileName().toString().contains(".")) {
+        Path file = isFile ? path : path.resolve(format.fileName(input));
+        claim(file);
+        return file;
+      }
+    }
+    throw unusable(config, input);
+  }
+
+  private static Format formatOf(Path file) {
+    return file.toString().endsWith(".csv") ? Format.CSV : Format.JSON;
+  }
+
+  private static ConfigException unusable(Config config, Input input) {
+    return new ConfigException(
+        ("%s: generate cannot write to the source of %s. It needs a topic for each input, or a"
+                + " folder or a file (both .csv or both .jsonl) for each. Or use --to or --kafka.")
+            .formatted(config.file(), input.label()));
+  }
+}
