@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -105,6 +106,19 @@ public record Config(
 
   public InputConfig input(Input input) {
     return input == Input.ORDERS ? orders : payments;
+  }
+
+  /** Returns whether both inputs name the same file or topic, so that one row may feed both. */
+  public boolean inputsShareSource() {
+    if (orders.source() instanceof SourceConfig.Files left
+        && payments.source() instanceof SourceConfig.Files right) {
+      return !Collections.disjoint(left.patterns(), right.patterns());
+    }
+    return orders.source() instanceof SourceConfig.Kafka left
+        && payments.source() instanceof SourceConfig.Kafka right
+        && left.bootstrapServers().equals(right.bootstrapServers())
+        && (!Collections.disjoint(left.topics(), right.topics())
+            || (left.topicPattern() != null && left.topicPattern().equals(right.topicPattern())));
   }
 
   /** Returns how the configuration spells a constant: "fully-paid" for {@code FULLY_PAID}. */

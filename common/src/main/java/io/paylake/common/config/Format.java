@@ -1,0 +1,29 @@
+package io.paylake.common.config;
+
+/** How an input's records are written. */
+public enum Format {
+  JSON,
+  CSV,
+  AVRO,
+  PARQUET,
+  DEBEZIUM_JSON,
+  DEBEZIUM_AVRO,
+  CANAL_JSON,
+  MAXWELL_JSON;
+
+  /** Returns whether a record is a change to a database row, rather than an event. */
+  public boolean isChangeLog() {
+    return this == DEBEZIUM_JSON
+        || this == DEBEZIUM_AVRO
+        || this == CANAL_JSON
+        || this == MAXWELL_JSON;
+  }
+
+  public boolean isAvro() {
+    return this == AVRO || this == DEBEZIUM_AVRO;
+  }
+
+  public boolean isText() {
+    return !isAvro() && this != PARQUET;
+  }
+}

@@ -1,0 +1,56 @@
+package io.paylake.ingest.decode;
+
+import io.paylake.common.Input;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.Format;
+import io.paylake.common.config.MappingConfig;
+import io.paylake.ingest.decode.file.FileKinds;
+import io.paylake.ingest.decode.file.FileRows;
+import io.paylake.ingest.decode.mapping.NamedField;
+import io.paylake.ingest.decode.row.Slots;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A file of an input, and the words for what can be wrong with it as a whole. */
+record InputFile(Config config, Input input, Path path) {
+
+  FileRows open(Slots slots) throws IOException {
+    MappingConfig mapping = config.input(input).mapping();
+    Format format = mapping.format() == null ? FileKinds.formatOf(path) : mapping.format();
+    if (path.toString().matches("(?is).*\\.(xlsx?|ods|numbers|zip)")) {
+      throw new ConfigException(path + " is a workbook or an archive. Save or unpack it as CSV.");
+    }
+    if (format == null) {
+      throw new ConfigException(
+          "%s: the name of %s does not tell its format. Set %s.format to csv, json, avro or parquet."
+              .formatted(config.file(), path, input.label()));
+    }
+    List<String> expected = NamedField.of(config, input).stream().map(NamedField::path).toList();
+    return FileRows.open(path, format, mapping, expected, slots);
+  }
+
+  PaylakeException failure(IOException e) {
+    if (e instanceof CharacterCodingException) {
+      return new ConfigException(
+          ("%s is not %s text. Set %s.encoding to the one that it was saved in, such as"
+                  + " windows-1252, GBK or UTF-16, or save it again as UTF-8.")
+              .formatted(path, config.input(input).mapping().text().encoding(), input.label()));
+    }
+    String problem = e.getMessage();
+    if (e instanceof NoSuchFileException) {
+      problem = "it does not exist.";
+    } else if (e instanceof AccessDeniedException) {
+      problem = "permission is denied.";
+    } else if (e instanceof EOFException) {
+      problem = "it is cut off. Copy it again.";
+    }
+    return new PaylakeException(path + " cannot be read: " + problem, e);
+  }
+}

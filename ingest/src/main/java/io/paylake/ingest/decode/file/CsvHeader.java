@@ -1,0 +1,60 @@
+package io.paylake.ingest.decode.file;
+
+import io.paylake.common.config.TextConfig;
+import io.paylake.ingest.decode.file.Lines.Line;
+import io.paylake.ingest.decode.format.CsvCells;
+import io.paylake.ingest.decode.format.CsvFormat;
+import io.paylake.ingest.decode.row.BadRecord;
+import java.util.List;
+
+/**
+ * How a CSV file starts.
+ *
+ * @param line the header's line; zero if the file has none
+ */
+record CsvHeader(char separator, long line, List<String> columns) {
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+  private static final int MOST_TITLE_LINES = 50;
+
+  /**
+   * Finds the line and separator that give most of the expected names, and among those the most
+   * cells. So a title is passed over, and a file that lacks a name still shows its real header.
+   */
+  static CsvHeader find(List<Line> head, TextConfig text, List<String> expected) {
+    boolean stated = !text.columns().isEmpty();
+    List<Character> separators = text.separator() == null ? SEPARATORS : List.of(text.separator());
+    CsvHeader best = new CsvHeader(separators.get(0), 0, text.columns());
+    long bestScore = 0;
+    for (Line line : head.subList(0, Math.min(head.size(), MOST_TITLE_LINES))) {
+      for (char separator : separators) {
+        List<String> cells = cells(line, separator);
+        long score = stated ? fit(cells, text.columns()) : likeness(cells, expected);
+        if (score > bestScore) {
+          bestScore = score;
+          best =
+              new CsvHeader(separator, stated ? 0 : line.number(), stated ? text.columns() : cells);
+        }
+      }
+    }
+    return best;
+  }
+
+  private static long fit(List<String> cells, List<String> columns) {
+    return Integer.MAX_VALUE - Math.abs(cells.size() - columns.size());
+  }
+
+  private static long likeness(List<String> cells, List<String> expected) {
+    long found =
+        expected.stream().filter(name -> !CsvFormat.positionsOf(name, cells).isEmpty()).count();
+    return (found << Integer.SIZE) + cells.stream().filter(cell -> !cell.isEmpty()).count();
+  }
+
+  private static List<String> cells(Line line, char separator) {
+    CsvCells cells = new CsvCells(separator);
+    try {
+      return cells.split(line.bytes()) ? cells.texts() : List.of();
+    } catch (BadRecord notCsvWithThisSeparator) {
+      return List.of();
+    }
+  }
+}

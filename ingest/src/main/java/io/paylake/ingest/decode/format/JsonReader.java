@@ -1,0 +1,201 @@
+package io.paylake.ingest.decode.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.paylake.ingest.decode.row.BadRecord;
+import io.paylake.ingest.decode.row.BadRecord.Reason;
+import io.paylake.ingest.decode.row.FieldTree;
+import io.paylake.ingest.decode.row.Limits;
+import io.paylake.ingest.decode.row.Value;
+import io.paylake.ingest.decode.row.Value.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads JSON objects into slots. Setting a parser up costs about as much as a small message does,
+ * so one parser takes all messages as one stream, and is replaced only after a bad one.
+ */
+public final class JsonReader {
+  public static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNestingDepth(Limits.NESTING).build())
+          .build();
+
+  private final Feed feed = new Feed();
+  private final OutputStream discard = OutputStream.nullOutputStream();
+  private final Map<Value, Span> spans = new IdentityHashMap<>();
+  private @Nullable JsonParser current;
+
+  /** Has the reader note where this field's object or list stands, and not read into it. */
+  Value locate(Value field) {
+    spans.put(field, Span.EMPTY);
+    return field;
+  }
+
+  Span span(Value located) {
+    return located.kind() == Kind.NESTED ? spans.getOrDefault(located, Span.EMPTY) : Span.EMPTY;
+  }
+
+  /** Reads a message that is one object into slots, which the caller has cleared. */
+  public void readObject(byte[] message, FieldTree tree) throws BadRecord {
+    readObject(message, Span.of(message), tree);
+  }
+
+  void readObject(byte[] message, Span span, FieldTree tree) throws BadRecord {
+    if (read(message, span, tree) != null) {
+      throw BadRecord.malformed("The record is a JSON list, where an object belongs.");
+    }
+  }
+
+  /** Reads an object and returns null, or returns where the items of a list stand. */
+  @Nullable Span read(byte[] message, Span span, FieldTree tree) throws BadRecord {
+    feed.start(message, span.start(), span.end());
+    try {
+      JsonParser parser = current == null ? newParser() : current;
+      current = null;
+      JsonToken first = parser.nextToken();
+      Span list = first == JsonToken.START_ARRAY ? skipNoting(parser, first) : null;
+      if (first == JsonToken.START_OBJECT) {
+        readFields(parser, tree);
+      } else if (list == null) {
+        throw BadRecord.malformed("The record is not a JSON object. Is the format right?");
+      }
+      if (!feed.isBlankFrom(parser.releaseBuffered(discard))) {
+        throw BadRecord.malformed("The record goes on after the end of its JSON object.");
+      }
+      current = parser;
+      return list;
+    } catch (StreamConstraintsException e) {
+      throw new BadRecord(Reason.TOO_LARGE, null, describe(e));
+    } catch (IOException e) {
+      throw BadRecord.malformed("The record is not valid JSON: " + describe(e));
+    }
+  }
+
+  /** Returns the parser's own words, without its advice to programmers. */
+  public static String describe(IOException e) {
+    String message =
+        e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+    String problem =
+        String.valueOf(message)
+            .replaceFirst("(?s)(, from `|\\s*\\([^(]*\\[Source|: enable `).*", "");
+    return problem + (problem.contains("UTF-8") ? ". Is the encoding right?" : ".");
+  }
+
+  private JsonParser newParser() throws IOException {
+    feed.given = 0;
+    return JSON.createParser(feed);
+  }
+
+  private void readFields(JsonParser parser, FieldTree tree) throws IOException, BadRecord {
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      FieldTree node = tree.child(name);
+      JsonToken token = parser.nextToken();
+      Value value = node.value();
+      if (value != null) {
+        store(parser, token, value);
+      }
+      if (!token.isStructStart()) {
+        continue;
+      }
+      if (value != null && spans.containsKey(value)) {
+        spans.put(value, skipNoting(parser, token));
+      } else if (token == JsonToken.START_OBJECT && node.wantsChildren()) {
+        readFields(parser, node);
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private static void store(JsonParser parser, JsonToken token, Value value)
+      throws IOException, BadRecord {
+    if (value.kind() != Kind.ABSENT) {
+      throw new BadRecord(
+          Reason.MALFORMED, value.path(), value.path() + " is in the record twice.");
+    }
+    if (token.isStructStart()) {
+      value.set(Kind.NESTED);
+    } else if (token == JsonToken.VALUE_NULL) {
+      value.set(Kind.NULL);
+    } else if (token == JsonToken.VALUE_NUMBER_FLOAT && parser.isNaN()) {
+      value.setFloating(parser.getText());
+    } else {
+      char[] chars = parser.getTextCharacters();
+      Kind kind = token.isNumeric() ? Kind.NUMBER : Kind.TEXT;
+      value.set(kind, chars, parser.getTextOffset(), parser.getTextLength());
+    }
+  }
+
+  private Span skipNoting(JsonParser parser, JsonToken opening) throws IOException {
+    int start = position(parser) - 1;
+    if (opening == JsonToken.START_OBJECT) {
+      parser.skipChildren();
+      return new Span(start, position(parser), List.of());
+    }
+    List<Span> elements = new ArrayList<>();
+    for (JsonToken item = parser.nextToken();
+        item != JsonToken.END_ARRAY;
+        item = parser.nextToken()) {
+      elements.add(item == JsonToken.START_OBJECT ? skipNoting(parser, item) : Span.EMPTY);
+      parser.skipChildren();
+    }
+    return new Span(start, position(parser), elements);
+  }
+
+  private int position(JsonParser parser) {
+    return (int) (feed.position - (feed.given - parser.currentLocation().getByteOffset()));
+  }
+
+  /** Ends where the message does. A parser that reads that far has met a fault. */
+  private static final class Feed extends InputStream {
+    private byte[] bytes = new byte[0];
+    private int position;
+    private int end;
+    private long given;
+
+    void start(byte[] message, int from, int to) {
+      bytes = message;
+      position = from;
+      end = to;
+    }
+
+    boolean isBlankFrom(int unread) {
+      for (int i = position - unread; i < end; i++) {
+        if (bytes[i] != ' ' && bytes[i] != '\n' && bytes[i] != '\r' && bytes[i] != '\t') {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public int read() {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) {
+      int count = Math.min(length, end - position);
+      System.arraycopy(bytes, position, target, offset, count);
+      position += count;
+      given += count;
+      return count == 0 ? -1 : count;
+    }
+  }
+}
