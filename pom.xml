@@ -24,6 +24,8 @@
     <module>join-job</module>
     <module>lateness-reconcile</module>
     <module>cli</module>
+    <module>bench</module>
+    <module>bench/peers</module>
   </modules>
 
   <properties>

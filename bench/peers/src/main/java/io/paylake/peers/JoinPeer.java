@@ -1,0 +1,111 @@
+package io.paylake.peers;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * Reads both topics to their ends, joins them and writes two Iceberg tables. The join, the topics
+ * and Flink's settings are given as {@code key=value} arguments.
+ */
+public final class JoinPeer {
+  private static final Duration MOST_DRIFT = Duration.ofMinutes(2);
+  private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(50);
+
+  /** The benchmark reads checkpoint sizes and times from this logger. */
+  private static final Logger CHECKPOINTS =
+      Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointCoordinator");
+
+  private final Configuration settings;
+  private final StreamExecutionEnvironment flink;
+
+  private JoinPeer(Configuration settings) {
+    this.settings = settings;
+    this.flink = StreamExecutionEnvironment.getExecutionEnvironment(settings);
+  }
+
+  public static void main(String[] args) throws Exception {
+    Logger.getLogger("").setLevel(Level.WARNING);
+    CHECKPOINTS.setLevel(Level.INFO);
+    var settings =
+        Configuration.fromMap(
+            Map.of(
+                "pipeline.object-reuse", "true",
+                "pipeline.generic-types", "false",
+                "pipeline.auto-watermark-interval", ALIGNMENT_INTERVAL.toMillis() + "ms",
+                "execution.checkpointing.incremental", "true",
+                "restart-strategy.type", "none",
+                // The embedded runtime's defaults would starve RocksDB and the shuffle.
+                "taskmanager.memory.managed.size", "2g",
+                "taskmanager.memory.network.min", "128m",
+                "taskmanager.memory.network.max", "128m"));
+    for (String arg : args) {
+      int equals = arg.indexOf('=');
+      settings.setString(arg.substring(0, equals), arg.substring(equals + 1));
+    }
+    new JoinPeer(settings).run();
+    System.exit(0);
+  }
+
+  private void run() throws Exception {
+    DataStream<Order> orders =
+        read(
+            "orders",
+            Order.class,
+            WatermarkStrategy.<Order>forBoundedOutOfOrderness(Duration.ofSeconds(5))
+                .withTimestampAssigner((order, kafkaTime) -> order.orderTime));
+    DataStream<Payment> payments =
+        read(
+            "payments",
+            Payment.class,
+            WatermarkStrategy.<Payment>forMonotonousTimestamps()
+                .withTimestampAssigner((payment, kafkaTime) -> payment.payTime));
+    var tables = new IcebergTables(new PeerCatalog(Path.of(setting("warehouse"))));
+    String join = setting("join");
+    tables.writeOrders(
+        switch (join) {
+          case "interval" -> Joins.interval(orders, payments);
+          case "timer" -> Joins.timer(orders, payments);
+          case "sql" -> Joins.sql(orders, payments);
+          case "none" -> orders.keyBy(order -> order.orderId);
+          default -> throw new IllegalArgumentException("There is no join named " + join);
+        });
+    tables.writePayments(join.equals("none") ? payments.keyBy(paid -> paid.orderId) : payments);
+    flink.execute(join);
+  }
+
+  private <T> DataStream<T> read(String input, Class<T> type, WatermarkStrategy<T> watermarks) {
+    KafkaSource<T> source =
+        KafkaSource.<T>builder()
+            .setBootstrapServers(setting("servers"))
+            .setTopics(List.of(setting(input)))
+            .setStartingOffsets(OffsetsInitializer.earliest())
+            .setBounded(OffsetsInitializer.latest())
+            .setProperty("max.poll.records", "10000")
+            .setProperty("receive.buffer.bytes", "-1")
+            .setValueOnlyDeserializer(new JsonDecoder<>(type))
+            .build();
+    if (!Boolean.parseBoolean(setting("aligned"))) {
+      return flink.fromSource(source, watermarks, input);
+    }
+    return flink.fromSource(
+        new WholeReaderAlignment<>(source),
+        watermarks.withWatermarkAlignment("inputs", MOST_DRIFT, ALIGNMENT_INTERVAL),
+        input,
+        TypeInformation.of(type));
+  }
+
+  private String setting(String name) {
+    return settings.getString("peer." + name, "");
+  }
+}

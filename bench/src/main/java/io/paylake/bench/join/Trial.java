@@ -1,0 +1,125 @@
+package io.paylake.bench.join;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.paylake.bench.Cost;
+import io.paylake.bench.Jvms;
+import io.paylake.bench.Scratch;
+import io.paylake.bench.Sql;
+import io.paylake.cli.traffic.Truth;
+import io.paylake.common.PaylakeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Runs jobs on one workload, each in a fresh JVM and warehouse, and checks their answers. */
+record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
+  static final int PARALLELISM = 2;
+  static final String CHECKPOINT_INTERVAL = "10s";
+
+  private static final Pattern CHECKPOINT =
+      Pattern.compile("Completed checkpoint .*\\((\\d+) bytes, checkpointDuration=(\\d+) ms");
+
+  private static final String CONFIG =
+      """
+      orders:
+        kafka: {bootstrap-servers: "%1$s", topic: %2$s}
+        dimensions: [region]
+      payments:
+        kafka: {bootstrap-servers: "%1$s", topic: %3$s}
+      warehouse: {path: warehouse}
+      checkpoints: {interval: %4$s}
+      flink: {parallelism.default: %5$d}
+      """;
+
+  private static final String ANSWER =
+      """
+      SELECT count(*), count(DISTINCT order_id), count(*) FILTER (paid_in_time),
+             (sum(amount) * 100)::BIGINT, (sum(paid_amount) * 100)::BIGINT,
+             (SELECT count(*) FROM payments), (SELECT count(DISTINCT payment_id) FROM payments)
+      FROM orders
+      """;
+
+  /** One run's cost, with the size of its largest checkpoint and the time of its slowest. */
+  record Outcome(Cost cost, double checkpointMegabytes, double checkpointSeconds) {}
+
+  Outcome run(Job job, Scratch folder) throws IOException, InterruptedException {
+    return job == Job.PAYLAKE ? runPaylake(folder) : runPeer(job, folder);
+  }
+
+  private Outcome runPaylake(Scratch folder) throws IOException, InterruptedException {
+    Path config = folder.resolve("paylake.yaml");
+    Files.writeString(
+        config,
+        CONFIG.formatted(
+            workload.servers(),
+            workload.ordersTopic(),
+            workload.paymentsTopic(),
+            CHECKPOINT_INTERVAL,
+            PARALLELISM));
+    List<String> run = jvms.paylake("run", "-c", config.toString(), "--drain", "--no-reconcile");
+    Cost cost = Cost.of(run, folder.resolve("output.txt"));
+    if (!workload.variant().isClean()) {
+      // Late records and repeats are exact only after reconcile, which is not timed.
+      Cost.of(jvms.paylake("reconcile", "-c", config.toString()), folder.resolve("reconcile.txt"));
+    }
+    check(Job.PAYLAKE, Sql.onPaylake(config, ANSWER), folder);
+    return outcome(cost, folder.resolve("warehouse/logs/run.0.log"));
+  }
+
+  private Outcome runPeer(Job job, Scratch folder) throws IOException, InterruptedException {
+    Path warehouse = Files.createDirectory(folder.resolve("warehouse"));
+    List<String> settings =
+        List.of(
+            "peer.join=" + job.join,
+            "peer.aligned=" + (alignPeers && job != Job.FLOOR),
+            "peer.servers=" + workload.servers(),
+            "peer.orders=" + workload.ordersTopic(),
+            "peer.payments=" + workload.paymentsTopic(),
+            "peer.warehouse=" + warehouse,
+            "state.backend.type=" + job.backend,
+            "parallelism.default=" + PARALLELISM,
+            "execution.checkpointing.interval=" + CHECKPOINT_INTERVAL,
+            "execution.checkpointing.dir=" + folder.resolve("checkpoints").toUri());
+    Path output = folder.resolve("output.txt");
+    Cost cost = Cost.of(jvms.peer("JoinPeer", settings), output);
+    check(job, Sql.onPeer(warehouse, ANSWER), folder);
+    return outcome(cost, output);
+  }
+
+  private void check(Job job, List<String> answer, Scratch folder) {
+    boolean paidOnly = job.join.equals("interval");
+    long orders = paidOnly ? truth.paidInTime() : truth.orders();
+    String expected =
+        "%d,%d,%d,%d,%d,%d,%d"
+            .formatted(
+                orders,
+                orders,
+                job == Job.FLOOR ? 0 : truth.paidInTime(),
+                paidOnly ? truth.paidCents() : truth.cents(),
+                job == Job.FLOOR ? 0 : truth.paidCents(),
+                truth.payments(),
+                truth.payments());
+    if (!answer.equals(List.of(expected))) {
+      throw new PaylakeException(
+          "%s is wrong: %s instead of [%s] for%n%sIts tables are in %s"
+              .formatted(job, answer, expected, ANSWER, folder.path()));
+    }
+  }
+
+  private static Outcome outcome(Cost cost, Path log) throws IOException {
+    List<MatchResult> checkpoints =
+        CHECKPOINT.matcher(Files.readString(log, ISO_8859_1)).results().toList();
+    return new Outcome(cost, greatest(checkpoints, 1) / 1e6, greatest(checkpoints, 2) / 1e3);
+  }
+
+  private static double greatest(List<MatchResult> matches, int group) {
+    return matches.stream()
+        .mapToDouble(match -> Double.parseDouble(match.group(group)))
+        .max()
+        .orElse(Double.NaN);
+  }
+}
