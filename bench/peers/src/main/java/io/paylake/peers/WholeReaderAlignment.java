@@ -57,6 +57,7 @@ final class WholeReaderAlignment<T, S extends SourceSplit, C> implements Source<
     return source.getEnumeratorCheckpointSerializer();
   }
 
+  @SuppressWarnings("try") // SourceReader declares that close() throws any exception.
   private record Reader<T, S extends SourceSplit>(SourceReader<T, S> reader)
       implements SourceReader<T, S> {
     @Override
