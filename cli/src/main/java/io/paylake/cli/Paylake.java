@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       GenerateCommand.class,
+      QueryCommand.class,
       HelpCommand.class,
     })
 public final class Paylake {

@@ -1,0 +1,97 @@
+package io.paylake.cli.query;
+
+import static java.util.stream.Collectors.joining;
+
+import io.paylake.warehouse.LocalFileIO;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Writes the SELECT that reads some of a table's files. Columns are matched by Iceberg's field ids,
+ * so one that an older file lacks is null. Remote files are first copied to a local folder.
+ */
+final class ParquetScans {
+  private final Path folder;
+  private final Map<String, Path> copies = new ConcurrentHashMap<>();
+
+  ParquetScans(Path folder) {
+    this.folder = folder;
+  }
+
+  String of(Table table, List<DataFile> files) {
+    List<NestedField> columns = table.schema().columns();
+    if (files.isEmpty()) {
+      return columns.stream()
+          .map(column -> "CAST(NULL AS %s) AS %s".formatted(type(column.type()), name(column)))
+          .collect(joining(", ", "SELECT ", " WHERE false"));
+    }
+    String paths =
+        files.parallelStream()
+            .map(file -> Sql.text(withoutWildcards(localPath(table, file))))
+            .collect(joining(", "));
+    String schema = columns.stream().map(ParquetScans::schemaEntry).collect(joining(", "));
+    return "SELECT * FROM read_parquet([%s], schema = MAP {%s}, hive_partitioning = false)"
+        .formatted(paths, schema);
+  }
+
+  private Path localPath(Table table, DataFile file) {
+    if (LocalFileIO.isLocal(file.location())) {
+      return LocalFileIO.pathOf(file.location());
+    }
+    Path copy = copies.get(file.location());
+    if (copy == null) {
+      copy = folder.resolve(UUID.randomUUID() + ".parquet");
+      try (InputStream in = table.io().newInputFile(file).newStream()) {
+        Files.copy(in, copy);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      copies.put(file.location(), copy);
+    }
+    return copy;
+  }
+
+  private static String withoutWildcards(Path path) {
+    return path.toString().replaceAll("[*?\\[]", "[$0]");
+  }
+
+  private static String schemaEntry(NestedField column) {
+    return column.fieldId()
+        + ": {name: %s, type: %s, default_value: NULL}"
+            .formatted(Sql.text(column.name()), Sql.text(type(column.type())));
+  }
+
+  private static String name(NestedField column) {
+    return Sql.name(column.name());
+  }
+
+  private static String type(Type type) {
+    return switch (type.typeId()) {
+      case LONG -> "BIGINT";
+      case BINARY, FIXED -> "BLOB";
+      case TIMESTAMP ->
+          ((Types.TimestampType) type).shouldAdjustToUTC() ? "TIMESTAMPTZ" : "TIMESTAMP";
+      case LIST -> type(type.asListType().elementType()) + "[]";
+      case MAP ->
+          "MAP(%s, %s)"
+              .formatted(type(type.asMapType().keyType()), type(type.asMapType().valueType()));
+      case STRUCT ->
+          type.asStructType().fields().stream()
+              .map(field -> name(field) + " " + type(field.type()))
+              .collect(joining(", ", "STRUCT(", ")"));
+      default -> type.toString();
+    };
+  }
+}

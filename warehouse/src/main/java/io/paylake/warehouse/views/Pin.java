@@ -1,0 +1,76 @@
+package io.paylake.warehouse.views;
+
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tables held at one point. They are loaded in the reverse of the order in which writers commit, so
+ * the data holds at least what {@code seals}, {@code progress} and {@code corrections} say of it.
+ * Commits of the stream that {@code progress} does not have yet are then left out, unless a batch
+ * run has committed on top of them.
+ */
+public final class Pin {
+  private static final List<TableName> LOAD_ORDER =
+      List.of(
+          TableName.SEALS,
+          TableName.PROGRESS,
+          TableName.CORRECTIONS,
+          TableName.LATE_RECORDS,
+          TableName.REJECTS,
+          TableName.ORDER_METRICS,
+          TableName.ORDERS,
+          TableName.PAYMENTS);
+
+  private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
+
+  private Pin() {}
+
+  /** Pins the given tables, and {@code progress}. Later commits do not show. */
+  public static Pin of(Warehouse warehouse, Set<TableName> names) {
+    var pin = new Pin();
+    for (TableName name : LOAD_ORDER) {
+      if (names.contains(name) || name == TableName.PROGRESS) {
+        pin.tables.put(name, warehouse.load(name));
+      }
+    }
+    return pin;
+  }
+
+  public TypedTable<?> table(TableName name) {
+    return Objects.requireNonNull(tables.get(name), () -> name.label() + " is not pinned");
+  }
+
+  /** Returns the stream's last commit that reached {@code progress}. */
+  public StreamMark streamMark() {
+    return StreamMark.in(table(TableName.PROGRESS).iceberg().properties());
+  }
+
+  /** Returns the snapshot to read, or null for a table that is still empty. */
+  public @Nullable Snapshot snapshot(TableName name) {
+    Table table = table(name).iceberg();
+    Snapshot snapshot = table.currentSnapshot();
+    while (snapshot != null && StreamMark.in(snapshot.summary()).isAfter(streamMark())) {
+      Long parent = snapshot.parentId();
+      if (parent != null && table.snapshot(parent) == null) {
+        break;
+      }
+      snapshot = parent == null ? null : table.snapshot(parent);
+    }
+    return snapshot;
+  }
+
+  public List<DataFile> files(TableName name, Expression filter) {
+    return table(name).files(snapshot(name), filter);
+  }
+}
