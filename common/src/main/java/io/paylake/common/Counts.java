@@ -1,11 +1,14 @@
 package io.paylake.common;
 
+import java.io.Serializable;
+
 /**
  * What became of one input's rows. Each count is taken where the row meets that fate, and {@code
  * open} from the join's state, so {@link #balanced()} is a real check.
  */
 public record Counts(
-    long read, long stored, long late, long duplicates, long filtered, long rejected, long open) {
+    long read, long stored, long late, long duplicates, long filtered, long rejected, long open)
+    implements Serializable {
 
   public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0);
 
@@ -26,6 +29,15 @@ public record Counts(
         filtered + sign * other.filtered,
         rejected + sign * other.rejected,
         open + sign * other.open);
+  }
+
+  public Counts withOpen(long records) {
+    return new Counts(read, stored, late, duplicates, filtered, rejected, records);
+  }
+
+  /** Returns the rows that were an order or a payment, and not in conflict with another. */
+  public long usable() {
+    return read - filtered - rejected;
   }
 
   public boolean balanced() {

@@ -28,7 +28,9 @@ public record PartitionProgress(
     /** The broker does not answer. */
     UNREACHABLE,
     /** Read up to the end that {@code --once} or {@code --drain} set. */
-    FINISHED;
+    FINISHED,
+    /** Read before, but by no reader now: the job is starting, or its topic is no longer named. */
+    UNASSIGNED;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

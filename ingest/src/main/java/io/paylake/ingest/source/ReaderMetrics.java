@@ -1,0 +1,37 @@
+package io.paylake.ingest.source;
+
+import io.paylake.common.Input;
+import io.paylake.common.PartitionProgress.State;
+import io.paylake.common.Times;
+import io.paylake.ingest.time.PartitionClock;
+import io.paylake.ingest.time.Pulse;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.metrics.MetricGroup;
+
+/** One reader's event time as Flink metrics. */
+final class ReaderMetrics {
+  private volatile long watermark = Times.NONE;
+  private volatile List<State> states = List.of();
+
+  ReaderMetrics(MetricGroup parent, Input input, Intake intake) {
+    MetricGroup group = parent.addGroup("paylake").addGroup("input", input.label());
+    group.gauge("watermark", () -> watermark);
+    group.gauge("idlePartitions", () -> count(State.IDLE));
+    group.gauge("unreachablePartitions", () -> count(State.UNREACHABLE));
+    for (int percentile : new int[] {50, 95, 99, 100}) {
+      String suffix = percentile == 100 ? "MaxMillis" : "P" + percentile + "Millis";
+      group.gauge("arrivalDelay" + suffix, () -> intake.arrivalDelay().percentile(percentile));
+      group.gauge("disorder" + suffix, () -> intake.disorder().percentile(percentile));
+    }
+  }
+
+  void update(Pulse pulse, Collection<PartitionClock> partitions) {
+    watermark = pulse.watermark();
+    states = partitions.stream().map(partition -> partition.state(pulse.sentAt())).toList();
+  }
+
+  private long count(State state) {
+    return states.stream().filter(state::equals).count();
+  }
+}

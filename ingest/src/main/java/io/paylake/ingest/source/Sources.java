@@ -1,0 +1,38 @@
+package io.paylake.ingest.source;
+
+import io.paylake.common.config.SourceConfig;
+import io.paylake.ingest.delivery.Delivery;
+import io.paylake.ingest.delivery.DeliveryCodec;
+import io.paylake.ingest.time.Strategies;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Adds an input to a job. */
+public final class Sources {
+  private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(100);
+
+  private Sources() {}
+
+  /** Fails at once, naming the cause, when the input cannot be reached or does not exist. */
+  public static SingleOutputStreamOperator<Delivery> read(
+      StreamExecutionEnvironment env, ReadPlan plan) {
+    Strategies.create(plan.watermark(), Thread.currentThread().getContextClassLoader());
+    String name = plan.input().label();
+    // The readers emit their own watermarks. Flink only keeps the readers of both inputs abreast.
+    var aligned =
+        WatermarkStrategy.<Delivery>noWatermarks()
+            .withWatermarkAlignment(
+                "inputs", Duration.ofMillis(plan.maxDriftMillis()), ALIGNMENT_INTERVAL);
+    SourceConfig source = plan.config().input(plan.input()).source();
+    if (source instanceof SourceConfig.Kafka kafka) {
+      return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, DeliveryCodec.TYPE)
+          .uid(name + "-kafka");
+    }
+    var files = FileInput.find(plan, (SourceConfig.Files) source);
+    return env.fromSource(files, aligned, name, DeliveryCodec.TYPE)
+        .uid(name + "-files")
+        .setParallelism(1);
+  }
+}

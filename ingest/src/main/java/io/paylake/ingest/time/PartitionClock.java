@@ -1,0 +1,177 @@
+package io.paylake.ingest.time;
+
+import io.paylake.common.PartitionProgress;
+import io.paylake.common.PartitionProgress.State;
+import io.paylake.common.Times;
+import io.paylake.ingest.Reading;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+
+/**
+ * One partition's event time, and whether it may be ignored.
+ *
+ * <p>A partition is idle only on evidence: the reader has reached an end that the source reported
+ * recently, and at least {@code idle-after} later than the last usable record. A backlog,
+ * back-pressure and a silent broker all withhold that evidence, so they hold the watermark.
+ */
+public final class PartitionClock {
+  /** How long a source's word that nothing is left stays good. */
+  public static final long EVIDENCE_MILLIS = 5_000;
+
+  private final String name;
+  private final WatermarkGenerator<Reading> generator;
+  private final long idleAfterMillis;
+  private final long maxFutureMillis;
+  private final Output output = new Output();
+
+  private long start = -1;
+  private long position = -1;
+  private long finishAt = Long.MAX_VALUE;
+  private long newestTime = Times.NONE;
+  private long newestCounted = Times.NONE;
+  private long watermark = Times.NONE;
+  private boolean moved;
+  private long movedAt;
+  private long answeredAt;
+  private long confirmedAt = Times.NONE;
+  private long awaitedEnd = -1;
+  private long awaitedSince;
+  private boolean ahead;
+
+  public PartitionClock(
+      String name,
+      WatermarkGenerator<Reading> generator,
+      long idleAfterMillis,
+      long maxFutureMillis,
+      long now) {
+    this.name = name;
+    this.generator = generator;
+    this.idleAfterMillis = idleAfterMillis;
+    this.maxFutureMillis = maxFutureMillis;
+    this.movedAt = now;
+    this.answeredAt = now;
+  }
+
+  /**
+   * Takes a usable record or a marker. It counts for at most {@code max-future} after its source
+   * time, so a wrong stamp that was rejected live cannot make good records late in a replay.
+   *
+   * @return how far the record is behind the newest one before it
+   */
+  public long onEvent(Reading reading, long time, long sourceTime) {
+    long counted = sourceTime == Times.NONE ? time : Math.min(time, sourceTime + maxFutureMillis);
+    generator.onEvent(reading, counted, output);
+    newestCounted = Math.max(newestCounted, counted);
+    moved = true;
+    return newestCounted - counted;
+  }
+
+  /** Takes the time of any order or payment, whether or not it may move the watermark. */
+  public void onFact(long time) {
+    newestTime = Math.max(newestTime, time);
+  }
+
+  /** Takes the next offset to read. The first call tells where reading began. */
+  public void readUpTo(long offset) {
+    if (start < 0) {
+      start = offset;
+    }
+    position = offset;
+  }
+
+  /** Sets the offset at which a bounded run stops. */
+  public void finishAt(long offset) {
+    finishAt = offset;
+  }
+
+  /** Takes the source's answer: when asked at {@code askedAt}, the partition ended at an offset. */
+  public void onEnd(long offset, long askedAt) {
+    answeredAt = Math.max(answeredAt, askedAt);
+    if (awaitedEnd >= 0 && position >= awaitedEnd) {
+      confirmedAt = awaitedSince;
+      awaitedEnd = -1;
+    }
+    if (position >= offset) {
+      confirmedAt = askedAt;
+    } else if (awaitedEnd < 0) {
+      awaitedEnd = offset;
+      awaitedSince = askedAt;
+    }
+  }
+
+  /** Brings the watermark up to date. Called at each emit interval. */
+  public void tick(long now) {
+    generator.onPeriodicEmit(output);
+    if (moved) {
+      moved = false;
+      movedAt = now;
+    }
+  }
+
+  public State state(long now) {
+    if (position >= finishAt) {
+      return State.FINISHED;
+    }
+    if (now - answeredAt > EVIDENCE_MILLIS) {
+      return State.UNREACHABLE;
+    }
+    boolean unbounded = finishAt == Long.MAX_VALUE;
+    if (unbounded
+        && !moved
+        && confirmedAt >= movedAt + idleAfterMillis
+        && now - confirmedAt <= EVIDENCE_MILLIS) {
+      return State.IDLE;
+    }
+    return ahead ? State.AHEAD : State.ACTIVE;
+  }
+
+  public PartitionProgress progress(long now) {
+    return new PartitionProgress(name, position, start, newestTime, watermark, state(now));
+  }
+
+  public void setAhead(boolean isAhead) {
+    ahead = isAhead;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  public long watermark() {
+    return watermark;
+  }
+
+  long newestTime() {
+    return newestTime;
+  }
+
+  long movedAt() {
+    return movedAt;
+  }
+
+  long confirmedAt() {
+    return confirmedAt;
+  }
+
+  /** Keeps any generator, a user's too, from going back or running far past the records. */
+  private final class Output implements WatermarkOutput {
+    @Override
+    public void emitWatermark(Watermark emitted) {
+      if (newestCounted != Times.NONE && emitted.getTimestamp() > 0) {
+        long limit = newestCounted + maxFutureMillis;
+        watermark = Math.max(watermark, Math.min(emitted.getTimestamp(), limit));
+      }
+    }
+
+    @Override
+    public void markIdle() {}
+
+    @Override
+    public void markActive() {}
+  }
+}
