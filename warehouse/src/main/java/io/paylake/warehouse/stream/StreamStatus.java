@@ -1,0 +1,59 @@
+package io.paylake.warehouse.stream;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.ProgressRow;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stream as the warehouse last heard of it.
+ *
+ * @param lastCommit the last commit that reached {@code progress}
+ * @param latest that commit's row for each input; empty before the first
+ * @param lease null after a clean stop; expired after a crash, or while commits stall
+ */
+public record StreamStatus(
+    @Nullable CommitMark lastCommit, Map<Input, ProgressRow> latest, @Nullable Lease lease) {
+
+  public static StreamStatus read(Warehouse warehouse) {
+    TypedTable<ProgressRow> progress = warehouse.progress().refresh();
+    Map<String, String> properties = progress.iceberg().properties();
+    CommitMark mark = CommitMark.in(properties);
+    Map<Input, ProgressRow> latest = new EnumMap<>(Input.class);
+    if (mark != null) {
+      for (DataFile file : progress.files(Expressions.equal("sequence", mark.sequence()))) {
+        progress.read(
+            file,
+            Selection.ALL,
+            row -> {
+              if (row.sequence() == mark.sequence()) {
+                latest.put(row.progress().input(), row);
+              }
+            });
+      }
+    }
+    return new StreamStatus(mark, latest, Lease.in(properties));
+  }
+
+  /** Returns an id that a warehouse keeps for life, and shares with no other. */
+  public static String idOf(Warehouse warehouse) {
+    return warehouse.seals().iceberg().uuid().toString();
+  }
+
+  public boolean isRunning(long now) {
+    return lease != null && now < lease.expiresAt();
+  }
+
+  /** Returns an input's totals in an epoch, which are zero unless it is the current one. */
+  public Counts counts(Input input, long epoch) {
+    ProgressRow row = latest.get(input);
+    return row == null || row.epoch() != epoch ? Counts.ZERO : row.progress().counts();
+  }
+}

@@ -1,0 +1,194 @@
+package io.paylake.warehouse.stream;
+
+import io.paylake.common.FlaggedTime;
+import io.paylake.common.Times;
+import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.table.Seal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
+
+/**
+ * The one stream that may write a warehouse.
+ *
+ * <p>Iceberg has no transaction across tables, so a commit goes to the data tables, then to {@code
+ * progress}, then to {@code seals}, and marks each. Both methods can be repeated after any failure,
+ * whether or not the catalog applied the step that failed. Neither deletes a file.
+ */
+public final class StreamWriter {
+  private static final String TOKEN = "paylake.stream.writer";
+
+  private final Warehouse warehouse;
+  private final Submission submission;
+  private final long frontierAtStart;
+
+  /** Takes the end of sealed time as the job saw it when it set the join's first watermark. */
+  public StreamWriter(Warehouse warehouse, Submission submission, long frontierAtStart) {
+    this.warehouse = warehouse;
+    this.submission = submission;
+    this.frontierAtStart = frontierAtStart;
+  }
+
+  /**
+   * Checks the state against the tables, and then shuts any earlier job out of each.
+   *
+   * @throws Refusal before any change, if the state does not fit
+   */
+  public void claim(Lineage lineage) {
+    if (!lineage.warehouseId().equals(StreamStatus.idOf(warehouse))) {
+      throw new Refusal(
+          "This state was made for another warehouse than the one in %s. Run without --from."
+              .formatted(warehouse.describe()));
+    }
+    for (TableName table : StreamTable.ALL) {
+      Map<String, String> properties = refreshed(table);
+      if (submission.token().equals(lineage.writtenBy())) {
+        requireToken(properties);
+      }
+      lineage.check(table, properties);
+    }
+    for (TableName name : StreamTable.ALL) {
+      TypedTable<?> table = warehouse.table(name);
+      if (!submission.token().equals(table.property(TOKEN))) {
+        GuardedCommit commit = table.newCommit().set(TOKEN, submission.token());
+        if (name == TableName.PROGRESS) {
+          commit.set(Lease.PROPERTY, submission.leaseFrom(System.currentTimeMillis()).toString());
+        }
+        commit.require(properties -> lineage.check(name, properties)).commit();
+      }
+    }
+  }
+
+  /**
+   * Makes whatever part of a commit has not been made. Commits must come in their order.
+   *
+   * @throws Refusal if another job has taken over
+   */
+  public void commit(StreamCommit commit, long now) {
+    announceState();
+    for (TableName name : StreamTable.DATA) {
+      TypedTable<?> table = warehouse.table(name);
+      List<DataFile> files =
+          commit.files().stream()
+              .filter(staged -> staged.table() == name)
+              .flatMap(staged -> table.fromBytes(staged.encoded()).stream())
+              .toList();
+      if (!files.isEmpty() && lacks(name, commit)) {
+        marked(name, commit)
+            .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress()))
+            .append(files);
+      }
+    }
+    if (lacks(TableName.PROGRESS, commit)) {
+      CommitMark mark = commit.mark();
+      List<ProgressRow> rows =
+          commit.progress().stream()
+              .map(p -> new ProgressRow(p, mark.epoch(), mark.sequence(), mark.checkpointId(), now))
+              .toList();
+      marked(TableName.PROGRESS, commit)
+          .set(Lease.PROPERTY, submission.leaseFrom(now).toString())
+          .append(warehouse.progress().write(rows));
+    }
+    if (commit.frontier() > warehouse.frontier().read()) {
+      seal(commit, now);
+    }
+  }
+
+  /** Gives the lease up after a clean stop, so that a start elsewhere need not wait. */
+  public static void release(Warehouse warehouse, Submission submission) {
+    TypedTable<?> progress = warehouse.progress().refresh();
+    if (submission.token().equals(progress.property(TOKEN))) {
+      progress.newCommit().remove(Lease.PROPERTY).commit();
+    }
+  }
+
+  /** From here on only the stream moves the frontier. Before, a {@code load} may have. */
+  private void announceState() {
+    if (refreshed(TableName.SEALS).containsKey(Frontier.STREAM_ID)) {
+      return;
+    }
+    warehouse
+        .seals()
+        .newCommit()
+        .require(this::requireToken)
+        .require(
+            properties -> {
+              if (Frontier.in(properties) != frontierAtStart) {
+                throw new Refusal(
+                    "A load sealed time up to %s while the stream was starting. Run it again."
+                        .formatted(Times.format(Frontier.in(properties))));
+              }
+            })
+        .set(Frontier.STREAM_ID, submission.token())
+        .commit();
+  }
+
+  private void seal(StreamCommit commit, long now) {
+    Map<String, Long> snapshots = new TreeMap<>();
+    for (TableName name : StreamTable.DATA) {
+      Snapshot snapshot = warehouse.table(name).refresh().iceberg().currentSnapshot();
+      if (snapshot != null) {
+        snapshots.put(name.label(), snapshot.snapshotId());
+      }
+    }
+    long checkpointId = commit.mark().checkpointId();
+    warehouse
+        .frontier()
+        .advance(
+            commit.frontier(),
+            commit.earliestTime() < commit.frontier() ? commit.earliestTime() : Times.NONE,
+            hour -> new Seal(hour, now, checkpointId, snapshots, flagsOf(hour, commit.flags())),
+            marked(TableName.SEALS, commit));
+  }
+
+  private static Set<Seal.Flag> flagsOf(long hour, List<FlaggedTime> flagged) {
+    Set<Seal.Flag> flags = EnumSet.noneOf(Seal.Flag.class);
+    flagged.stream()
+        .filter(time -> time.touchesHour(hour))
+        .forEach(time -> flags.add(Seal.Flag.valueOf(time.flag().name())));
+    return flags;
+  }
+
+  private boolean lacks(TableName table, StreamCommit commit) {
+    Map<String, String> properties = refreshed(table);
+    requireToken(properties);
+    return CommitMark.sequenceIn(properties) < commit.mark().sequence();
+  }
+
+  private GuardedCommit marked(TableName table, StreamCommit commit) {
+    String mark = commit.mark().toString();
+    return warehouse
+        .table(table)
+        .newCommit()
+        .require(this::requireToken)
+        .require(
+            properties -> {
+              if (CommitMark.sequenceIn(properties) >= commit.mark().sequence()) {
+                throw new IllegalStateException("An earlier attempt has just made commit " + mark);
+              }
+            })
+        .set(CommitMark.PROPERTY, mark)
+        .describe(CommitMark.PROPERTY, mark);
+  }
+
+  private void requireToken(Map<String, String> properties) {
+    if (!submission.token().equals(properties.get(TOKEN))) {
+      throw new Refusal(
+          "Another stream has taken over the warehouse in %s, so this one commits nothing more."
+              .formatted(warehouse.describe()));
+    }
+  }
+
+  private Map<String, String> refreshed(TableName table) {
+    return warehouse.table(table).refresh().iceberg().properties();
+  }
+}
