@@ -1,0 +1,81 @@
+package io.paylake.join.clock;
+
+import io.paylake.common.Input;
+import io.paylake.common.answer.Rules;
+import io.paylake.ingest.time.Pulse;
+import io.paylake.ingest.time.Pulse.Arrivals;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * Tells an outage of the payments from a lull. It is an outage when the orders placed since the
+ * last payment, at the usual rate, should have brought so many payments that none is not chance.
+ */
+final class OutageWatch {
+  /** The chance of no payment where this many are expected is about two in a billion. */
+  private static final double EXPECTED_PAYMENTS = 20;
+
+  /** Until the stream knows better, it assumes that of this many orders half were paid. */
+  private static final double ASSUMED_ORDERS = 20;
+
+  private final Rules rules;
+  private final Deque<Arrivals> unanswered = new ArrayDeque<>();
+  private long silentFrom;
+  private long ordersSeen;
+  private long paymentsSeen;
+  private boolean declared;
+
+  OutageWatch(Rules rules, ClockState state) {
+    this.rules = rules;
+    this.silentFrom = state.paymentsWatermark();
+    this.ordersSeen = state.ordersSeen();
+    this.paymentsSeen = state.paymentsSeen();
+    this.declared = state.outage();
+  }
+
+  void accept(Pulse pulse, long paymentsWatermark) {
+    Arrivals arrivals = pulse.arrivals();
+    if (pulse.sender().input() == Input.PAYMENTS) {
+      paymentsSeen += arrivals.count();
+    } else if (arrivals.count() > 0) {
+      unanswered.add(arrivals);
+    }
+    declared &= paymentsWatermark == silentFrom;
+    silentFrom = paymentsWatermark;
+    while (!unanswered.isEmpty() && (declared || unanswered.peek().newestTime() <= silentFrom)) {
+      ordersSeen += unanswered.remove().count();
+    }
+  }
+
+  boolean isOutage(long watermark) {
+    if (!declared) {
+      // Customers take a while to pay, so the newest orders are no evidence yet.
+      long dueUntil = watermark - rules.windowMillis() / 4;
+      double orders = unanswered.stream().mapToDouble(some -> placedSilently(some, dueUntil)).sum();
+      double usualRate = (paymentsSeen + ASSUMED_ORDERS / 2) / (ordersSeen + ASSUMED_ORDERS);
+      declared = orders * usualRate >= EXPECTED_PAYMENTS;
+    }
+    return declared;
+  }
+
+  /**
+   * Returns how many of these fall in the silence, taking them as evenly spread over their span.
+   */
+  private double placedSilently(Arrivals orders, long until) {
+    long from = Math.max(orders.oldestTime() - 1, silentFrom);
+    long overlap = Math.max(0, Math.min(orders.newestTime(), until) - from);
+    return (double) orders.count() * overlap / (orders.newestTime() - orders.oldestTime() + 1);
+  }
+
+  long ordersSeen() {
+    return ordersSeen;
+  }
+
+  long paymentsSeen() {
+    return paymentsSeen;
+  }
+
+  boolean declared() {
+    return declared;
+  }
+}

@@ -1,0 +1,109 @@
+package io.paylake.join.commit;
+
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.ingest.flink.CodecSerializer;
+import io.paylake.join.flow.Report;
+import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.StreamCommit;
+import io.paylake.warehouse.stream.Submission;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one committer of all tables. A commit is prepared with a checkpoint, and made when that
+ * completes, or else when it is restored.
+ */
+public final class Committer extends AbstractStreamOperator<Void>
+    implements OneInputStreamOperator<Report, Void> {
+
+  private final Config config;
+  private final FreshStart start;
+  private final Submission submission;
+
+  private transient ListState<Books> state;
+  private transient Ledger ledger;
+  private transient @Nullable PatientWriter writer;
+  private transient volatile long committedAt;
+  private transient volatile long frontier;
+
+  /** Makes a committer that begins at {@code start} unless Flink gives it state. */
+  public Committer(Config config, FreshStart start, Submission submission) {
+    this.config = config;
+    this.start = start;
+    this.submission = submission;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    state =
+        context
+            .getOperatorStateStore()
+            .getListState(
+                new ListStateDescriptor<>("books", new CodecSerializer<>(new BooksCodec())));
+    Books books = Books.opening(start);
+    for (Books saved : state.get()) {
+      books = saved;
+    }
+    ledger = new Ledger(config.rules(), books, start);
+    frontier = Times.NONE;
+    writer = new PatientWriter(config, submission, start.frontier());
+    writer.claim(books.lineage());
+    ledger.commitUpTo(Long.MAX_VALUE, this::commit);
+  }
+
+  @Override
+  public void open() {
+    MetricGroup metrics = getMetricGroup().addGroup("paylake");
+    metrics.gauge("lastCommitTime", () -> committedAt);
+    metrics.gauge("sealedUntil", () -> frontier);
+    for (Input input : Input.values()) {
+      MetricGroup group = metrics.addGroup("input", input.label());
+      InputLedger counted = ledger.input(input);
+      group.gauge("read", () -> counted.totals().read());
+      group.gauge("stored", () -> counted.totals().stored());
+      group.gauge("late", () -> counted.totals().late());
+      group.gauge("duplicates", () -> counted.totals().duplicates());
+      group.gauge("filtered", () -> counted.totals().filtered());
+      group.gauge("rejected", () -> counted.totals().rejected());
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<Report> element) {
+    ledger.add(element.getValue());
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    state.update(List.of(ledger.prepare(context.getCheckpointId(), submission.token())));
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    ledger.commitUpTo(checkpointId, this::commit);
+  }
+
+  private void commit(StreamCommit commit) {
+    Objects.requireNonNull(writer).commit(commit);
+    committedAt = System.currentTimeMillis();
+    frontier = commit.frontier();
+  }
+
+  @Override
+  public void close() throws Exception {
+    IOUtils.closeAll(writer);
+    super.close();
+  }
+}

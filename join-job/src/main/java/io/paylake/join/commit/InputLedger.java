@@ -1,0 +1,99 @@
+package io.paylake.join.commit;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
+import io.paylake.common.PartitionProgress;
+import io.paylake.common.Progress;
+import io.paylake.common.Times;
+import io.paylake.join.flow.ReadTotals;
+import io.paylake.join.flow.Report;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Adds up the reports about one input to its row of {@code progress}. */
+final class InputLedger {
+  private final Input input;
+  private final ReadTotals read;
+  private final Map<String, PartitionHistory> histories = new TreeMap<>();
+  private final Map<Integer, Report.Side> latestBySubtask = new HashMap<>();
+  private final Map<String, Long> startPositions;
+  private Counts totals;
+
+  /** Takes the positions from which a recovery reads, for partitions that have yet to report. */
+  InputLedger(Input input, Books.Account account, Map<String, Long> startPositions) {
+    this.input = input;
+    this.read = new ReadTotals(input);
+    this.totals = account.totals();
+    this.startPositions = startPositions;
+    account.partitions().forEach(history -> histories.put(history.partition(), history));
+  }
+
+  void add(Progress fromReader) {
+    read.add(fromReader);
+  }
+
+  void add(int subtask, Report.Side fromJoin) {
+    totals = totals.plus(fromJoin.counts());
+    latestBySubtask.put(subtask, fromJoin);
+  }
+
+  /**
+   * Returns the progress at a checkpoint.
+   *
+   * @param closedTime an event time up to which no record is in the join's state
+   */
+  Progress close(long joinWatermark, long closedTime) {
+    Progress sums = read.take();
+    long open = latestBySubtask.values().stream().mapToLong(side -> side.counts().open()).sum();
+    totals = totals.plus(sums.counts()).withOpen(open);
+    long watermark =
+        latestBySubtask.values().stream()
+            .mapToLong(Report.Side::watermark)
+            .min()
+            .orElse(Times.NONE);
+    return new Progress(
+        input,
+        totals,
+        watermark,
+        joinWatermark,
+        partitions(sums.partitions(), closedTime),
+        sums.arrivalDelay(),
+        sums.disorder());
+  }
+
+  /** Describes every partition ever read, so that no commit loses a position to recover from. */
+  private List<PartitionProgress> partitions(List<PartitionProgress> reported, long closedTime) {
+    Map<String, PartitionProgress> rows = new TreeMap<>();
+    startPositions.forEach((name, position) -> rows.put(name, unheard(name, position)));
+    histories.forEach((name, history) -> rows.put(name, history.describe(unheard(name, -1))));
+    for (PartitionProgress now : reported) {
+      if (now.position() < 0) {
+        rows.putIfAbsent(now.partition(), now);
+      } else {
+        PartitionHistory history =
+            histories
+                .getOrDefault(now.partition(), PartitionHistory.startingAt(now))
+                .advance(now, closedTime);
+        histories.put(now.partition(), history);
+        rows.put(now.partition(), history.describe(now));
+      }
+    }
+    return new ArrayList<>(rows.values());
+  }
+
+  private static PartitionProgress unheard(String name, long oldestOpen) {
+    return new PartitionProgress(
+        name, -1, oldestOpen, Times.NONE, Times.NONE, PartitionProgress.State.UNASSIGNED);
+  }
+
+  Counts totals() {
+    return totals;
+  }
+
+  Books.Account account() {
+    return new Books.Account(totals, List.copyOf(histories.values()));
+  }
+}

@@ -1,0 +1,17 @@
+package io.paylake.join.interval;
+
+import io.paylake.common.codec.ByteWriter;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one shard that are filed for one closing: some blocks in state, and a tail. */
+final class Slice {
+  final int shard;
+  final long id;
+  int storedBlocks;
+  @Nullable ByteWriter tail;
+
+  Slice(int shard, long id) {
+    this.shard = shard;
+    this.id = id;
+  }
+}

@@ -1,0 +1,45 @@
+package io.paylake.join.metrics;
+
+import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.Tally;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/** Keeps one key's tallies until their minute has closed, and then merges them and counts users. */
+final class MergeTallies extends KeyedProcessFunction<Long, PartialTally, PartialTally> {
+  private final Rules rules;
+  private transient ListState<PartialTally> waiting;
+
+  MergeTallies(Rules rules) {
+    this.rules = rules;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    waiting =
+        getRuntimeContext().getListState(new ListStateDescriptor<>("tallies", PartialTally.TYPE));
+  }
+
+  @Override
+  public void processElement(PartialTally partial, Context context, Collector<PartialTally> out)
+      throws Exception {
+    waiting.add(partial);
+    context.timerService().registerEventTimeTimer(partial.minute() + Times.MINUTE - 1);
+  }
+
+  @Override
+  public void onTimer(long lastInstant, OnTimerContext context, Collector<PartialTally> out)
+      throws Exception {
+    var merged = new Tally(rules);
+    for (PartialTally partial : waiting.get()) {
+      merged.merge(partial.tally());
+    }
+    waiting.clear();
+    merged.countUsers();
+    out.collect(new PartialTally(Times.minuteOf(lastInstant), 0, merged.toBytes()));
+  }
+}

@@ -1,0 +1,39 @@
+package io.paylake.join.metrics;
+
+import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.Tally;
+import io.paylake.join.flow.Rows;
+import io.paylake.join.flow.RowsCodec;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** Adds the steps from closed orders to the rows of {@code order_metrics}. */
+public final class MinuteMetricsSteps {
+  private MinuteMetricsSteps() {}
+
+  public static DataStream<Rows> of(DataStream<Rows> closed, Rules rules) {
+    return closed
+        .transform("tally orders", PartialTally.TYPE, new TallyOrders(rules))
+        .uid("tally-orders")
+        .keyBy(partial -> partial.minute() + partial.userShard(), Types.LONG)
+        .process(new MergeTallies(rules), PartialTally.TYPE)
+        .name("count users")
+        .uid("count-users")
+        .keyBy(PartialTally::minute, Types.LONG)
+        .process(new MergeTallies(rules), PartialTally.TYPE)
+        .name("sum minutes")
+        .uid("sum-minutes")
+        .setParallelism(1)
+        .map(whole -> toRows(whole, rules), RowsCodec.TYPE)
+        .name("metric rows")
+        .uid("metric-rows")
+        .setParallelism(1);
+  }
+
+  private static Rows toRows(PartialTally whole, Rules rules) {
+    var tally = new Tally(rules);
+    tally.merge(whole.tally());
+    return new Rows(List.of(), List.of(), tally.finish(), List.of(), List.of());
+  }
+}

@@ -1,0 +1,2 @@
+/** The streaming job: its topology, its Flink settings, and the types that its steps exchange. */
+package io.paylake.join;
