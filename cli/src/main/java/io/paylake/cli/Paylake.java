@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Paylake.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      RunCommand.class,
       GenerateCommand.class,
       QueryCommand.class,
       HelpCommand.class,

@@ -1,0 +1,92 @@
+package io.paylake.cli;
+
+import io.paylake.cli.stream.RunOptions;
+import io.paylake.cli.stream.RunSummary;
+import io.paylake.cli.stream.StopSignal;
+import io.paylake.cli.stream.StreamRun;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.ingest.time.RunMode;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = {
+      "Run the streaming job.",
+      "It resumes from its newest checkpoint. Ctrl-C stops it with a final commit."
+    })
+final class RunCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ConfigOption configOption;
+
+  @Option(
+      names = "--once",
+      description = "Read what is there now, commit and stop. Open orders stay open.")
+  boolean once;
+
+  @Option(
+      names = "--drain",
+      description =
+          "As --once, then seal the newest event's hour and reconcile: the result is exact.")
+  boolean drain;
+
+  @Option(names = "--no-reconcile", description = "With --drain, leave late records pending.")
+  boolean noReconcile;
+
+  @Option(
+      names = "--recover",
+      description = "If no checkpoint fits the warehouse, start from the warehouse alone.")
+  boolean recover;
+
+  @Option(
+      names = "--accept-gap",
+      description = "Go on if Kafka has deleted unread records, and flag the seals.")
+  boolean acceptGap;
+
+  @Option(
+      names = "--from",
+      paramLabel = "SAVEPOINT",
+      description = "Restore this savepoint in place of the newest checkpoint.")
+  @Nullable String from;
+
+  @Override
+  public Integer call() throws Exception {
+    if (once && drain) {
+      throw new ConfigException("Give --once or --drain, not both.");
+    }
+    if (noReconcile && !drain) {
+      throw new ConfigException("--no-reconcile goes with --drain, the only run that reconciles.");
+    }
+    Config config = configOption.load();
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    RunMode mode = drain ? RunMode.DRAIN : once ? RunMode.ONCE : RunMode.LIVE;
+    RunSummary summary;
+    try (StopSignal stop = StopSignal.install(err);
+        StreamRun run =
+            StreamRun.start(config, new RunOptions(mode, recover, acceptGap, savepoint()), err)) {
+      summary = run.await(stop::requested);
+    }
+    summary.print(out, err);
+    return 0;
+  }
+
+  private @Nullable String savepoint() {
+    if (from == null || from.contains(":/")) {
+      return from;
+    }
+    if (!Files.exists(Path.of(from))) {
+      throw new ConfigException("--from is \"" + from + "\", which does not exist.");
+    }
+    return "file:" + Path.of(from).toAbsolutePath();
+  }
+}
