@@ -366,8 +366,9 @@
                 <configuration>
                   <failOnWarning>true</failOnWarning>
                   <compilerArgs>
-                    <!-- Left out: faults in libraries' jars, and ids for classes that are only shipped to tasks. -->
-                    <arg>-Xlint:all,-classfile,-path,-serial</arg>
+                    <!-- Left out: faults in libraries' jars, ids for classes that are only shipped to tasks,
+                         and the close() that Flink's interfaces declare. -->
+                    <arg>-Xlint:all,-classfile,-path,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.paylake -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.api.common.functions.AbstractRichFunction.open -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
