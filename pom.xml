@@ -213,6 +213,12 @@
         <version>1.15.0</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <!-- The version that iceberg-core is built on. -->
+        <version>1.12.2</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.3.0</version>

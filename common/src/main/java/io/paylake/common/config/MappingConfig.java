@@ -51,7 +51,7 @@ public record MappingConfig(
           """
           order_id user_id amount currency order_time order_date paid_in_time payment_id pay_time
           paid_amount corrected_by restated minute hour orders paid_orders unpaid_orders
-          paying_users payments pay_rate"""
+          paying_users time_to_pay_histogram payments pay_rate"""
               .split("\\s+"));
 
   /** A column of the tables, and the source field that fills it. */

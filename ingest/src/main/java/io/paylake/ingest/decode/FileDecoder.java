@@ -32,7 +32,10 @@ public final class FileDecoder implements Closeable {
     this.file = file;
     name = file.path().toString();
     Slots slots = new Slots();
-    sink = new Sink(file.input(), new Mapper(file.config(), file.input(), slots, spellings));
+    sink =
+        new Sink(
+            file.input(),
+            new Mapper(file.config(), file.input(), slots, spellings, System::currentTimeMillis));
     try {
       rows = file.open(slots);
     } catch (IOException e) {
@@ -46,9 +49,9 @@ public final class FileDecoder implements Closeable {
     try {
       FieldCheck.require(file, decoder.rows);
       return decoder;
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       decoder.close();
-      throw e instanceof IOException io ? file.failure(io) : (RuntimeException) e;
+      throw e;
     }
   }
 

@@ -23,7 +23,10 @@ public final class MessageDecoder {
 
   MessageDecoder(Config config, Input input, RawLayout layout) {
     Slots slots = new Slots();
-    sink = new Sink(input, new Mapper(config, input, slots, Spellings.unknown()));
+    sink =
+        new Sink(
+            input,
+            new Mapper(config, input, slots, Spellings.unknown(), System::currentTimeMillis));
     rows = new MessageRows(config.input(input).mapping(), layout, slots);
   }
 

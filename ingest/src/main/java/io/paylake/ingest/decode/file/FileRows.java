@@ -35,6 +35,8 @@ public interface FileRows extends Closeable {
       throws IOException {
     return switch (format) {
       case CSV -> CsvFile.open(file, mapping.text(), expected, slots.current());
+      case AVRO -> new AvroFile(file, slots.current());
+      case PARQUET -> new ParquetFile(file, slots.current());
       default -> JsonFile.open(file, format, mapping, slots);
     };
   }

@@ -133,7 +133,7 @@ public final class JsonReader {
     } else if (token == JsonToken.VALUE_NULL) {
       value.set(Kind.NULL);
     } else if (token == JsonToken.VALUE_NUMBER_FLOAT && parser.isNaN()) {
-      value.setFloating(parser.getText());
+      value.setDouble(parser.getDoubleValue());
     } else {
       char[] chars = parser.getTextCharacters();
       Kind kind = token.isNumeric() ? Kind.NUMBER : Kind.TEXT;

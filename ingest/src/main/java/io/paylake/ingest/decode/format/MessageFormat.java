@@ -16,11 +16,15 @@ public interface MessageFormat {
    */
   void read(byte[] message, RowSink sink) throws BadRecord;
 
-  /** Returns a format that fills the slots that have been asked for. */
+  /** Returns a format whose messages name their fields. It fills the slots asked for so far. */
   static MessageFormat of(Format format, MappingConfig mapping, Slots slots) {
     return switch (format) {
       case JSON -> new JsonFormat(slots.current());
-      default -> throw new IllegalArgumentException(format + " is not a format of messages");
+      case AVRO -> new AvroFormat(new AvroMessages(mapping), slots.current());
+      case DEBEZIUM_JSON, DEBEZIUM_AVRO -> new DebeziumFormat(format, mapping, slots);
+      case CANAL_JSON -> new CanalFormat(slots);
+      case MAXWELL_JSON -> new MaxwellFormat(slots);
+      case CSV, PARQUET -> throw new IllegalArgumentException(format + " needs its columns");
     };
   }
 }

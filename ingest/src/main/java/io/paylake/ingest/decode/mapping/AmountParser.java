@@ -9,6 +9,7 @@ import io.paylake.ingest.decode.row.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Currency;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class AmountParser {
   private static final int MOST_DIGITS = 18;
   private static final long[] POWERS =
       LongStream.iterate(1, power -> 10 * power).limit(MOST_DIGITS + 1).toArray();
+  private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+=*");
   private static final String GROUPING = ".,' \u00a0\u202f\u2009\u2019";
 
   private final String input;
@@ -55,7 +57,7 @@ final class AmountParser {
     if (start == end && Placeholders.includes(value)) {
       return Money.ABSENT;
     }
-    if (start == end || value.length() > Limits.NUMBER_CHARS) {
+    if (start == end || value.length() > Limits.NUMBER_CHARS || mayBeBase64(value)) {
       throw notAnAmount(value);
     }
     boolean machine = machineText || value.kind() != Value.Kind.TEXT;
@@ -66,6 +68,15 @@ final class AmountParser {
     int shift = Money.SCALE - minorUnits(value, currency);
     long magnitude = magnitude(value, start, end, machine, shift);
     return negative ? -magnitude : magnitude;
+  }
+
+  /** Bare digits are let through: as base64 they would be a negative amount. */
+  private boolean mayBeBase64(Value value) {
+    return machineText
+        && value.kind() == Value.Kind.TEXT
+        && value.length() % 4 == 0
+        && value.wholeNumber() < 0
+        && BASE64.matcher(value).matches();
   }
 
   /** Tells the mark of ".50" from the full stop of "Rs.50". */
@@ -225,7 +236,7 @@ final class AmountParser {
 
   private BadRecord notAnAmount(Value value) {
     String hint;
-    if (machineText && value.toString().matches("([A-Za-z0-9+/]{4})*[A-Za-z0-9+/=]{4}")) {
+    if (mayBeBase64(value)) {
       hint = " If it is a base64 decimal, set " + input + ".decimal-scale to the column's scale.";
     } else if (statedMark != 0) {
       hint = " " + input + ".decimal-mark says that \"" + statedMark + "\" starts the decimals.";

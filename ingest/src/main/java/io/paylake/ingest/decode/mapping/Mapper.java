@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Mapper {
   private final Input input;
   private final MappingConfig mapping;
   private final Slots slots;
+  private final LongSupplier clock;
   private final String[] nullValues;
   private final boolean timeMayComeLater;
 
@@ -53,7 +55,8 @@ public final class Mapper {
   private long latestAllowed = Times.NONE;
 
   /** Asks the slots for every field that the input's configuration uses. */
-  public Mapper(Config config, Input input, Slots slots, Spellings spellings) {
+  public Mapper(Config config, Input input, Slots slots, Spellings spellings, LongSupplier clock) {
+    this.clock = clock;
     this.config = config;
     this.input = input;
     this.slots = slots;
@@ -134,7 +137,7 @@ public final class Mapper {
   private long eventTime() throws BadRecord {
     long eventTime = times.parse(time);
     if (eventTime > latestAllowed) {
-      latestAllowed = System.currentTimeMillis() + config.maxFutureMillis();
+      latestAllowed = clock.getAsLong() + config.maxFutureMillis();
       if (eventTime > latestAllowed) {
         throw BadRecord.of(
             Reason.FUTURE_TIME,

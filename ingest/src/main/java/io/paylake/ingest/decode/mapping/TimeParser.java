@@ -27,7 +27,7 @@ final class TimeParser {
   private static final long EARLIEST = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
   private static final long END = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
   private static final long SPREADSHEET_DAYS_TO_1970 = 25_569;
-  private static final int LONG_DIGITS = 19;
+
   private static final DateTimeFormatter COMPACT = TimeConfig.formatter("uuuuMMddHHmmss");
   private static final Pattern FRACTIONAL = Pattern.compile("-?\\d+(\\.\\d+)?");
 
@@ -79,9 +79,9 @@ final class TimeParser {
 
   /** Returns {@link Times#NONE}, or throws one of Java's exceptions, for what is not a time. */
   private long read(Value value) throws BadRecord {
-    long whole = wholeNumber(value);
+    long whole = value.wholeNumber();
     if (value.kind() == Value.Kind.INSTANT) {
-      return whole;
+      return config.epochIsLocal() ? clock.toInstant(whole) : whole;
     }
     if (value.kind() == Value.Kind.LOCAL_TIME) {
       return clock.toInstant(whole);
@@ -99,22 +99,6 @@ final class TimeParser {
       return fractional(new BigDecimal(value.toString()));
     }
     return time;
-  }
-
-  /** Returns the number that bare digits spell, or a negative number. */
-  private static long wholeNumber(Value value) {
-    if (value.isEmpty() || value.length() > LONG_DIGITS) {
-      return -1;
-    }
-    long number = 0;
-    for (int i = 0; i < value.length(); i++) {
-      int digit = value.charAt(i) - '0';
-      if (digit < 0 || digit > 9) {
-        return -1;
-      }
-      number = 10 * number + digit;
-    }
-    return number;
   }
 
   private long fractional(BigDecimal number) {

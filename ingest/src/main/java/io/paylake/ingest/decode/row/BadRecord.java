@@ -52,7 +52,7 @@ public final class BadRecord extends Exception {
 
   private static String shorten(Value value) {
     return value.length() <= SHOWN_CHARS
-        ? value.toString()
+        ? value.readable()
         : value.subSequence(0, SHOWN_CHARS) + "...";
   }
 

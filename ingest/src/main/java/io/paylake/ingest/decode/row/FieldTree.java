@@ -46,6 +46,10 @@ public final class FieldTree {
     return value;
   }
 
+  public boolean isWanted() {
+    return value != null || wantsChildren;
+  }
+
   public boolean wantsChildren() {
     return wantsChildren;
   }

@@ -26,6 +26,30 @@ public record Slots(Row current, Row previous, Row meta) {
     return (isMeta(path) ? meta : current).want(path);
   }
 
+  public Value envelope(String name) {
+    return meta.want(ENVELOPE + name);
+  }
+
+  /** Clears all but what the message's key and timestamp gave. */
+  public void clearRows() {
+    current.clear();
+    previous.clear();
+    for (Value value : meta.values()) {
+      if (value.path().startsWith(ENVELOPE)) {
+        value.set(Value.Kind.ABSENT);
+      }
+    }
+  }
+
+  /** Fills in the columns that an update left as they were, where the log lists only the rest. */
+  public void completePrevious() {
+    for (Value value : previous.values()) {
+      if (value.kind() == Value.Kind.ABSENT) {
+        value.set(current.want(value.path()));
+      }
+    }
+  }
+
   public Value wantPrevious(String path) {
     return (isMeta(path) ? meta : previous).want(path);
   }

@@ -1,7 +1,13 @@
 package io.paylake.ingest.decode.row;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.UUID;
 
 /**
  * A slot for one field of the record being read. Whatever the format, the value is held as
@@ -9,6 +15,10 @@ import java.util.Arrays;
  */
 public final class Value implements CharSequence {
   private static final int LONG_CHARS = 20;
+  private static final double EXACT_DOUBLES = 0x1p53;
+
+  /** Stands for bytes that hold no value. No use accepts it, so only a mapped field can reject. */
+  private static final String UNDECODABLE = String.valueOf(Character.MIN_SURROGATE);
 
   /** What the format knows about the characters. */
   public enum Kind {
@@ -28,6 +38,7 @@ public final class Value implements CharSequence {
   }
 
   private final String path;
+  private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
   private Kind kind = Kind.ABSENT;
   private char[] chars = new char[2 * LONG_CHARS];
   private int length;
@@ -87,13 +98,72 @@ public final class Value implements CharSequence {
     set(Kind.NUMBER, number.toString());
   }
 
-  /** Sets a float or double from its shortest spelling. Data frames write NaN for no value. */
-  public void setFloating(String spelling) {
-    if (spelling.equals("NaN")) {
+  /** Sets a decimal from its unscaled value in two's complement. */
+  public void setDecimal(byte[] unscaled, int scale) {
+    if (unscaled.length == 0 || unscaled.length > Limits.NUMBER_CHARS) {
+      set(Kind.TEXT, UNDECODABLE);
+    } else {
+      setNumber(new BigDecimal(new BigInteger(unscaled), scale));
+    }
+  }
+
+  /** Data frames write NaN for no value, and hold a column of ids that has gaps as doubles. */
+  public void setDouble(double number) {
+    if (Double.isNaN(number)) {
+      set(Kind.NULL);
+    } else if (number == Math.rint(number) && Math.abs(number) < EXACT_DOUBLES) {
+      set(Kind.NUMBER, (long) number);
+    } else {
+      set(Kind.NUMBER, Double.toString(number));
+    }
+  }
+
+  /** Takes a float by its shortest spelling, so that 0.1 does not become 0.10000000149. */
+  public void setFloat(float number) {
+    if (Float.isNaN(number)) {
       set(Kind.NULL);
     } else {
-      set(Kind.NUMBER, spelling);
+      set(Kind.NUMBER, Float.toString(number));
     }
+  }
+
+  public void setUuid(ByteBuffer bytes) {
+    set(Kind.TEXT, new UUID(bytes.getLong(), bytes.getLong()).toString());
+  }
+
+  public void setUtf8(ByteBuffer bytes) {
+    prepare(Kind.TEXT, bytes.remaining());
+    CharBuffer decoded = CharBuffer.wrap(chars);
+    if (utf8.reset().decode(bytes, decoded, true).isError()) {
+      set(Kind.TEXT, UNDECODABLE);
+    } else {
+      length = decoded.position();
+    }
+  }
+
+  /** Returns the number that bare digits spell, or a negative number. */
+  public long wholeNumber() {
+    if (length == 0 || length >= LONG_CHARS) {
+      return -1;
+    }
+    long number = 0;
+    for (int i = 0; i < length; i++) {
+      int digit = chars[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return -1;
+      }
+      number = 10 * number + digit;
+    }
+    return number;
+  }
+
+  /** Returns the characters, or for a typed time its ISO spelling. */
+  public String readable() {
+    if (kind != Kind.INSTANT && kind != Kind.LOCAL_TIME) {
+      return toString();
+    }
+    String instant = Instant.ofEpochMilli(Long.parseLong(toString())).toString();
+    return kind == Kind.INSTANT ? instant : instant.replace("Z", "");
   }
 
   private void prepare(Kind kind, int count) {
@@ -137,7 +207,7 @@ public final class Value implements CharSequence {
 
   @Override
   public String subSequence(int start, int end) {
-    return new String(Arrays.copyOfRange(chars, start, end));
+    return new String(chars, start, end - start);
   }
 
   @Override
