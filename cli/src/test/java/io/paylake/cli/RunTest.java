@@ -1,0 +1,88 @@
+package io.paylake.cli;
+
+import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static io.paylake.common.Facts.payment;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.paylake.common.Input;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunTest {
+  @TempDir Path folder;
+
+  @Test
+  void metricsBelongToTheOrdersMinuteWhenPaidInTheNextHour() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .send(
+                order("o1", at("10:59:30")),
+                order("o2", at("10:59:40")),
+                payment("o2", at("11:05")));
+
+    pipeline.ok("run", "--drain", "--no-reconcile");
+
+    assertThat(pipeline.lines("SELECT hour(minute), orders, paid_orders FROM order_metrics"))
+        .containsExactly("10,2,1");
+    assertThat(pipeline.lines("SELECT hour(hour) FROM seals ORDER BY 1"))
+        .containsExactly("10", "11");
+    assertThat(pipeline.lines("FROM late_records")).isEmpty();
+  }
+
+  @Test
+  void onceLeavesOpenOrdersOpenForTheNextRun() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .send(order("old", at("09:00")), order("o1", at("10:00")), payment("x", at("10:00")));
+
+    assertThat(pipeline.ok("run", "--once").out()).containsPattern("orders +2 +1 +0 +0 +0 +0 +1");
+    pipeline.send(payment("o1", at("10:05"))).ok("run", "--drain", "--no-reconcile");
+
+    assertThat(pipeline.lines("SELECT order_id, paid_in_time FROM orders ORDER BY 1"))
+        .containsExactly("o1,true", "old,false");
+  }
+
+  @Test
+  void badMessagesAreKeptAndStopNothing() {
+    var pipeline = Pipeline.onKafka(folder, TestKafka.shared(), 1);
+    List<byte[]> values = new ArrayList<>();
+    values.add(Pipeline.json(order("first", at("10:00"))).getBytes(UTF_8));
+    values.add(null);
+    values.add("{\"order_id\":\"cut".getBytes(UTF_8));
+    values.add(new byte[] {'{', '"', 'a', (byte) 0xC3, '"', ':', '1', '}'});
+    values.add(("{\"order_time\":" + at("23:00") + "}").getBytes(UTF_8));
+    values.add(Pipeline.json(order("last", at("10:01"))).getBytes(UTF_8));
+    String topic = pipeline.topic(Input.ORDERS);
+    TestKafka.shared()
+        .send(
+            values.stream()
+                .map(value -> new ProducerRecord<byte[], byte[]>(topic, value))
+                .toList());
+
+    var result = pipeline.ok("run", "--drain", "--no-reconcile");
+
+    assertThat(result.out()).containsPattern("orders +6 +2 +0 +0 +1 +3 +0");
+    assertThat(result.err()).doesNotContain("restarts").contains("3 of 5 orders were rejected");
+    assertThat(pipeline.lines("SELECT source_offset, octet_length(raw) FROM rejects ORDER BY 1"))
+        .containsExactly("2,16", "3,8", "4," + values.get(4).length);
+    assertThat(pipeline.lines("SELECT hour(hour) FROM seals")).containsExactly("10");
+  }
+
+  @Test
+  void aRunThatCanUseNothingFailsAndSaysWhy() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .sendText(Input.ORDERS, 0, "{\"order_id\":\"o1\",\"order_time\":\"soon\"}");
+
+    var result = pipeline.run("run", "--drain");
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).contains("soon", "None of the input could be used");
+  }
+}
