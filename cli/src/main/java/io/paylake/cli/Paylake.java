@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       GenerateCommand.class,
       QueryCommand.class,
+      ExplainCommand.class,
+      VerifyCommand.class,
       HelpCommand.class,
     })
 public final class Paylake {

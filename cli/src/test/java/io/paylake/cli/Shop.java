@@ -7,20 +7,23 @@ import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Progress;
+import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitMark;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Correction.Changes;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Seal;
-import io.paylake.warehouse.views.StreamMark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,10 +31,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 
 /** A real warehouse that a test fills commit by commit, in the stream's order but without Flink. */
 public final class Shop implements AutoCloseable {
@@ -108,6 +113,14 @@ public final class Shop implements AutoCloseable {
     return append(warehouse.lateRecords(), rows);
   }
 
+  /** Commits one reject, and no progress yet. */
+  public Shop reject(Input input) {
+    counts.merge(input, new Counts(1, 0, 0, 0, 0, 1, 0), Counts::plus);
+    var reject = new Reject(input, "malformed", null, "It is not JSON.", null, null, null, null);
+    return append(
+        warehouse.rejects(), List.of(RejectRow.ofStream(reject, System.currentTimeMillis())));
+  }
+
   /** Ends the commit with the right counts. */
   public Shop progress() {
     return progress(
@@ -139,13 +152,24 @@ public final class Shop implements AutoCloseable {
   /** Seals the hours from one to another, both included, as part of the last commit. */
   public Shop seal(long firstHour, long lastHour, Seal.Flag... flags) {
     String mark = mark(sequence - 1);
+    Map<String, Long> snapshots = new HashMap<>();
+    for (TableName name : TableName.values()) {
+      Snapshot snapshot = warehouse.table(name).iceberg().currentSnapshot();
+      if (name.isFact() && snapshot != null) {
+        snapshots.put(name.label(), snapshot.snapshotId());
+      }
+    }
     warehouse
         .frontier()
         .advance(
             lastHour + Times.HOUR,
             firstHour,
-            hour -> new Seal(hour, System.currentTimeMillis(), 1, Map.of(), Set.of(flags)),
-            warehouse.seals().newCommit().set(StreamMark.KEY, mark).describe(StreamMark.KEY, mark));
+            hour -> new Seal(hour, System.currentTimeMillis(), 1, snapshots, Set.of(flags)),
+            warehouse
+                .seals()
+                .newCommit()
+                .set(CommitMark.PROPERTY, mark)
+                .describe(CommitMark.PROPERTY, mark));
     return this;
   }
 
@@ -163,8 +187,8 @@ public final class Shop implements AutoCloseable {
       String mark = mark(sequence);
       table
           .newCommit()
-          .set(StreamMark.KEY, mark)
-          .describe(StreamMark.KEY, mark)
+          .set(CommitMark.PROPERTY, mark)
+          .describe(CommitMark.PROPERTY, mark)
           .append(table.write(rows));
     }
     return this;

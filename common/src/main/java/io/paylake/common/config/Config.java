@@ -29,6 +29,7 @@ public record Config(
     ZoneId timeZone,
     WarehouseConfig warehouse,
     CheckpointConfig checkpoints,
+    RetentionConfig retention,
     Passthrough flink)
     implements Serializable {
 
@@ -45,6 +46,7 @@ public record Config(
           "time-zone",
           "warehouse",
           "checkpoints",
+          "retention",
           "flink");
 
   private static final long LONGEST_WAIT = 90 * Times.DAY;
@@ -77,6 +79,7 @@ public record Config(
         zone,
         warehouse,
         CheckpointConfig.read(root.section("checkpoints"), warehouse),
+        RetentionConfig.read(root.section("retention")),
         root.passthrough("flink"));
   }
 

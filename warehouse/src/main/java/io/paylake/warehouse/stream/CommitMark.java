@@ -28,7 +28,7 @@ public record CommitMark(long epoch, long sequence, long checkpointId, String id
   }
 
   /** Returns the sequence number of a table's last commit, or 0 before the first. */
-  static long sequenceIn(Map<String, String> properties) {
+  public static long sequenceIn(Map<String, String> properties) {
     CommitMark mark = in(properties);
     return mark == null ? 0 : mark.sequence;
   }

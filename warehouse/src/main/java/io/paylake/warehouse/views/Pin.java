@@ -3,6 +3,7 @@ package io.paylake.warehouse.views;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitMark;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,16 +53,16 @@ public final class Pin {
     return Objects.requireNonNull(tables.get(name), () -> name.label() + " is not pinned");
   }
 
-  /** Returns the stream's last commit that reached {@code progress}. */
-  public StreamMark streamMark() {
-    return StreamMark.in(table(TableName.PROGRESS).iceberg().properties());
+  /** Returns the number of the stream's last commit that reached {@code progress}. */
+  public long streamSequence() {
+    return CommitMark.sequenceIn(table(TableName.PROGRESS).iceberg().properties());
   }
 
   /** Returns the snapshot to read, or null for a table that is still empty. */
   public @Nullable Snapshot snapshot(TableName name) {
     Table table = table(name).iceberg();
     Snapshot snapshot = table.currentSnapshot();
-    while (snapshot != null && StreamMark.in(snapshot.summary()).isAfter(streamMark())) {
+    while (snapshot != null && isUnfinished(snapshot.summary())) {
       Long parent = snapshot.parentId();
       if (parent != null && table.snapshot(parent) == null) {
         break;
@@ -68,6 +70,25 @@ public final class Pin {
       snapshot = parent == null ? null : table.snapshot(parent);
     }
     return snapshot;
+  }
+
+  /** Returns whether the snapshot to read holds a commit that {@code progress} does not have. */
+  public boolean isAhead(TableName name) {
+    Table table = table(name).iceberg();
+    Snapshot snapshot = snapshot(name);
+    if (snapshot == null || !isUnfinished(table.properties())) {
+      return false;
+    }
+    for (Snapshot each : SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot)) {
+      if (isUnfinished(each.summary())) {
+        return true;
+      }
+    }
+    return snapshot.equals(table.currentSnapshot());
+  }
+
+  private boolean isUnfinished(Map<String, String> marked) {
+    return CommitMark.sequenceIn(marked) > streamSequence();
   }
 
   public List<DataFile> files(TableName name, Expression filter) {

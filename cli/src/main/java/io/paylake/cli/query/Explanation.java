@@ -1,0 +1,150 @@
+package io.paylake.cli.query;
+
+import io.paylake.cli.console.TextTable;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.Durations;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Everything that the warehouse holds about one order id, for a person to read. */
+public record Explanation(Database database, String orderId, PrintWriter out) {
+  private static final int MOST_ROWS = 50;
+
+  public void print() {
+    List<Row> orders = find("* FROM orders WHERE order_id = ? ORDER BY order_time");
+    List<Row> payments =
+        find(
+            """
+            payment_id, pay_time, amount, currency, corrected_by AS inserted_by
+            FROM payments WHERE order_id = ? ORDER BY pay_time, payment_id""");
+    List<Row> late =
+        find(
+            """
+            stream, event_time, payment_id, amount, origin, watermark AS watermark_then,
+            source_partition || '@' || source_offset AS read_at, applied_by
+            FROM late_records WHERE order_id = ? ORDER BY event_time""");
+    List<Row> conflicts =
+        find(
+            """
+            stream, event_time, user_id, payment_id, amount, currency, written_by
+            FROM rejects WHERE order_id = ? ORDER BY event_time""");
+    if (orders.isEmpty() && payments.isEmpty() && late.isEmpty() && conflicts.isEmpty()) {
+      throw new PaylakeException(
+          ("The warehouse holds nothing about the order \"%s\". An order is stored once its window"
+                  + " has closed (see \"paylake status\"); one that could not be read is in rejects.")
+              .formatted(orderId));
+    }
+    orders.forEach(this::printOrder);
+    if (orders.isEmpty()) {
+      out.println("No order " + orderId + " is stored.");
+    }
+    printRows("Payments", payments, "counts", payment -> counts(payment, orders));
+    printRows(
+        "Records that went through reconcile",
+        late,
+        "state",
+        row -> row.get("applied_by") == null ? "pending" : "applied");
+    printRows("Conflicting copies", conflicts, "state", row -> "rejected");
+    if (late.stream().anyMatch(row -> row.get("applied_by") == null)) {
+      out.println("\nPending records may change this. \"paylake reconcile\" applies them.");
+    }
+  }
+
+  private List<Row> find(String select) {
+    return database.rows("SELECT " + select + " LIMIT " + (MOST_ROWS + 1), orderId);
+  }
+
+  private void printOrder(Row order) {
+    Rules rules = database.settings().rules();
+    long time = order.time("order_time");
+    boolean paid = order.flag("paid_in_time");
+    out.println("Order " + orderId + (paid ? " was paid in time." : " was not paid in time."));
+    line("placed", order.text("order_time"));
+    line("user", order.text("user_id"));
+    line("amount", order.text("amount") + " " + order.text("currency"));
+    database.settings().orderDimensions().forEach(name -> line(name, order.text(name)));
+    line("deadline", local(time + rules.windowMillis()));
+    line("paid when", Config.spelling(rules.paidWhen()));
+    line("paid amount", order.text("paid_amount"));
+    if (order.get("pay_time") != null) {
+      String after = seconds(Math.max(0, order.time("pay_time") - time));
+      line("decided by", (order.text("payment_id") + " after " + after).strip());
+    }
+    Instant hour = Instant.ofEpochMilli(Times.hourOf(time));
+    database
+        .lines("SELECT state FROM hours WHERE hour = ?", hour)
+        .forEach(state -> line("its hour", state));
+    String run = order.text("corrected_by");
+    List<String> when =
+        database.lines("SELECT DISTINCT written_at FROM corrections WHERE run_id = ?", run);
+    line(
+        "written by",
+        run.isEmpty() ? "the stream" : "run " + run + (when.isEmpty() ? "" : " at " + when.get(0)));
+  }
+
+  /** Judges a payment against the order of this id that is nearest in time. */
+  private String counts(Row payment, List<Row> orders) {
+    Rules rules = database.settings().rules();
+    long time = payment.time("pay_time");
+    Row order =
+        orders.stream()
+            .reduce((a, b) -> b.time("order_time") - rules.skewMillis() <= time ? b : a)
+            .orElse(null);
+    if (order == null) {
+      return "no: there is no order";
+    }
+    long after = time - order.time("order_time");
+    if (after > rules.windowMillis()) {
+      return "no: " + seconds(after - rules.windowMillis()) + " after the deadline";
+    }
+    if (after < -rules.skewMillis()) {
+      return "no: %s before the order, and clock-skew is %s"
+          .formatted(seconds(-after), Durations.format(rules.skewMillis()));
+    }
+    Object currency = payment.get("currency");
+    boolean foreign =
+        currency != null
+            && order.get("currency") != null
+            && !currency.equals(order.get("currency"));
+    return foreign ? "no: another currency" : "yes";
+  }
+
+  private void printRows(
+      String title, List<Row> rows, String header, Function<Row, String> remark) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    var headers = new ArrayList<>(rows.get(0).columns());
+    headers.add(header);
+    var table = new TextTable(headers.toArray(String[]::new));
+    for (Row row : rows.subList(0, Math.min(rows.size(), MOST_ROWS))) {
+      var cells = new ArrayList<>(row.texts());
+      cells.add(remark.apply(row));
+      table.row(cells.toArray());
+    }
+    out.println("\n" + title + (rows.size() > MOST_ROWS ? " (the first " + MOST_ROWS + ")" : ""));
+    table.print(out);
+  }
+
+  private void line(String label, String value) {
+    if (!value.isBlank()) {
+      out.printf("  %-12s %s%n", label, value.strip().replaceAll("\\p{Cc}", " "));
+    }
+  }
+
+  private String local(long time) {
+    var zone = database.settings().timeZone();
+    return Values.text(Instant.ofEpochMilli(time).atZone(zone).toOffsetDateTime());
+  }
+
+  private static String seconds(long millis) {
+    return BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString() + "s";
+  }
+}

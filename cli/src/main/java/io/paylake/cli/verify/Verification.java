@@ -1,0 +1,56 @@
+package io.paylake.cli.verify;
+
+import io.paylake.cli.query.Database;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.views.AgedOut;
+import io.paylake.warehouse.views.Pin;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The outcome of all checks.
+ *
+ * @param checkedOrders the orders whose verdict was recomputed
+ * @param notes what limited the checks
+ */
+public record Verification(
+    List<Finding> findings, long orders, long checkedOrders, List<String> notes) {
+  private static final String MEMORY_LIMIT = "1GB";
+
+  /** Checks the whole warehouse, but the answer only for event time from {@code from} on. */
+  public static Verification of(Config config, long from) {
+    try (Database database = Database.open(config)) {
+      database.execute("SET memory_limit = '" + MEMORY_LIMIT + "'");
+      database.execute("SET threads = " + Math.min(4, Runtime.getRuntime().availableProcessors()));
+      database.execute("SET preserve_insertion_order = false");
+      Pin pin = database.pin();
+      List<String> notes = new ArrayList<>();
+      long start = Math.max(0, Times.minuteOf(Math.max(0, from)));
+      for (TableName table : TableName.values()) {
+        if (table.isFact()) {
+          start = Math.max(start, new AgedOut(pin.table(table)).before());
+        }
+        if (pin.isAhead(table)) {
+          notes.add(
+              "%s holds a commit that the stream has not finished, so surplus rows would not show."
+                  .formatted(table.label()));
+        }
+      }
+      long frontier = Frontier.in(pin.table(TableName.SEALS).iceberg().properties());
+      var answer = new AnswerChecks(database, start, Math.max(0, frontier));
+      long checked = answer.settledOrders();
+      List<Finding> findings = new ArrayList<>(answer.run(checked));
+      findings.addAll(new CountChecks(database).run());
+      findings.addAll(new SealChecks(database).run());
+      return new Verification(
+          findings, database.number("SELECT count(*) FROM orders"), checked, notes);
+    }
+  }
+
+  public boolean passed() {
+    return findings.stream().allMatch(finding -> finding.breaches() == 0);
+  }
+}
