@@ -79,10 +79,13 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Delive
 
   @Override
   public final InputStatus pollNext(ReaderOutput<Delivery> output) throws Exception {
-    InputStatus status = InputStatus.MORE_AVAILABLE;
-    for (int row = 0; row < ROWS_IN_ONE_POLL && status == InputStatus.MORE_AVAILABLE; row++) {
+    InputStatus status;
+    int polls = 0;
+    do {
       status = pollConnector();
-    }
+    } while (status == InputStatus.MORE_AVAILABLE
+        && ++polls < ROWS_IN_ONE_POLL
+        && !pulseDue.isDone());
     long now = System.currentTimeMillis();
     if (pulseDue.isDone()) {
       pulse(output, now);

@@ -1,0 +1,114 @@
+package io.paylake.common.answer;
+
+import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static io.paylake.common.Facts.payment;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.paylake.common.Dimensions;
+import io.paylake.common.Money;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import java.math.BigDecimal;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AnswerTest {
+  private static final Rules ANY = Rules.DEFAULT;
+  private static final Rules FULLY =
+      new Rules(600_000, 60_000, 30_000, Times.DAY, Rules.PaidWhen.FULLY_PAID);
+  private static final Order ORDER = order("o", at("10:00"), 100);
+
+  @Test
+  void aPartPaymentPaysOnlyUnderAnyPayment() {
+    var payments = List.of(payment("o", "a", at("10:01"), 30), payment("o", "b", at("10:11"), 70));
+    var thirty = new BigDecimal("30.0000");
+
+    assertThat(ANY.judge(ORDER, payments))
+        .isEqualTo(new Verdict(ORDER, true, "a", at("10:01"), thirty, null));
+    assertThat(FULLY.judge(ORDER, payments))
+        .isEqualTo(new Verdict(ORDER, false, null, Times.NONE, thirty, null));
+  }
+
+  @Test
+  void thePaymentThatCompletesTheAmountDecides() {
+    var payments =
+        List.of(
+            payment("o", "c", at("10:05"), 5),
+            payment("o", "b", at("10:02"), 70),
+            payment("o", "a", at("10:02"), 30));
+
+    assertThat(FULLY.judge(ORDER, payments))
+        .isEqualTo(new Verdict(ORDER, true, "b", at("10:02"), new BigDecimal("105.0000"), null));
+  }
+
+  @Test
+  void onlyAnotherNamedCurrencyDoesNotCount() {
+    assertThat(ANY.counts(ORDER, inCurrency("USD"))).isFalse();
+    assertThat(ANY.counts(ORDER, inCurrency(null))).isTrue();
+  }
+
+  @Test
+  void sumsOutgrowALong() {
+    var huge = new Order("o", "u", Money.MAX, null, Dimensions.NONE, at("10:00"), false);
+    var tally = new Tally(ANY);
+    for (int count = 0; count < 100; count++) {
+      tally.add(ANY.judge(huge, List.of()));
+    }
+    var merged = new Tally(ANY);
+    merged.merge(tally.toBytes());
+
+    assertThat(merged.finish().get(0).amount()).isEqualTo("9999999999999999.9900");
+  }
+
+  @Test
+  void theHistogramCountsEarlyPaymentsAsZeroAndIncludesTheDeadline() {
+    var tally = new Tally(ANY);
+    for (String time : List.of("09:59:30", "10:00:29.999", "10:00:30", "10:10")) {
+      tally.add(ANY.judge(ORDER, List.of(payment("o", at(time)))));
+    }
+    MinuteMetrics row = tally.finish().get(0);
+
+    assertThat(row.timeToPayHistogram()).startsWith(2L, 1L, 0L).endsWith(0L, 1L);
+    assertThat(row.payingUsers()).isOne();
+  }
+
+  @Test
+  void aConflictExtendsTheHorizon() {
+    long start = at("00:00");
+    Order first = order("o", start);
+    Order second = order("o", start + Times.DAY);
+    Order third = order("o", start + 2 * Times.DAY);
+    Order reused = order("o", start + 3 * Times.DAY + 1);
+
+    assertThat(Repeats.among(List.of(reused, third, first, second, second), Times.DAY))
+        .isEqualTo(new Repeats<>(List.of(first, reused), List.of(second), List.of(second, third)));
+  }
+
+  @Test
+  void anInsertBeatsARestatedRowOfTheSameTime() {
+    var cheaper = new Order("o", "user-o", 1, "EUR", Dimensions.NONE, at("10:00"), true);
+
+    assertThat(Repeats.among(List.of(cheaper, ORDER), Times.DAY).originals())
+        .containsExactly(ORDER);
+  }
+
+  @Test
+  void paymentsWithoutIdsDifferByTimeOrAmount() {
+    Payment first = payment("o", null, at("10:01"), 5);
+    var all =
+        List.of(
+            first, first, payment("o", null, at("10:01"), 6), payment("o", null, at("10:02"), 5));
+
+    Repeats<Payment> repeats = Repeats.among(all, Times.DAY);
+
+    assertThat(repeats.originals()).hasSize(3);
+    assertThat(repeats.duplicates()).containsExactly(first);
+  }
+
+  private static Payment inCurrency(String currency) {
+    return new Payment("o", "p", 1, currency, Dimensions.NONE, at("10:01"), false);
+  }
+}

@@ -1,0 +1,124 @@
+package io.paylake.ingest.time;
+
+import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.paylake.common.PartitionProgress.State;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.ingest.Reading;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.junit.jupiter.api.Test;
+
+class PartitionClockTest {
+  private static final SourcePosition SOMEWHERE = new SourcePosition("t-0", 0, Times.NONE);
+
+  private PartitionClock clock = with("{}");
+
+  /** A generator that claims far more than it can know. */
+  public static final class Reckless implements WatermarkGenerator<Reading> {
+    @Override
+    public void onEvent(Reading reading, long time, WatermarkOutput output) {}
+
+    @Override
+    public void onPeriodicEmit(WatermarkOutput output) {
+      output.emitWatermark(Watermark.MAX_WATERMARK);
+    }
+  }
+
+  private static PartitionClock with(String watermark) {
+    String yaml =
+        "{orders: {files: o, watermark: %s}, payments: {files: p}, warehouse: {path: w}}"
+            .formatted(watermark);
+    var config = Config.parse(yaml, Path.of("paylake.yaml"), Map.of());
+    var generator =
+        Strategies.create(config.orders().watermark(), PartitionClockTest.class.getClassLoader());
+    return new PartitionClock("t-0", generator, 30_000, config.maxFutureMillis(), 0);
+  }
+
+  private long after(String time, boolean marker) {
+    clock.onEvent(
+        new Reading.Usable(order("o", at(time)), SOMEWHERE, marker), at(time), Times.NONE);
+    clock.tick(0);
+    return clock.watermark();
+  }
+
+  @Test
+  void boundedTrailsTheNewestRecord() {
+    assertThat(after("10:00:10", false)).isEqualTo(at("10:00:04.999"));
+    assertThat(after("10:00:07", false)).isEqualTo(at("10:00:04.999"));
+  }
+
+  @Test
+  void monotonousStaysJustBehindTheNewestRecord() {
+    clock = with("{strategy: monotonous}");
+    assertThat(after("10:00:10", false)).isEqualTo(at("10:00:09.999"));
+  }
+
+  @Test
+  void punctuatedMovesOnMarkersAlone() {
+    clock = with("{strategy: punctuated, marker: {status: DONE}}");
+    assertThat(after("10:00", false)).isEqualTo(Times.NONE);
+    assertThat(after("10:01", true)).isEqualTo(at("10:01"));
+    assertThat(after("10:02", false)).isEqualTo(at("10:01"));
+    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("10:03")), at("10:03"), Times.NONE);
+    assertThat(clock.watermark()).isEqualTo(at("10:03"));
+  }
+
+  @Test
+  void hybridTrailsAndJumpsToAMarker() {
+    clock = with("{strategy: hybrid, max-delay: 1m, marker: {status: DONE}}");
+    assertThat(after("10:05", false)).isEqualTo(at("10:03:59.999"));
+    assertThat(after("10:04:30", true)).isEqualTo(at("10:04:30"));
+  }
+
+  @Test
+  void aUsersGeneratorCannotRunFarPastTheRecords() {
+    clock = with("{class: '%s'}".formatted(Reckless.class.getName()));
+    assertThat(after("10:00", false)).isEqualTo(at("10:05"));
+  }
+
+  @Test
+  void aMissingGeneratorClassIsAConfigurationError() {
+    assertThatThrownBy(() -> with("{class: com.example.Missing}"))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("com.example.Missing");
+  }
+
+  @Test
+  void aRecordCountsForNoMoreThanMaxFutureAfterItsSourceTime() {
+    clock = with("{strategy: monotonous}");
+    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("23:00")), at("23:00"), at("10:00"));
+    clock.tick(0);
+    assertThat(clock.watermark()).isEqualTo(at("10:04:59.999"));
+  }
+
+  @Test
+  void idleOnlyWhileTheSourceConfirmsThatNothingIsLeft() {
+    clock.readUpTo(5);
+    clock.onEnd(5, 29_000);
+    assertThat(clock.state(31_000)).isEqualTo(State.ACTIVE);
+    clock.onEnd(5, 31_000);
+    assertThat(clock.state(31_000)).isEqualTo(State.IDLE);
+    assertThat(clock.state(40_000)).isEqualTo(State.UNREACHABLE);
+    clock.onEnd(9, 90_000);
+    assertThat(clock.state(90_000)).isEqualTo(State.ACTIVE);
+  }
+
+  @Test
+  void aPartitionThatBringsOnlyFilteredRowsGoesIdle() {
+    for (long second = 1; second <= 32; second++) {
+      clock.readUpTo(second * 10);
+      clock.onEnd(second * 10 + 3, second * 1_000);
+    }
+    assertThat(clock.state(32_000)).isEqualTo(State.IDLE);
+  }
+}

@@ -1,0 +1,171 @@
+package io.paylake.join.interval;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
+import io.paylake.common.Payment;
+import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.Rules;
+import io.paylake.ingest.delivery.Batch;
+import io.paylake.ingest.delivery.Delivery;
+import io.paylake.ingest.delivery.Shards;
+import io.paylake.ingest.time.Pulse;
+import io.paylake.ingest.time.RunMode;
+import io.paylake.join.clock.ClockState;
+import io.paylake.join.flow.Report;
+import io.paylake.join.flow.ReportCodec;
+import io.paylake.join.flow.Rows;
+import io.paylake.join.flow.RowsCodec;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+
+/** Plays records and watermarks to the subtasks of a join, and gathers what they emit. */
+final class JoinTimeline implements AutoCloseable {
+  final List<Verdict> orders = new ArrayList<>();
+  final List<Payment> payments = new ArrayList<>();
+  final List<LateRecord> late = new ArrayList<>();
+  final List<Reject> rejects = new ArrayList<>();
+
+  private final List<KeyedOneInputStreamOperatorTestHarness<Integer, Delivery, Rows>> subtasks =
+      new ArrayList<>();
+  private final Map<Input, Counts> counts = new EnumMap<>(Input.class);
+  private long sealedUntil = Times.NONE;
+  private long offset;
+
+  JoinTimeline() throws Exception {
+    start(1, null);
+  }
+
+  private void start(int parallelism, OperatorSubtaskState saved) throws Exception {
+    int before = subtasks.size();
+    close();
+    for (int index = 0; index < parallelism; index++) {
+      var start = ClockState.startingAt(Times.NONE, Times.NONE);
+      var subtask =
+          new KeyedOneInputStreamOperatorTestHarness<Integer, Delivery, Rows>(
+              new IntervalJoin(Rules.DEFAULT, RunMode.LIVE, start),
+              delivery -> Shards.key(((Delivery.ForShard) delivery).shard()),
+              Types.INT,
+              Shards.COUNT,
+              parallelism,
+              index);
+      subtask.setup(RowsCodec.TYPE.createSerializer(null));
+      if (saved != null) {
+        subtask.initializeState(
+            AbstractStreamOperatorTestHarness.repartitionOperatorState(
+                saved, Shards.COUNT, before, parallelism, index));
+      }
+      subtask.open();
+      subtasks.add(subtask);
+    }
+  }
+
+  void send(Fact... facts) throws Exception {
+    var builder = new Batch.Builder();
+    for (Fact fact : facts) {
+      builder.add(fact, new SourcePosition("topic-0", offset++, Times.NONE));
+      counts.merge(fact.input(), new Counts(1, 0, 0, 0, 0, 0, 0), Counts::plus);
+    }
+    List<Batch> batches = new ArrayList<>();
+    builder.flush(batches::add);
+    for (Batch batch : batches) {
+      deliver(batch);
+    }
+    gather();
+  }
+
+  /** Moves both inputs' watermarks, and lets the join finish closing. */
+  void watermark(long time) throws Exception {
+    for (Input input : Input.values()) {
+      var sender = new Pulse.Sender(input, 0, 1, 1, 1);
+      var pulse = new Pulse(sender, true, time, time, Pulse.Arrivals.NONE, 0, 0, 0);
+      for (int shard = 0; shard < Shards.COUNT; shard++) {
+        deliver(new Delivery.Beat(shard, pulse));
+      }
+    }
+    for (var subtask : subtasks) {
+      while (subtask.getProcessingTimeService().getNumActiveTimers() > 0) {
+        subtask.setProcessingTime(subtask.getProcessingTime() + 1);
+      }
+    }
+    gather();
+    sealedUntil = Math.max(sealedUntil, Rules.DEFAULT.frontierAt(time));
+  }
+
+  private void deliver(Delivery.ForShard delivery) throws Exception {
+    int index =
+        KeyGroupRangeAssignment.computeOperatorIndexForKeyGroup(
+            Shards.COUNT, subtasks.size(), delivery.shard());
+    subtasks.get(index).processElement(new StreamRecord<>(delivery));
+  }
+
+  private void gather() {
+    for (var subtask : subtasks) {
+      for (Rows rows : subtask.extractOutputValues()) {
+        rows.orders().forEach(verdict -> requireUnsealed(verdict.order()));
+        rows.payments().forEach(this::requireUnsealed);
+        orders.addAll(rows.orders());
+        payments.addAll(rows.payments());
+        late.addAll(rows.late());
+        rejects.addAll(rows.rejects());
+      }
+      subtask.getOutput().clear();
+    }
+  }
+
+  private void requireUnsealed(Fact fact) {
+    if (fact.time() < sealedUntil) {
+      throw new AssertionError(fact + " was written into sealed time");
+    }
+  }
+
+  /** Takes a checkpoint, which also brings the counts up to date. */
+  OperatorSubtaskState checkpoint() throws Exception {
+    counts.replaceAll((input, sums) -> sums.withOpen(0));
+    List<OperatorSubtaskState> states = new ArrayList<>();
+    for (var subtask : subtasks) {
+      subtask.prepareSnapshotPreBarrier(1);
+      var report = (Report.Joined) subtask.getSideOutput(ReportCodec.REPORTS).remove().getValue();
+      counts.merge(Input.ORDERS, report.orders().counts(), Counts::plus);
+      counts.merge(Input.PAYMENTS, report.payments().counts(), Counts::plus);
+      states.add(subtask.snapshot(1, 1));
+    }
+    return AbstractStreamOperatorTestHarness.repackageState(
+        states.toArray(OperatorSubtaskState[]::new));
+  }
+
+  void restart(int parallelism) throws Exception {
+    start(parallelism, checkpoint());
+  }
+
+  Counts counts(Input input) throws Exception {
+    checkpoint();
+    return counts.get(input);
+  }
+
+  /** Returns the number of shards that have anything in state after a checkpoint. */
+  int stateEntries() throws Exception {
+    checkpoint();
+    return subtasks.stream().mapToInt(subtask -> subtask.numKeyedStateEntries()).sum();
+  }
+
+  @Override
+  public void close() throws Exception {
+    for (var subtask : subtasks) {
+      subtask.close();
+    }
+    subtasks.clear();
+  }
+}
