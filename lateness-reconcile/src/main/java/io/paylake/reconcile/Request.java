@@ -1,0 +1,17 @@
+package io.paylake.reconcile;
+
+/**
+ * What a run is asked to do besides its nightly work.
+ *
+ * @param from the start of the time to judge again, or {@code Long.MIN_VALUE}
+ * @param to its end, or {@code Long.MAX_VALUE}; nothing is judged again if both are open
+ * @param accept whether to clear the suspect hours, within that time if it is given
+ */
+public record Request(boolean dryRun, long from, long to, boolean accept, boolean retryRejects) {
+  public static final Request NIGHTLY =
+      new Request(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+
+  boolean forcesRange() {
+    return from != Long.MIN_VALUE || to != Long.MAX_VALUE;
+  }
+}

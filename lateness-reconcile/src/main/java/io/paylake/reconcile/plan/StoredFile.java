@@ -1,0 +1,34 @@
+package io.paylake.reconcile.plan;
+
+import io.paylake.reconcile.plan.TimeRanges.Range;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.parquet.Selection;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+
+/**
+ * What a task needs to know of a data file.
+ *
+ * @param times the range of its table's time column
+ */
+public record StoredFile(String location, long bytes, long rows, Range times)
+    implements Serializable {
+
+  static StoredFile of(TypedTable<?> table, DataFile file) {
+    var times = new Range(table.firstTime(file), table.lastTime(file) + 1);
+    return new StoredFile(file.location(), file.fileSizeInBytes(), file.recordCount(), times);
+  }
+
+  public boolean overlaps(long from, long to) {
+    return times.start() < to && times.end() > from;
+  }
+
+  public boolean overlaps(TimeRanges ranges) {
+    return ranges.overlaps(times.start(), times.end());
+  }
+
+  public <T> void read(TypedTable<T> table, Selection selection, Consumer<? super T> rows) {
+    table.read(location, bytes, selection, rows);
+  }
+}
