@@ -25,6 +25,8 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       RunCommand.class,
+      ReconcileCommand.class,
+      LoadCommand.class,
       GenerateCommand.class,
       QueryCommand.class,
       ExplainCommand.class,

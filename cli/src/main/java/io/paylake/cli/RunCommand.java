@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.cli.batch.ReportFormat;
 import io.paylake.cli.stream.RunOptions;
 import io.paylake.cli.stream.RunSummary;
 import io.paylake.cli.stream.StopSignal;
@@ -7,6 +8,7 @@ import io.paylake.cli.stream.StreamRun;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
+import io.paylake.reconcile.Reconciler;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,6 +79,10 @@ final class RunCommand implements Callable<Integer> {
       summary = run.await(stop::requested);
     }
     summary.print(out, err);
+    if (drain && !noReconcile && summary.complete()) {
+      out.println();
+      ReportFormat.TEXT.print(new Reconciler(config).reconcile(), out);
+    }
     return 0;
   }
 

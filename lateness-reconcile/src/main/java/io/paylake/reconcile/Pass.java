@@ -13,6 +13,7 @@ import io.paylake.reconcile.plan.TimeRanges;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Correction;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** One pass over the ready time: it plans and computes when made, and can then be committed. */
@@ -62,7 +63,8 @@ final class Pass {
 
   private boolean canClear(long hour, Request request) {
     long complete = hour + Times.HOUR + warehouse.settings().rules().windowMillis();
-    boolean accepted = request.accept() && hour + Times.HOUR > request.from() && hour < request.to();
+    boolean accepted =
+        request.accept() && hour + Times.HOUR > request.from() && hour < request.to();
     return hour < readiness.readyUntil() && (accepted || readiness.paymentsWatermark() >= complete);
   }
 
@@ -83,7 +85,8 @@ final class Pass {
         hours,
         Report.days(warehouse, hours),
         planner.backlog().waiting(),
-        readiness.suspectHours().size() - (int) cleared.hours().count());
+        readiness.suspectHours().size() - (int) cleared.hours().count(),
+        Map.of());
   }
 
   private Correction correction(long hour) {

@@ -1,5 +1,7 @@
 package io.paylake.reconcile;
 
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.commit.Lease;
@@ -7,6 +9,9 @@ import io.paylake.reconcile.commit.Rollback;
 import io.paylake.reconcile.commit.RunId;
 import io.paylake.reconcile.job.BatchJob;
 import io.paylake.reconcile.job.BatchOptions;
+import io.paylake.reconcile.load.History;
+import io.paylake.reconcile.load.Loader;
+import io.paylake.reconcile.load.Retry;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.reconcile.plan.Sizing;
 import io.paylake.warehouse.Warehouse;
@@ -43,7 +48,20 @@ public final class Reconciler {
     }
     try (Warehouse warehouse = openExisting();
         Lease lease = acquire(warehouse)) {
-      return apply(warehouse, lease, request);
+      Map<Input, Counts> read =
+          request.retryRejects()
+              ? new Retry(config, warehouse, lease, System.currentTimeMillis()).queue()
+              : Map.of();
+      return apply(warehouse, lease, request).withRead(read);
+    }
+  }
+
+  /** Queues files as late records, and reconciles. */
+  public Report load(History history) {
+    try (Warehouse warehouse = Warehouse.openForWriting(config);
+        Lease lease = acquire(warehouse)) {
+      var read = new Loader(config, warehouse, lease, System.currentTimeMillis()).queue(history);
+      return apply(warehouse, lease, Request.NIGHTLY).withRead(read);
     }
   }
 
@@ -77,7 +95,8 @@ public final class Reconciler {
   }
 
   private Pass pass(Warehouse warehouse, Plan.Run run, Request request) {
-    return new Pass(warehouse, run, request, sizing, plan -> BatchJob.run(plan, config, flinkOptions));
+    return new Pass(
+        warehouse, run, request, sizing, plan -> BatchJob.run(plan, config, flinkOptions));
   }
 
   /** A mistyped path must not yield an empty warehouse and a report that all is well. */

@@ -1,6 +1,6 @@
 package io.paylake.reconcile;
 
-import java.util.Collection;
+import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Warehouse;
@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
  * @param hours the run's rows of {@code corrections}, in order of time
  * @param pending the late records left for a later run
  * @param suspectHours the hours that are still suspect
+ * @param read what became of the rows of a load or of retried rejects; queued ones count as late
  */
 public record Report(
     String runId,
@@ -33,7 +35,8 @@ public record Report(
     List<Correction> hours,
     List<Day> days,
     long pending,
-    int suspectHours) {
+    int suspectHours,
+    Map<Input, Counts> read) {
   private static final int EARLIER_DAYS = 7;
 
   /**
@@ -53,6 +56,10 @@ public record Report(
       long paidAfter,
       long late,
       OptionalLong usualLate) {}
+
+  Report withRead(Map<Input, Counts> rows) {
+    return new Report(runId, dryRun, readyUntil, hours, days, pending, suspectHours, rows);
+  }
 
   /** Returns the sum of one count over the run's hours. */
   public long total(Input input, ToLongFunction<Correction.Changes> count) {

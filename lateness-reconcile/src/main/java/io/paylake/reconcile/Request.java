@@ -1,5 +1,8 @@
 package io.paylake.reconcile;
 
+import io.paylake.common.Times;
+import io.paylake.common.config.ConfigException;
+
 /**
  * What a run is asked to do besides its nightly work.
  *
@@ -10,6 +13,18 @@ package io.paylake.reconcile;
 public record Request(boolean dryRun, long from, long to, boolean accept, boolean retryRejects) {
   public static final Request NIGHTLY =
       new Request(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+
+  public Request {
+    if (from >= to) {
+      throw new ConfigException(
+          "--from is %s, which is not before --to, %s."
+              .formatted(Times.format(from), Times.format(to)));
+    }
+    if (dryRun && retryRejects) {
+      throw new ConfigException(
+          "--retry-rejects has no dry run. Try the mended configuration with \"paylake check\".");
+    }
+  }
 
   boolean forcesRange() {
     return from != Long.MIN_VALUE || to != Long.MAX_VALUE;

@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
 /** Says why most of an input was rejected, late or filtered in a run, and what to do about it. */
-record Troubles(Config config, Warehouse warehouse, Input input, long startedAt) {
+public record Troubles(Config config, Warehouse warehouse, Input input, long startedAt) {
   private static final int SAMPLE = 1_000;
 
-  List<String> explain(Counts counts) {
+  public List<String> explain(Counts counts) {
     long unfiltered = counts.read() - counts.filtered();
     if (counts.read() > 0 && unfiltered == 0) {
       return List.of(

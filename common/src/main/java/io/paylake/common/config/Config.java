@@ -107,6 +107,21 @@ public record Config(
         root.choice("paid-when", defaults.paidWhen()));
   }
 
+  /** Returns this configuration with one input read from elsewhere. */
+  public Config withSource(Input input, SourceConfig source) {
+    var changed = new InputConfig(input, source, input(input).mapping(), input(input).watermark());
+    return new Config(
+        file,
+        input == Input.ORDERS ? changed : orders,
+        input == Input.PAYMENTS ? changed : payments,
+        rules,
+        maxFutureMillis,
+        timeZone,
+        warehouse,
+        checkpoints,
+        flink);
+  }
+
   public InputConfig input(Input input) {
     return input == Input.ORDERS ? orders : payments;
   }

@@ -128,7 +128,8 @@ public final class Lease implements AutoCloseable {
       String who =
           other == null
               ? ""
-              : " (process %d on %s)".formatted(Holder.parse(other).pid(), Holder.parse(other).host());
+              : " (process %d on %s)"
+                  .formatted(Holder.parse(other).pid(), Holder.parse(other).host());
       throw new PaylakeException(
           ("Another reconcile or load%s is at work on %s. Run this again when it has ended; if its"
                   + " machine is gone, in five minutes.")

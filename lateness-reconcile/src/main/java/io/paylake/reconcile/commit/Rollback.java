@@ -7,8 +7,10 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.OverwriteFiles;
@@ -16,6 +18,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +89,8 @@ public final class Rollback {
       lease.newCommit(warehouse.table(name)).commit();
       reverse(warehouse.table(name).refresh());
     }
-    GuardedCommit done = lease.newCommit(warehouse.corrections()).remove(UNFINISHED).remove(UNDOING);
+    GuardedCommit done =
+        lease.newCommit(warehouse.corrections()).remove(UNFINISHED).remove(UNDOING);
     if (undoing) {
       stateIn(warehouse.corrections().iceberg().properties()).keySet().forEach(done::remove);
       stateIn(start().summary()).forEach(done::set);
@@ -103,7 +107,7 @@ public final class Rollback {
       }
       var changes = SnapshotChanges.builderFor(table.iceberg()).snapshot(snapshot).build();
       changes.addedDataFiles().forEach(file -> move(file, toRestore, toRemove));
-      changes.removedDataFiles().forEach(file -> move(file, toRemove, toRestore));
+      removedBy(snapshot, changes, table).forEach(file -> move(file, toRemove, toRestore));
     }
     if (toRemove.isEmpty() && toRestore.isEmpty()) {
       return;
@@ -130,6 +134,23 @@ public final class Rollback {
               .formatted(run, table.name().label()),
           e);
     }
+  }
+
+  /** Takes the files from the parent snapshot, since the list of changes drops their statistics. */
+  private List<DataFile> removedBy(
+      Snapshot snapshot, SnapshotChanges changes, TypedTable<?> table) {
+    Set<String> removed = new HashSet<>();
+    changes.removedDataFiles().forEach(file -> removed.add(file.location()));
+    if (removed.isEmpty()) {
+      return List.of();
+    }
+    Snapshot parent = table.iceberg().snapshot(snapshot.parentId());
+    if (parent == null) {
+      throw tooOld();
+    }
+    return table.files(parent, Expressions.alwaysTrue()).stream()
+        .filter(file -> removed.contains(file.location()))
+        .toList();
   }
 
   private void requireFile(TypedTable<?> table, String location) {

@@ -1,16 +1,15 @@
 package io.paylake.reconcile.job;
 
-import org.apache.flink.api.java.functions.KeySelector;
-import io.paylake.common.config.Config;
-import java.util.Map;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.reconcile.job.Parcel.Kind;
 import io.paylake.reconcile.job.StageOperator.Stage;
 import io.paylake.reconcile.plan.Plan;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -25,7 +24,8 @@ import org.apache.flink.util.ExceptionUtils;
  * </pre>
  */
 public final class BatchJob {
-  private static final TypeInformation<Parcel> PARCELS = new CodecType<>(Parcel.class, Parcel.CODEC);
+  private static final TypeInformation<Parcel> PARCELS =
+      new CodecType<>(Parcel.class, Parcel.CODEC);
 
   private final Plan plan;
 
@@ -35,7 +35,7 @@ public final class BatchJob {
 
   /** Runs the job, on an embedded cluster unless the options or the launcher name another. */
   public static Outcome run(Plan plan, Config config, Map<String, String> overrides) {
- Configuration options = BatchOptions.of(config, plan.sizing().parallelism(), overrides);
+    Configuration options = BatchOptions.of(config, plan.sizing().parallelism(), overrides);
     var environment = StreamExecutionEnvironment.getExecutionEnvironment(options);
     var outcome = new Outcome();
     DataStream<Parcel> results = new BatchJob(plan).build(environment);
@@ -50,15 +50,15 @@ public final class BatchJob {
   private DataStream<Parcel> build(StreamExecutionEnvironment environment) {
     int slots = plan.sizing().parallelism();
     int slices = plan.slices().count();
-    var start =
-        environment.fromData(PARCELS, new Parcel(Kind.START, 0, ByteBuffer.allocate(0)));
+    var start = environment.fromData(PARCELS, new Parcel(Kind.START, 0, ByteBuffer.allocate(0)));
     var routed = stage("route", slots, Route::run, send(Kind.START, start));
     var records = send(Kind.RECORDS, routed);
     var hashes = stage("hash ids", slices, RepeatSearch::hash, records);
     var matches = stage("match hashes", plan.shards(), HashMatch::run, send(Kind.HASHES, hashes));
     var requests = records.union(send(Kind.REQUESTS, matches));
     var fetched = stage("fetch predecessors", slices, RepeatSearch::fetch, requests);
-    var judged = stage("judge", slices, Judge::run, records.union(send(Kind.PREDECESSORS, fetched)));
+    var judged =
+        stage("judge", slices, Judge::run, records.union(send(Kind.PREDECESSORS, fetched)));
     var carried = stage("carry", slots, Carry::run, send(Kind.REWRITTEN, judged));
     return send(Kind.RESULTS, routed)
         .union(send(Kind.RESULTS, judged), send(Kind.RESULTS, carried))
@@ -92,7 +92,9 @@ public final class BatchJob {
     return cause instanceof PaylakeException known
         ? known
         : new PaylakeException(
-            "Reconcile failed and changed nothing: " + cause + ". Run it again once that is mended.",
+            "Reconcile failed and changed nothing: "
+                + cause
+                + ". Run it again once that is mended.",
             e);
   }
 

@@ -1,7 +1,7 @@
 package io.paylake.reconcile.job;
 
-import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 

@@ -1,6 +1,5 @@
 package io.paylake.reconcile.job;
 
-import java.util.Arrays;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.reconcile.plan.PinnedTable;
@@ -11,6 +10,7 @@ import io.paylake.reconcile.plan.TimeRanges.Range;
 import io.paylake.warehouse.parquet.Selection;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -23,7 +23,8 @@ record Chunk(Range hours, int parts, int rowsPerPart) {
   boolean isInPart(String orderId, int part) {
     // The high bits, because the ledger's hash table uses the low ones.
     return parts == 1
-        || Integer.toUnsignedLong(HashCommon.murmurHash3(orderId.hashCode())) * parts >>> 32 == part;
+        || Integer.toUnsignedLong(HashCommon.murmurHash3(orderId.hashCode())) * parts >>> 32
+            == part;
   }
 
   /** Cuts a range by its true numbers of rows, which a file's statistics cannot give. */

@@ -1,7 +1,7 @@
 package io.paylake.reconcile.job;
 
 import static java.util.Objects.requireNonNull;
-import io.paylake.reconcile.plan.Reach;
+
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Payment;
@@ -14,6 +14,7 @@ import io.paylake.reconcile.job.Ledger.Entry;
 import io.paylake.reconcile.job.Ledger.Fate;
 import io.paylake.reconcile.job.Parcel.Kind;
 import io.paylake.reconcile.plan.Plan;
+import io.paylake.reconcile.plan.Reach;
 import io.paylake.reconcile.plan.TimeRanges;
 import io.paylake.reconcile.plan.TimeRanges.Range;
 import io.paylake.warehouse.RowWriter;
@@ -28,7 +29,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Computes the answer for one slice, a chunk at a time, and writes what differs from the tables. */
+/**
+ * Computes the answer for one slice, a chunk at a time, and writes what differs from the tables.
+ */
 final class Judge implements AutoCloseable {
   private final Plan plan;
   private final Reach reach;
@@ -114,14 +117,16 @@ final class Judge implements AutoCloseable {
     routed.forEach(
         margins,
         (source, fact) -> {
-          if (readRange(fact, hours).contains(fact.time()) && chunk.isInPart(fact.orderId(), part)) {
+          if (readRange(fact, hours).contains(fact.time())
+              && chunk.isInPart(fact.orderId(), part)) {
             ledger.add(source, fact);
           }
         });
     predecessors.forEach(
         hours,
         (source, fact) -> {
-          if (fact.time() < readRange(fact, hours).start() && chunk.isInPart(fact.orderId(), part)) {
+          if (fact.time() < readRange(fact, hours).start()
+              && chunk.isInPart(fact.orderId(), part)) {
             ledger.add(source, fact);
           }
         });

@@ -7,7 +7,9 @@ import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
 import java.util.List;
 
-/** The new rows of one table in one slice. Only a partition's part of a chunk that changes is kept. */
+/**
+ * The new rows of one table in one slice. Only a partition's part of a chunk that changes is kept.
+ */
 final class Rewrite<T> implements AutoCloseable {
   private final Plan plan;
   private final TypedTable<T> table;

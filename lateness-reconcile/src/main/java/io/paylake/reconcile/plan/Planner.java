@@ -109,7 +109,9 @@ public final class Planner {
         conflicts);
   }
 
-  /** Returns the due hours, all that may precede their rows, and all that a pending row may evict. */
+  /**
+   * Returns the due hours, all that may precede their rows, and all that a pending row may evict.
+   */
   private TimeRanges toRead(TimeRanges due) {
     var read = new TimeRanges();
     for (Range range : due.ranges()) {
@@ -159,7 +161,8 @@ public final class Planner {
         .hours()
         .forEach(
             hour -> {
-              long millis = Math.min(times.end(), hour + Times.HOUR) - Math.max(times.start(), hour);
+              long millis =
+                  Math.min(times.end(), hour + Times.HOUR) - Math.max(times.start(), hour);
               rowsByHour.merge(hour, Math.round(millis * rowsPerMilli), Long::sum);
             });
   }

@@ -1,0 +1,100 @@
+package io.paylake.cli;
+
+import io.paylake.cli.batch.ReportFormat;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.reconcile.Reconciler;
+import io.paylake.reconcile.Request;
+import java.io.PrintWriter;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "reconcile",
+    description = {
+      "Apply late records, remove repeats and keep the tables in shape.",
+      "Run it nightly. It is safe beside the stream, and a rerun completes a failed run."
+    })
+final class ReconcileCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ConfigOption configOption;
+
+  @Option(names = "--dry-run", description = "Report what would change, and change nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "Also judge again from this date or time, such as 2026-03-01.")
+  @Nullable String from;
+
+  @Option(names = "--to", paramLabel = "TIME", description = "...up to, not including, this one.")
+  @Nullable String to;
+
+  @Option(names = "--accept", description = "Clear suspect hours (those within --from and --to).")
+  boolean accept;
+
+  @Option(names = "--retry-rejects", description = "Decode the rejects again, and apply them.")
+  boolean retryRejects;
+
+  @Option(names = "--undo", paramLabel = "RUN", description = "Take back this run and later ones.")
+  @Nullable String undo;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
+  ReportFormat format = ReportFormat.TEXT;
+
+  @Override
+  public Integer call() {
+    Config config = configOption.load();
+    PrintWriter out = spec.commandLine().getOut();
+    var request =
+        new Request(
+            dryRun,
+            from == null ? Long.MIN_VALUE : time("--from", from, config.timeZone()),
+            to == null ? Long.MAX_VALUE : time("--to", to, config.timeZone()),
+            accept,
+            retryRejects);
+    if (undo == null) {
+      format.print(new Reconciler(config).reconcile(request), out);
+    } else if (request.equals(Request.NIGHTLY) && format == ReportFormat.TEXT) {
+      new Reconciler(config).undo(undo);
+      out.printf(
+          "Undid %s and every later run. The stream's late records that they applied are pending"
+              + " again.%n",
+          undo);
+    } else {
+      throw new ConfigException("--undo takes no other option than -c.");
+    }
+    return 0;
+  }
+
+  private static long time(String option, String text, ZoneId zone) {
+    try {
+      if (text.length() <= "2026-03-01".length()) {
+        return LocalDate.parse(text).atStartOfDay(zone).toInstant().toEpochMilli();
+      }
+      var parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
+      return (parsed instanceof LocalDateTime local
+              ? local.atZone(zone).toInstant()
+              : OffsetDateTime.from(parsed).toInstant())
+          .toEpochMilli();
+    } catch (DateTimeParseException | ArithmeticException e) {
+      throw new ConfigException(
+          "%s is \"%s\", but must be like 2026-03-01, 2026-03-01T10:00 or 2026-03-01T10:00Z."
+              .formatted(option, text));
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.paylake.reconcile.load;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
+import io.paylake.common.LateRecord.Origin;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.config.Config;
+import io.paylake.ingest.Reading;
+import io.paylake.ingest.decode.FileDecoder;
+import io.paylake.reconcile.commit.Lease;
+import io.paylake.reconcile.commit.Rollback;
+import io.paylake.warehouse.RowWriter;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.RejectRow;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/** Queues files as late records. Nothing is committed until every file has been read. */
+public final class Loader {
+  private final Config config;
+  private final Warehouse warehouse;
+  private final Lease lease;
+  private final long now;
+  private final Map<Input, Reject> firstRejects = new EnumMap<>(Input.class);
+  private @Nullable Set<RejectedRow> knownRejects;
+
+  /** Enough of a reject to know it when its file is read again. */
+  private record RejectedRow(Input input, @Nullable SourcePosition position, int rawHash) {
+    static RejectedRow of(Reject reject) {
+      return new RejectedRow(reject.input(), reject.position(), Objects.hashCode(reject.raw()));
+    }
+  }
+
+  public Loader(Config config, Warehouse warehouse, Lease lease, long now) {
+    this.config = config;
+    this.warehouse = warehouse;
+    this.lease = lease;
+    this.now = now;
+  }
+
+  /** Returns what became of each input's rows. The queued ones count as late. */
+  public Map<Input, Counts> queue(History history) {
+    var mappings = new Mappings(config, warehouse);
+    if (!history.newMapping()) {
+      history.files().keySet().forEach(mappings::requireUnchanged);
+    }
+    try (var intake = new Intake(warehouse, Origin.LOAD, now);
+        RowWriter<RejectRow> rejects = warehouse.rejects().newWriter()) {
+      history
+          .files()
+          .forEach((input, files) -> files.forEach(file -> read(input, file, intake, rejects)));
+      Map<Input, Counts> counts = intake.counts();
+      requireUsable(counts);
+      mappings.record(
+          counts.entrySet().stream()
+              .filter(entry -> entry.getValue().usable() > 0)
+              .map(Map.Entry::getKey)
+              .toList(),
+          lease);
+      List<DataFile> files = rejects.complete();
+      if (!files.isEmpty()) {
+        Rollback.queueing(lease.newCommit(warehouse.rejects())).append(files);
+      }
+      intake.commit(lease);
+      return counts;
+    }
+  }
+
+  private void read(Input input, Path file, Intake intake, RowWriter<RejectRow> rejects) {
+    try (FileDecoder decoder = FileDecoder.open(config, input, file)) {
+      for (Reading reading = decoder.next(); reading != null; reading = decoder.next()) {
+        intake.add(input, reading, reject -> keep(reject, rejects));
+      }
+    }
+  }
+
+  private void keep(Reject reject, RowWriter<RejectRow> rejects) {
+    firstRejects.putIfAbsent(reject.input(), reject);
+    if (knownRejects == null) {
+      knownRejects = rejectsFromFiles();
+    }
+    if (!knownRejects.contains(RejectedRow.of(reject))) {
+      rejects.write(new RejectRow(reject, now, lease.run().toString(), null));
+    }
+  }
+
+  private Set<RejectedRow> rejectsFromFiles() {
+    Set<RejectedRow> known = new HashSet<>();
+    var table = warehouse.rejects().refresh();
+    var selection = Selection.ALL.only("stream", "raw", "source_partition", "source_offset");
+    for (DataFile file :
+        table.files(
+            Expressions.and(
+                Expressions.notNull("source_offset"), Expressions.isNull("source_time")))) {
+      table.read(file, selection, row -> known.add(RejectedRow.of(row.reject())));
+    }
+    return known;
+  }
+
+  /** Loading orders whose payments were all rejected would record a pay rate of zero. */
+  private void requireUsable(Map<Input, Counts> counts) {
+    firstRejects.forEach(
+        (input, first) -> {
+          Counts ofInput = counts.getOrDefault(input, Counts.ZERO);
+          if (ofInput.usable() == 0) {
+            throw new PaylakeException(
+                "Nothing was loaded, because none of the %,d rows of %s can be used. The first: %s"
+                    .formatted(ofInput.read(), input.label(), first.detail()));
+          }
+        });
+    Counts all = counts.values().stream().reduce(Counts.ZERO, Counts::plus);
+    if (all.usable() == 0) {
+      throw new PaylakeException(
+          all.read() == 0
+              ? "Nothing was loaded, because the files hold no rows."
+              : "Nothing was loaded, because all %,d rows were filtered. Compare where with the data."
+                  .formatted(all.read()));
+    }
+  }
+}

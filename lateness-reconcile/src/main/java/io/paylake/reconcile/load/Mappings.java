@@ -1,0 +1,88 @@
+package io.paylake.reconcile.load;
+
+import io.paylake.common.Input;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.MappingConfig;
+import io.paylake.reconcile.commit.Lease;
+import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.iceberg.util.JsonUtil;
+
+/**
+ * Remembers the mapping under which each input was loaded. Under another, the same rows would
+ * become other records, and be doubled or rejected as conflicts in place of being replaced.
+ */
+record Mappings(Config config, Warehouse warehouse) {
+  private static final String MAPPING = Lease.STATE + "mapping.";
+  private static final String FIRST_LOAD = Lease.STATE + "first-load";
+  private static final String UNSET = "not set";
+
+  boolean isLoaded(Input input) {
+    return warehouse.corrections().property(MAPPING + input.label()) != null;
+  }
+
+  void requireUnchanged(Input input) {
+    String stored = warehouse.corrections().property(MAPPING + input.label());
+    if (stored == null) {
+      return;
+    }
+    Map<String, String> before = new TreeMap<>();
+    JsonUtil.parse(stored, json -> json)
+        .properties()
+        .forEach(entry -> before.put(entry.getKey(), entry.getValue().asText()));
+    Map<String, String> now = meaning(input);
+    var keys = new TreeSet<>(before.keySet());
+    keys.addAll(now.keySet());
+    keys.removeIf(key -> Objects.equals(before.get(key), now.get(key)));
+    List<String> changes = new ArrayList<>();
+    for (String key : keys) {
+      changes.add(
+          "%s.%s is %s, but was %s"
+              .formatted(
+                  input.label(),
+                  key,
+                  now.getOrDefault(key, UNSET),
+                  before.getOrDefault(key, UNSET)));
+    }
+    if (!changes.isEmpty()) {
+      throw new ConfigException(
+          ("%s maps the rows differently from an earlier load: %s. Loading the same rows again"
+                  + " would not replace them. To start afresh, name a new warehouse, or take the"
+                  + " loads back with \"paylake reconcile --undo %s\". If these files hold other"
+                  + " records, add --new-mapping.")
+              .formatted(
+                  config.file(),
+                  String.join("; ", changes),
+                  warehouse.corrections().property(FIRST_LOAD)));
+    }
+  }
+
+  void record(Collection<Input> inputs, Lease lease) {
+    if (inputs.isEmpty()) {
+      return;
+    }
+    GuardedCommit commit = lease.newCommit(warehouse.corrections());
+    for (Input input : inputs) {
+      commit.set(MAPPING + input.label(), JsonUtil.mapper().valueToTree(meaning(input)).toString());
+    }
+    if (warehouse.corrections().property(FIRST_LOAD) == null) {
+      commit.set(FIRST_LOAD, lease.run().toString());
+    }
+    commit.commit();
+  }
+
+  private Map<String, String> meaning(Input input) {
+    MappingConfig mapping = config.input(input).mapping();
+    Map<String, String> meaning = new TreeMap<>(mapping.meaning());
+    mapping.dimensions().forEach(each -> meaning.put("dimensions." + each.column(), each.field()));
+    return meaning;
+  }
+}
