@@ -1,0 +1,176 @@
+package io.paylake.reconcile;
+
+import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static io.paylake.common.Facts.payment;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Facts;
+import io.paylake.common.Order;
+import io.paylake.common.Reject;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.warehouse.LocalFileIO;
+import io.paylake.warehouse.table.Correction;
+import io.paylake.warehouse.table.Seal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReconcileTest {
+  private static final long DAY = Times.DAY;
+  private static final Request DRY =
+      new Request(true, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+
+  private Lake lake;
+
+  @BeforeEach
+  void create(@TempDir Path folder) {
+    lake = new Lake(folder);
+  }
+
+  @AfterEach
+  void close() {
+    lake.close();
+  }
+
+  @Test
+  void lateOrderFindsItsStoredPaymentAsTheDryRunForetold() {
+    lake.store(payment("o", at("10:05"))).late(order("o", at("10:00"))).seal(at("12:00"));
+    List<Object> before = lake.everything();
+
+    Report foretold = lake.reconciler().reconcile(DRY);
+    assertThat(lake.everything()).isEqualTo(before);
+    Report report = lake.reconcile();
+
+    assertThat(report.days()).isEqualTo(foretold.days()).hasSize(1);
+    assertThat(lake.orders())
+        .extracting(Verdict::paidInTime, Verdict::correctedBy)
+        .containsExactly(tuple(true, report.runId()));
+    assertThat(lake.pending()).isEmpty();
+    assertThat(lake.warehouse.corrections().refresh().rows())
+        .map(Correction::hour)
+        .containsExactly(at("08:00"), at("09:00"), at("10:00"), at("11:00"));
+  }
+
+  @Test
+  void latePaymentAfterMidnightCorrectsBothDays() {
+    lake.store(order("o", at("23:58")), order("early", at("09:00")))
+        .late(payment("early", at("09:01")), payment("early", at("09:01")))
+        .seal(at("01:00") + DAY)
+        .reconcile();
+
+    Report report = lake.late(payment("o", at("00:03") + DAY)).reconcile();
+
+    assertThat(lake.paidOrders()).containsExactlyInAnyOrder("o", "early");
+    assertThat(lake.payments()).hasSize(2);
+    assertThat(report.days())
+        .containsExactly(
+            new Report.Day(Facts.DAY, 0, 1, 2, 1, 2, 2, 2, OptionalLong.empty()),
+            new Report.Day(Facts.DAY.plusDays(1), 1, 0, 0, 0, 0, 0, 1, OptionalLong.of(2)));
+  }
+
+  @Test
+  void copiesADayApartHaveTheSameWinnerInEitherArrivalOrder() {
+    Order first = order("a", at("10:00"), 70);
+    Order second = order("a", at("10:00") + DAY, 50);
+    Order otherFirst = order("b", at("10:00"), 70);
+    Order otherSecond = order("b", at("10:00") + DAY, 50);
+    Order beyondTheHorizon = order("b", at("10:00") + 2 * DAY + 1, 50);
+    lake.store(first, otherSecond, beyondTheHorizon).seal(at("12:00") + 2 * DAY).reconcile();
+
+    lake.late(second, otherFirst).reconcile();
+
+    assertThat(lake.orders())
+        .map(Verdict::order)
+        .containsExactlyInAnyOrder(first, otherFirst, beyondTheHorizon);
+    assertThat(lake.rejects()).map(Reject::conflict).containsExactlyInAnyOrder(second, otherSecond);
+  }
+
+  @Test
+  void latePaymentEvictsItsCopyHoursLaterAndUnpaysThatOrder() {
+    lake.store(order("o", at("19:58")), payment("o", at("20:02"))).seal(at("23:00")).reconcile();
+
+    Report report = lake.late(payment("o", at("09:00"))).reconcile();
+
+    assertThat(lake.payments()).containsExactly(payment("o", at("09:00")));
+    assertThat(lake.paidOrders()).isEmpty();
+    assertThat(report.hours())
+        .map(Correction::hour)
+        .containsExactly(at("09:00"), at("19:00"), at("20:00"));
+  }
+
+  @Test
+  void hourWaitsWhileTheStreamMayHoldItsPayments() {
+    Order order = order("o", at("10:59"));
+    Report early = lake.late(order).progress(1, at("11:12")).seal(at("11:00")).reconcile();
+
+    assertThat(early.pending()).isOne();
+    assertThat(lake.orders()).isEmpty();
+
+    lake.store(payment("o", at("11:05"))).progress(1, at("12:12")).seal(at("12:00")).reconcile();
+    assertThat(lake.paidOrders()).containsExactly("o");
+  }
+
+  @Test
+  void oneLateRecordTouchesOnlyItsNeighbourhoodInAYear() {
+    Fact[] year =
+        IntStream.range(0, 365)
+            .mapToObj(day -> order("o" + day, at("10:00") + day * DAY))
+            .toArray(Fact[]::new);
+    lake.store(year).seal(at("00:00") + 365 * DAY);
+    List<String> stored = lake.orderFiles();
+    lake.reconcile();
+    assertThat(lake.orderFiles()).containsExactlyInAnyOrderElementsOf(stored);
+
+    // Reading any file that is more than two days from the record would now fail.
+    stored.stream()
+        .filter(file -> !file.matches(".*2026-06-(08|09|10|11|12).*"))
+        .forEach(new LocalFileIO()::deleteFile);
+    Report report = lake.late(payment("o100", at("10:01") + 100 * DAY)).reconcile();
+
+    assertThat(report.verdictsChanged()).isOne();
+    assertThat(lake.orderFiles())
+        .filteredOn(file -> !stored.contains(file))
+        .singleElement()
+        .asString()
+        .contains("2026-06-10");
+  }
+
+  @Test
+  void forcedRangeMendsWhatANightlyRunLeavesAlone() {
+    lake.store(order("o", at("10:00"))).seal(at("12:00")).reconcile();
+    lake.store(payment("o", at("10:01")));
+
+    assertThat(lake.reconcile().hours()).isEmpty();
+    lake.reconciler().reconcile(new Request(false, at("10:00"), at("11:00"), false, false));
+
+    assertThat(lake.paidOrders()).containsExactly("o");
+  }
+
+  @Test
+  void suspectHourIsClearedByThePaymentsWatermarkOrByAccepting() {
+    lake.seal(at("10:00")).seal(at("12:00"), Seal.Flag.SUSPECT);
+
+    assertThat(lake.progress(0, at("11:09:59")).reconcile().suspectHours()).isEqualTo(2);
+    Report passed = lake.progress(0, at("11:10")).reconcile();
+    Report accepted =
+        lake.reconciler()
+            .reconcile(new Request(false, Long.MIN_VALUE, Long.MAX_VALUE, true, false));
+
+    assertThat(passed.hours())
+        .extracting(Correction::hour, Correction::cleared)
+        .containsExactly(tuple(at("10:00"), true));
+    assertThat(accepted.hours())
+        .extracting(Correction::hour, Correction::cleared)
+        .containsExactly(tuple(at("11:00"), true));
+    assertThat(lake.reconcile().suspectHours()).isZero();
+  }
+}
