@@ -6,12 +6,6 @@ import io.paylake.common.config.ConfigException;
 import io.paylake.reconcile.Reconciler;
 import io.paylake.reconcile.Request;
 import java.io.PrintWriter;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,8 +55,8 @@ final class ReconcileCommand implements Callable<Integer> {
     var request =
         new Request(
             dryRun,
-            from == null ? Long.MIN_VALUE : time("--from", from, config.timeZone()),
-            to == null ? Long.MAX_VALUE : time("--to", to, config.timeZone()),
+            from == null ? Long.MIN_VALUE : TimeText.parse("--from", from, config.timeZone()),
+            to == null ? Long.MAX_VALUE : TimeText.parse("--to", to, config.timeZone()),
             accept,
             retryRejects);
     if (undo == null) {
@@ -77,24 +71,5 @@ final class ReconcileCommand implements Callable<Integer> {
       throw new ConfigException("--undo takes no other option than -c.");
     }
     return 0;
-  }
-
-  private static long time(String option, String text, ZoneId zone) {
-    try {
-      if (text.length() <= "2026-03-01".length()) {
-        return LocalDate.parse(text).atStartOfDay(zone).toInstant().toEpochMilli();
-      }
-      var parsed =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
-      return (parsed instanceof LocalDateTime local
-              ? local.atZone(zone).toInstant()
-              : OffsetDateTime.from(parsed).toInstant())
-          .toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
-      throw new ConfigException(
-          "%s is \"%s\", but must be like 2026-03-01, 2026-03-01T10:00 or 2026-03-01T10:00Z."
-              .formatted(option, text));
-    }
   }
 }

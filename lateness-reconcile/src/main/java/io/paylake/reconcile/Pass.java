@@ -10,6 +10,7 @@ import io.paylake.reconcile.plan.Planner;
 import io.paylake.reconcile.plan.Readiness;
 import io.paylake.reconcile.plan.Sizing;
 import io.paylake.reconcile.plan.TimeRanges;
+import io.paylake.reconcile.upkeep.Upkeep;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Correction;
 import java.util.List;
@@ -86,7 +87,8 @@ final class Pass {
         Report.days(warehouse, hours),
         planner.backlog().waiting(),
         readiness.suspectHours().size() - (int) cleared.hours().count(),
-        Map.of());
+        Map.of(),
+        Upkeep.Result.NONE);
   }
 
   private Correction correction(long hour) {

@@ -14,6 +14,7 @@ import io.paylake.reconcile.load.Loader;
 import io.paylake.reconcile.load.Retry;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.reconcile.plan.Sizing;
+import io.paylake.reconcile.upkeep.Upkeep;
 import io.paylake.warehouse.Warehouse;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -52,7 +53,7 @@ public final class Reconciler {
           request.retryRejects()
               ? new Retry(config, warehouse, lease, System.currentTimeMillis()).queue()
               : Map.of();
-      return apply(warehouse, lease, request).withRead(read);
+      return apply(warehouse, lease, request, read);
     }
   }
 
@@ -61,7 +62,7 @@ public final class Reconciler {
     try (Warehouse warehouse = Warehouse.openForWriting(config);
         Lease lease = acquire(warehouse)) {
       var read = new Loader(config, warehouse, lease, System.currentTimeMillis()).queue(history);
-      return apply(warehouse, lease, Request.NIGHTLY).withRead(read);
+      return apply(warehouse, lease, Request.NIGHTLY, read);
     }
   }
 
@@ -87,11 +88,18 @@ public final class Reconciler {
     }
   }
 
-  private Report apply(Warehouse warehouse, Lease lease, Request request) {
+  private Report apply(Warehouse warehouse, Lease lease, Request request, Map<Input, Counts> read) {
     var run = new Plan.Run(lease.run().toString(), System.currentTimeMillis(), false);
     Pass pass = pass(warehouse, run, request);
     pass.commit(lease);
-    return pass.report();
+    try {
+      return pass.report().with(read, Upkeep.run(warehouse, config, run.id(), run.startedAt()));
+    } catch (RuntimeException e) {
+      throw new PaylakeException(
+          "%s is committed, but compaction or expiry failed: %s. The next run tries again."
+              .formatted(run.id(), e.getMessage()),
+          e);
+    }
   }
 
   private Pass pass(Warehouse warehouse, Plan.Run run, Request request) {

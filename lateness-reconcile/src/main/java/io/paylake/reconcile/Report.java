@@ -3,6 +3,7 @@ package io.paylake.reconcile;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.reconcile.upkeep.Upkeep;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Correction;
 import java.time.Instant;
@@ -36,7 +37,8 @@ public record Report(
     List<Day> days,
     long pending,
     int suspectHours,
-    Map<Input, Counts> read) {
+    Map<Input, Counts> read,
+    Upkeep.Result upkeep) {
   private static final int EARLIER_DAYS = 7;
 
   /**
@@ -57,8 +59,8 @@ public record Report(
       long late,
       OptionalLong usualLate) {}
 
-  Report withRead(Map<Input, Counts> rows) {
-    return new Report(runId, dryRun, readyUntil, hours, days, pending, suspectHours, rows);
+  Report with(Map<Input, Counts> rows, Upkeep.Result done) {
+    return new Report(runId, dryRun, readyUntil, hours, days, pending, suspectHours, rows, done);
   }
 
   /** Returns the sum of one count over the run's hours. */

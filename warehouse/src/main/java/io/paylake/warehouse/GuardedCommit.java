@@ -13,6 +13,7 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -33,6 +34,8 @@ import org.apache.iceberg.io.LocationProvider;
  * properties to find out.
  */
 public final class GuardedCommit {
+  private static final String FORMER = "former.";
+
   private final Table table;
   private final List<Consumer<Map<String, String>>> guards = new ArrayList<>();
   private final Map<String, String> updates = new HashMap<>();
@@ -52,6 +55,29 @@ public final class GuardedCommit {
   public GuardedCommit set(String property, String value) {
     updates.put(property, value);
     return this;
+  }
+
+  /**
+   * Sets a property that goes with the snapshot's rows, or removes it if the value is empty. The
+   * summary keeps the former value, so that whoever reverses the snapshot can restore it.
+   */
+  public GuardedCommit setReversibly(String property, String value) {
+    describe(FORMER + property, table.properties().getOrDefault(property, ""));
+    return value.isEmpty() ? remove(property) : set(property, value);
+  }
+
+  /** Returns the values that a snapshot's reversibly set properties had before it. */
+  public static Map<String, String> formerProperties(Snapshot snapshot) {
+    Map<String, String> former = new HashMap<>();
+    snapshot
+        .summary()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(FORMER)) {
+                former.put(key.substring(FORMER.length()), value);
+              }
+            });
+    return former;
   }
 
   public GuardedCommit remove(String property) {

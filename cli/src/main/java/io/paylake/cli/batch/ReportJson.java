@@ -29,6 +29,12 @@ final class ReportJson {
     for (Input input : Input.values()) {
       addInput(report, input, json.putObject(input.label()));
     }
+    json.putObject("upkeep")
+        .put("files_compacted", report.upkeep().filesCompacted())
+        .put("files_written", report.upkeep().filesWritten())
+        .put("rows_aged_out", report.upkeep().rowsAgedOut())
+        .put("snapshots_expired", report.upkeep().snapshotsExpired())
+        .put("orphans_removed", report.upkeep().orphansRemoved());
     var days = json.putArray("days");
     report.days().forEach(day -> addDay(day, days.addObject()));
     out.println(json.toPrettyString());

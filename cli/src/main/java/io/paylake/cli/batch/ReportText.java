@@ -7,6 +7,7 @@ import io.paylake.cli.console.TextTable;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.reconcile.Report;
+import io.paylake.reconcile.upkeep.Upkeep;
 import io.paylake.warehouse.table.Correction.Changes;
 import java.io.PrintWriter;
 import java.util.List;
@@ -34,6 +35,16 @@ final class ReportText {
       out.println(inputs(report));
     }
     out.println(conclusion(report));
+    Upkeep.Result upkeep = report.upkeep();
+    if (!upkeep.equals(Upkeep.Result.NONE)) {
+      out.printf(
+          "Upkeep: files merged %s into %s, rows aged out %s, snapshots expired %s, orphans %s.%n",
+          count(upkeep.filesCompacted()),
+          count(upkeep.filesWritten()),
+          count(upkeep.rowsAgedOut()),
+          count(upkeep.snapshotsExpired()),
+          count(upkeep.orphansRemoved()));
+    }
     if (report.pending() > 0) {
       out.printf(
           "%s pending until the stream has sealed %s.%n",

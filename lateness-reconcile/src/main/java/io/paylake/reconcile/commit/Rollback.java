@@ -101,10 +101,12 @@ public final class Rollback {
   private void reverse(TypedTable<?> table) {
     Map<String, DataFile> toRemove = new HashMap<>();
     Map<String, DataFile> toRestore = new HashMap<>();
+    Map<String, String> properties = new HashMap<>();
     for (Snapshot snapshot : sinceRun(table.iceberg())) {
       if (runOf(snapshot) == null && !snapshot.operation().equals(DataOperations.REPLACE)) {
         continue;
       }
+      properties.putAll(GuardedCommit.formerProperties(snapshot));
       var changes = SnapshotChanges.builderFor(table.iceberg()).snapshot(snapshot).build();
       changes.addedDataFiles().forEach(file -> move(file, toRestore, toRemove));
       removedBy(snapshot, changes, table).forEach(file -> move(file, toRemove, toRestore));
@@ -114,19 +116,19 @@ public final class Rollback {
     }
     try {
       toRestore.keySet().forEach(location -> requireFile(table, location));
-      lease
-          .newCommit(table)
-          .commit(
-              guarded -> {
-                OverwriteFiles overwrite =
-                    guarded
-                        .newOverwrite()
-                        .validateFromSnapshot(guarded.currentSnapshot().snapshotId())
-                        .validateNoConflictingDeletes();
-                toRemove.values().forEach(overwrite::deleteFile);
-                toRestore.values().forEach(overwrite::addFile);
-                return overwrite;
-              });
+      GuardedCommit commit = lease.newCommit(table);
+      properties.forEach(commit::setReversibly);
+      commit.commit(
+          guarded -> {
+            OverwriteFiles overwrite =
+                guarded
+                    .newOverwrite()
+                    .validateFromSnapshot(guarded.currentSnapshot().snapshotId())
+                    .validateNoConflictingDeletes();
+            toRemove.values().forEach(overwrite::deleteFile);
+            toRestore.values().forEach(overwrite::addFile);
+            return overwrite;
+          });
     } catch (ValidationException e) {
       throw new PaylakeException(
           ("%s cannot be rolled back, because another engine has changed its files in %s. Roll"

@@ -29,7 +29,8 @@ public record AgedOut(TypedTable<?> table) {
   }
 
   public void add(long before, Map<Input, Long> rows, GuardedCommit commit) {
-    commit.set(BEFORE, Times.format(Math.max(before, before())));
-    rows.forEach((input, count) -> commit.set(PREFIX + input.label(), "" + (rows(input) + count)));
+    commit.setReversibly(BEFORE, Times.format(Math.max(before, before())));
+    rows.forEach(
+        (input, count) -> commit.setReversibly(PREFIX + input.label(), "" + (rows(input) + count)));
   }
 }
