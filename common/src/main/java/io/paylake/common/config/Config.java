@@ -119,6 +119,7 @@ public record Config(
         timeZone,
         warehouse,
         checkpoints,
+        retention,
         flink);
   }
 
