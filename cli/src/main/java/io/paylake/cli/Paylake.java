@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       LoadCommand.class,
       GenerateCommand.class,
       QueryCommand.class,
+      DdlCommand.class,
       ExplainCommand.class,
       VerifyCommand.class,
       HelpCommand.class,

@@ -4,8 +4,12 @@ import io.paylake.cli.console.TextTable;
 import io.paylake.cli.query.Database;
 import io.paylake.cli.query.ResultPrinter;
 import io.paylake.cli.query.Rows;
+import io.paylake.cli.query.Span;
+import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.warehouse.views.Pin;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,12 +35,36 @@ final class QueryCommand implements Callable<Integer> {
       description = "In CSV, put no apostrophe before text that a spreadsheet takes for a formula.")
   private boolean verbatim;
 
+  @Option(
+      names = "--as-of",
+      paramLabel = "TIME",
+      description = "Read the tables as they were then: 2026-03-02, or 2026-03-02T14:30.")
+  private @Nullable String asOf;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "Leave earlier event time out of orders, payments and order_metrics.")
+  private @Nullable String from;
+
+  @Option(names = "--to", paramLabel = "TIME", description = "Leave out this time and later.")
+  private @Nullable String to;
+
   @Override
   public Integer call() {
     if (sql.isBlank()) {
       throw new ConfigException("The SQL is empty. Try \"SELECT * FROM pay_rate_hourly\".");
     }
-    try (Database database = Database.openFor(config.load(), sql)) {
+    Config loaded = config.load();
+    var span =
+        new Span(
+            time("--from", from, loaded, Span.ALL.from()), time("--to", to, loaded, Span.ALL.to()));
+    if (span.from() >= span.to()) {
+      throw new ConfigException("--from is %s, which is not before --to, %s.".formatted(from, to));
+    }
+    try (Database database =
+        Database.openFor(loaded, sql, time("--as-of", asOf, loaded, Pin.LATEST))) {
+      database.limitTo(span);
       long pending = database.pendingRecords();
       try (Rows rows = database.stream(sql)) {
         new ResultPrinter(spec.commandLine().getOut(), format, verbatim).print(rows);
@@ -52,5 +80,9 @@ final class QueryCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private static long time(String option, @Nullable String text, Config config, long absent) {
+    return text == null ? absent : TimeText.parse(option, text, config.timeZone());
   }
 }

@@ -46,6 +46,31 @@ final class Catalogs {
     return Path.of(Objects.requireNonNull(config.path()));
   }
 
+  /** Returns the properties by which any Iceberg client finds the catalog. They may be secret. */
+  static Map<String, String> properties(WarehouseConfig config) {
+    Map<String, String> properties =
+        new HashMap<>(
+            isEmbedded(config) ? embeddedProperties(folder(config)) : config.catalog().values());
+    if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
+            properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+        && config.path() != null) {
+      properties.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, config.path());
+    }
+    return properties;
+  }
+
+  private static Map<String, String> embeddedProperties(Path folder) {
+    return Map.of(
+        CatalogUtil.ICEBERG_CATALOG_TYPE,
+        CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC,
+        CatalogProperties.URI,
+        "jdbc:sqlite:" + folder.resolve(DATABASE).toUri(),
+        CatalogProperties.WAREHOUSE_LOCATION,
+        folder.toString(),
+        "jdbc.busy_timeout",
+        "60000");
+  }
+
   private static Catalog embedded(Path folder) {
     try {
       if (!Files.isDirectory(folder)) {
@@ -56,30 +81,17 @@ final class Catalogs {
           "The folder %s cannot be created (%s). Check warehouse.path.".formatted(folder, e), e);
     }
     var catalog = new JdbcCatalog(properties -> new LocalFileIO(), null, true);
-    catalog.initialize(
-        NAME,
-        Map.of(
-            CatalogProperties.URI,
-            "jdbc:sqlite:" + folder.resolve(DATABASE).toUri(),
-            CatalogProperties.WAREHOUSE_LOCATION,
-            folder.toString(),
-            "jdbc.busy_timeout",
-            "60000"));
+    catalog.initialize(NAME, embeddedProperties(folder));
     return catalog;
   }
 
   private static Catalog configured(WarehouseConfig config) {
-    Map<String, String> properties = new HashMap<>(config.catalog().values());
+    Map<String, String> properties = properties(config);
     if (!properties.containsKey(CatalogUtil.ICEBERG_CATALOG_TYPE)
         && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
       throw new ConfigException(
           "warehouse.catalog names no kind of catalog. Add type (such as rest or jdbc) or"
               + " catalog-impl.");
-    }
-    if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
-            properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
-        && config.path() != null) {
-      properties.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, config.path());
     }
     if (LocalFileIO.isLocal(properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))) {
       properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalFileIO.class.getName());

@@ -100,6 +100,11 @@ public final class Warehouse implements AutoCloseable {
     return catalog;
   }
 
+  /** Returns the properties by which another engine finds the catalog. They may be secret. */
+  public Map<String, String> catalogProperties() {
+    return Catalogs.properties(config.warehouse());
+  }
+
   public Frontier frontier() {
     return new Frontier(seals());
   }

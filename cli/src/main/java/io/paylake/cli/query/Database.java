@@ -28,6 +28,7 @@ public final class Database implements AutoCloseable {
   private final ParquetScans scans;
   private final Set<TableName> tables = EnumSet.noneOf(TableName.class);
   private final Set<View> views = EnumSet.noneOf(View.class);
+  private Span span = Span.ALL;
 
   private Database(Warehouse warehouse, Pin pin, Engine engine) {
     this.warehouse = warehouse;
@@ -38,22 +39,27 @@ public final class Database implements AutoCloseable {
 
   /** Opens the warehouse for any statements. */
   public static Database open(Config config) {
-    return open(config, EnumSet.allOf(TableName.class));
+    return open(config, EnumSet.allOf(TableName.class), Pin.LATEST);
   }
 
   /** Opens only the tables that one statement needs, and those for {@link #pendingRecords()}. */
   public static Database openFor(Config config, String sql) {
-    Set<TableName> needed = Needs.of(sql).tables();
-    needed.add(TableName.LATE_RECORDS);
-    return open(config, needed);
+    return openFor(config, sql, Pin.LATEST);
   }
 
-  private static Database open(Config config, Set<TableName> names) {
+  /** Opens those tables as they were at a time on the wall clock. */
+  public static Database openFor(Config config, String sql, long asOf) {
+    Set<TableName> needed = Needs.of(sql).tables();
+    needed.add(TableName.LATE_RECORDS);
+    return open(config, needed, asOf);
+  }
+
+  private static Database open(Config config, Set<TableName> names, long asOf) {
     // Unpacking DuckDB takes about as long as loading the catalog.
     var driver = CompletableFuture.runAsync(Engine::loadDriver);
     Warehouse warehouse = Warehouse.open(config);
     try {
-      Pin pin = Pin.of(warehouse, names);
+      Pin pin = Pin.of(warehouse, names, asOf);
       driver.join();
       return new Database(warehouse, pin, Engine.start(warehouse.settings().timeZone()));
     } catch (RuntimeException e) {
@@ -68,6 +74,12 @@ public final class Database implements AutoCloseable {
 
   public Pin pin() {
     return pin;
+  }
+
+  /** From now on, the fact tables hold only this event time, and their other files go unread. */
+  public void limitTo(Span eventTime) {
+    span = eventTime;
+    tables.removeIf(TableName::isFact);
   }
 
   /** Runs a statement, whose rows are computed as they are read. Close them before the next. */
@@ -135,7 +147,11 @@ public final class Database implements AutoCloseable {
   private void define(Needs needs) {
     for (TableName table : needs.tables()) {
       if (!tables.contains(table)) {
-        define(table.label(), table, pin.files(table, Expressions.alwaysTrue()));
+        Span kept = table.isFact() ? span : Span.ALL;
+        String time = pin.table(table).layout().timeColumn();
+        String scan = scans.of(pin.table(table).iceberg(), pin.files(table, kept.filter(time)));
+        createView(table.label(), "FROM (" + scan + ") WHERE " + kept.sql(time));
+        tables.add(table);
       }
     }
     for (View view : needs.views()) {

@@ -23,7 +23,7 @@ import org.apache.flink.util.FileUtils;
 import org.duckdb.DuckDBDriver;
 
 /** An in-memory DuckDB that downloads nothing and spills into a folder of its own. */
-final class Engine implements AutoCloseable {
+public final class Engine implements AutoCloseable {
   private static final Pattern NOT_THE_STATEMENT =
       Pattern.compile("(IO|Out of Memory|INTERNAL|FATAL) Error.*|.*\\.parquet.*", Pattern.DOTALL);
   private static final Pattern DRIVER_PREAMBLE =
@@ -68,8 +68,8 @@ final class Engine implements AutoCloseable {
     }
   }
 
-  /** DuckDB takes no bare offset, so this finds a zone that keeps to it all year. */
-  private static String namedZone(ZoneId zone) {
+  /** SQL engines take no bare offset, so this finds a zone that keeps to it all year. */
+  public static String namedZone(ZoneId zone) {
     if (!(zone.normalized() instanceof ZoneOffset offset)) {
       return zone.getId();
     }

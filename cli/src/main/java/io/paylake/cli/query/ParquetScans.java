@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
@@ -22,7 +23,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * Writes the SELECT that reads some of a table's files. Columns are matched by Iceberg's field ids,
  * so one that an older file lacks is null. Remote files are first copied to a local folder.
  */
-final class ParquetScans {
+public final class ParquetScans {
   private final Path folder;
   private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
@@ -30,7 +31,17 @@ final class ParquetScans {
     this.folder = folder;
   }
 
+  /** Names remote files by their addresses, for a DuckDB that can fetch them. */
+  public static String inPlace(Table table, List<DataFile> files) {
+    return select(table, files, DataFile::location);
+  }
+
   String of(Table table, List<DataFile> files) {
+    return select(table, files, file -> copyOf(table, file).toString());
+  }
+
+  private static String select(
+      Table table, List<DataFile> files, Function<DataFile, String> remotePath) {
     List<NestedField> columns = table.schema().columns();
     if (files.isEmpty()) {
       return columns.stream()
@@ -39,17 +50,19 @@ final class ParquetScans {
     }
     String paths =
         files.parallelStream()
-            .map(file -> Sql.text(withoutWildcards(localPath(table, file))))
+            .map(
+                file ->
+                    LocalFileIO.isLocal(file.location())
+                        ? LocalFileIO.pathOf(file.location()).toString()
+                        : remotePath.apply(file))
+            .map(path -> Sql.text(withoutWildcards(path)))
             .collect(joining(", "));
     String schema = columns.stream().map(ParquetScans::schemaEntry).collect(joining(", "));
     return "SELECT * FROM read_parquet([%s], schema = MAP {%s}, hive_partitioning = false)"
         .formatted(paths, schema);
   }
 
-  private Path localPath(Table table, DataFile file) {
-    if (LocalFileIO.isLocal(file.location())) {
-      return LocalFileIO.pathOf(file.location());
-    }
+  private Path copyOf(Table table, DataFile file) {
     Path copy = copies.get(file.location());
     if (copy == null) {
       copy = folder.resolve(UUID.randomUUID() + ".parquet");
@@ -63,8 +76,8 @@ final class ParquetScans {
     return copy;
   }
 
-  private static String withoutWildcards(Path path) {
-    return path.toString().replaceAll("[*?\\[]", "[$0]");
+  private static String withoutWildcards(String path) {
+    return path.replaceAll("[*?\\[]", "[$0]");
   }
 
   private static String schemaEntry(NestedField column) {

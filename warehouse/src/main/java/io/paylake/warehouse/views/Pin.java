@@ -1,5 +1,7 @@
 package io.paylake.warehouse.views;
 
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -36,11 +38,23 @@ public final class Pin {
 
   private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
 
-  private Pin() {}
+  /** The time that stands for the tables as they are now. */
+  public static final long LATEST = Long.MAX_VALUE;
+
+  private final long asOf;
+
+  private Pin(long asOf) {
+    this.asOf = asOf;
+  }
 
   /** Pins the given tables, and {@code progress}. Later commits do not show. */
   public static Pin of(Warehouse warehouse, Set<TableName> names) {
-    var pin = new Pin();
+    return of(warehouse, names, LATEST);
+  }
+
+  /** Pins them as they were at a time on the wall clock. */
+  public static Pin of(Warehouse warehouse, Set<TableName> names, long asOf) {
+    var pin = new Pin(asOf);
     for (TableName name : LOAD_ORDER) {
       if (names.contains(name) || name == TableName.PROGRESS) {
         pin.tables.put(name, warehouse.load(name));
@@ -55,13 +69,25 @@ public final class Pin {
 
   /** Returns the number of the stream's last commit that reached {@code progress}. */
   public long streamSequence() {
-    return CommitMark.sequenceIn(table(TableName.PROGRESS).iceberg().properties());
+    Table progress = table(TableName.PROGRESS).iceberg();
+    if (asOf != LATEST) {
+      Snapshot last = committedBy(TableName.PROGRESS);
+      if (last == null) {
+        return 0;
+      }
+      for (Snapshot each : SnapshotUtil.ancestorsOf(last.snapshotId(), progress::snapshot)) {
+        if (each.summary().containsKey(CommitMark.PROPERTY)) {
+          return CommitMark.sequenceIn(each.summary());
+        }
+      }
+    }
+    return CommitMark.sequenceIn(progress.properties());
   }
 
   /** Returns the snapshot to read, or null for a table that is still empty. */
   public @Nullable Snapshot snapshot(TableName name) {
     Table table = table(name).iceberg();
-    Snapshot snapshot = table.currentSnapshot();
+    Snapshot snapshot = committedBy(name);
     while (snapshot != null && isUnfinished(snapshot.summary())) {
       Long parent = snapshot.parentId();
       if (parent != null && table.snapshot(parent) == null) {
@@ -89,6 +115,22 @@ public final class Pin {
 
   private boolean isUnfinished(Map<String, String> marked) {
     return CommitMark.sequenceIn(marked) > streamSequence();
+  }
+
+  private @Nullable Snapshot committedBy(TableName name) {
+    Table table = table(name).iceberg();
+    Snapshot snapshot = table.currentSnapshot();
+    while (snapshot != null && snapshot.timestampMillis() > asOf) {
+      Long parent = snapshot.parentId();
+      if (parent != null && table.snapshot(parent) == null) {
+        throw new PaylakeException(
+            "The snapshot of %s at %s has expired. Give a time from %s on."
+                .formatted(
+                    name.label(), Times.format(asOf), Times.format(snapshot.timestampMillis())));
+      }
+      snapshot = parent == null ? null : table.snapshot(parent);
+    }
+    return snapshot;
   }
 
   public List<DataFile> files(TableName name, Expression filter) {

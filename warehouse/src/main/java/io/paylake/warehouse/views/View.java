@@ -1,114 +1,137 @@
 package io.paylake.warehouse.views;
 
 import io.paylake.common.answer.Rules;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The views. Each names only tables and earlier views, and keeps currencies apart. Their hours are
  * those of UTC, like the seals; their days are those of the session's time zone.
+ *
+ * <p>They keep to the SQL that every {@link Dialect} shares. In braces stand the calls that differ:
+ * {@code {floor TIME MILLIS}}, {@code {plus TIME MILLIS}} and {@code {day TIME}}.
  */
 public enum View {
   HOURS(
       """
       WITH runs AS (
-        SELECT hour, max(written_at) AS reconciled_at, bool_or(cleared) AS cleared
-        FROM corrections GROUP BY hour),
+        SELECT "hour", max(written_at) AS reconciled_at,
+          count(*) FILTER (WHERE cleared) > 0 AS cleared
+        FROM corrections GROUP BY "hour"),
       waiting AS (
-        SELECT stream, epoch_ms(event_time) AS time, written_at
+        SELECT "stream", event_time, {floor event_time 3600000} AS "hour", written_at
         FROM late_records WHERE applied_by IS NULL),
-      own AS (SELECT floor_time(epoch_ms(time), 3600000) AS hour, count(*) AS records
-        FROM waiting GROUP BY ALL),
+      own AS (SELECT "hour", count(*) AS records FROM waiting GROUP BY "hour"),
       -- A run counts the payments that wait next to an hour, so only newer ones unsettle it.
+      margins AS (
+        SELECT "hour", {plus "hour" 3600000} AS hour_end, reconciled_at FROM runs),
       nearby AS (
-        SELECT DISTINCT r.hour FROM runs r JOIN waiting w
-          ON w.time >= epoch_ms(r.hour) - {skew} AND w.time < epoch_ms(r.hour) + 3600000 + {window}
-        WHERE w.stream = 'payments' AND w.written_at > r.reconciled_at),
+        SELECT DISTINCT m."hour" FROM margins m JOIN waiting w
+          ON {plus w.event_time {skew}} >= m."hour"
+          AND w.event_time < {plus m.hour_end {window}}
+        WHERE w."stream" = 'payments' AND w.written_at > m.reconciled_at),
+      frontier AS (SELECT max("hour") AS last_sealed FROM seals),
       known AS (
-        SELECT hour FROM seals UNION SELECT hour FROM runs UNION SELECT hour FROM own
-        UNION SELECT floor_time(minute, 3600000) FROM order_metrics)
-      SELECT hour,
-        CASE WHEN coalesce(hour > (SELECT max(hour) FROM seals), true) THEN 'open'
+        SELECT "hour" FROM seals UNION SELECT "hour" FROM runs UNION SELECT "hour" FROM own
+        UNION SELECT {floor "minute" 3600000} FROM order_metrics)
+      SELECT k."hour",
+        CASE WHEN last_sealed IS NULL OR k."hour" > last_sealed THEN 'open'
           WHEN s.suspect AND NOT coalesce(r.cleared, false) THEN 'suspect'
-          WHEN r.hour IS NOT NULL AND own.hour IS NULL AND nearby.hour IS NULL THEN 'reconciled'
-          ELSE 'sealed' END AS state,
-        coalesce(own.records, 0) AS pending_late_records,
+          WHEN r."hour" IS NOT NULL AND o."hour" IS NULL AND n."hour" IS NULL THEN 'reconciled'
+          ELSE 'sealed' END AS "state",
+        coalesce(o.records, 0) AS pending_late_records,
         s.sealed_at, r.reconciled_at,
         coalesce(s.drained, false) AS drained, coalesce(s.quiet, false) AS quiet,
         coalesce(s.gap, false) AS gap
-      FROM known LEFT JOIN seals s USING (hour) LEFT JOIN runs r USING (hour)
-        LEFT JOIN own USING (hour) LEFT JOIN nearby USING (hour)
-      ORDER BY hour"""),
+      FROM known k CROSS JOIN frontier
+        LEFT JOIN seals s ON s."hour" = k."hour" LEFT JOIN runs r ON r."hour" = k."hour"
+        LEFT JOIN own o ON o."hour" = k."hour" LEFT JOIN nearby n ON n."hour" = k."hour"
+      ORDER BY 1"""),
 
   PAY_RATE_HOURLY(
       """
-      SELECT f.*, coalesce(h.state, 'open') AS state
-      FROM (SELECT floor_time(order_time, 3600000) AS hour, currency, {figures}
-        FROM orders GROUP BY 1, 2) f
-      LEFT JOIN hours h USING (hour)
-      ORDER BY hour, currency"""),
+      SELECT f.*, coalesce(h."state", 'open') AS "state"
+      FROM (SELECT {floor order_time 3600000} AS "hour", currency,
+        {figures}
+        FROM orders GROUP BY {floor order_time 3600000}, currency) f
+      LEFT JOIN "hours" h ON h."hour" = f."hour"
+      ORDER BY 1, 2"""),
 
   PAY_RATE_DAILY(
       """
-      WITH days AS (
-        SELECT day, bool_or(state = 'suspect') AS suspect,
-          bool_and(state = 'reconciled') AS reconciled
-        FROM (SELECT CAST(hour AS DATE) AS day, state FROM hours
-          UNION SELECT CAST(hour + INTERVAL 59 MINUTE AS DATE), state FROM hours)
-        GROUP BY day),
-      frontier AS (SELECT CAST(max(hour) + INTERVAL 1 HOUR AS DATE) AS open_day FROM seals)
+      WITH ends AS (
+        SELECT "hour" AS moment, "state" FROM "hours"
+        UNION ALL SELECT {plus "hour" 3599999}, "state" FROM "hours"),
+      dates AS (
+        SELECT {day moment} AS order_date,
+          count(*) FILTER (WHERE "state" = 'suspect') AS suspect,
+          count(*) FILTER (WHERE "state" <> 'reconciled') AS unsettled
+        FROM ends GROUP BY {day moment}),
+      frontier AS (SELECT max({plus "hour" 3600000}) AS open_from FROM seals)
       SELECT f.*,
-        CASE WHEN d.suspect THEN 'suspect'
-          WHEN open_day IS NULL OR order_date >= open_day THEN 'open'
-          WHEN d.reconciled THEN 'reconciled' ELSE 'sealed' END AS state
-      FROM (SELECT order_date, currency, {figures} FROM orders GROUP BY 1, 2) f
-      CROSS JOIN frontier LEFT JOIN days d ON d.day = f.order_date
-      ORDER BY order_date, currency"""),
+        CASE WHEN d.suspect > 0 THEN 'suspect'
+          WHEN open_from IS NULL OR f.order_date >= {day open_from} THEN 'open'
+          WHEN d.unsettled = 0 THEN 'reconciled' ELSE 'sealed' END AS "state"
+      FROM (SELECT order_date, currency,
+        {figures}
+        FROM orders GROUP BY order_date, currency) f
+      CROSS JOIN frontier LEFT JOIN dates d ON d.order_date = f.order_date
+      ORDER BY 1, 2"""),
 
   UNPAID_BY_USER(
       """
-      SELECT floor_time(order_time, 60000) AS minute, user_id, currency,
+      SELECT {floor order_time 60000} AS "minute", user_id, currency,
         count(*) AS unpaid_orders, coalesce(sum(amount), 0) AS unpaid_amount
-      FROM orders WHERE NOT paid_in_time AND user_id IS NOT NULL GROUP BY 1, 2, 3"""),
+      FROM orders WHERE NOT paid_in_time AND user_id IS NOT NULL
+      GROUP BY {floor order_time 60000}, user_id, currency"""),
 
   PAYMENTS_5MIN(
       """
-      SELECT floor_time(pay_time, 300000) AS window_start, currency,
+      SELECT {floor pay_time 300000} AS window_start, currency,
         count(*) AS payments, coalesce(sum(amount), 0) AS amount
-      FROM payments GROUP BY 1, 2 ORDER BY 1, 2"""),
+      FROM payments GROUP BY {floor pay_time 300000}, currency
+      ORDER BY 1, 2"""),
 
   PAID_AFTER_DEADLINE(
       """
       SELECT o.order_id, o.user_id, o.amount, coalesce(o.currency, p.currency) AS currency,
-        o.order_time, o.order_date,
-        make_timestamptz(epoch_us(o.order_time) + {window} * 1000::BIGINT) AS deadline,
+        o.order_time, o.order_date, {plus o.order_time {window}} AS deadline,
         min(p.pay_time) AS pay_time, coalesce(sum(p.amount), 0) AS amount_after_deadline
       FROM orders o JOIN payments p ON p.order_id = o.order_id
-      WHERE NOT o.paid_in_time AND epoch_ms(p.pay_time) > epoch_ms(o.order_time) + {window}
+      WHERE NOT o.paid_in_time AND p.pay_time > {plus o.order_time {window}}
         AND coalesce(p.currency = o.currency, true)
         -- An id may be used again after the dedupe horizon. The newer order owns the payment.
         AND NOT EXISTS (SELECT 1 FROM orders n WHERE n.order_id = o.order_id
-          AND n.order_time > o.order_time
-          AND epoch_ms(n.order_time) - {skew} <= epoch_ms(p.pay_time))
-      GROUP BY 1, 2, 3, 4, 5, 6, 7"""),
+          AND n.order_time > o.order_time AND n.order_time <= {plus p.pay_time {skew}})
+      GROUP BY o.order_id, o.user_id, o.amount, coalesce(o.currency, p.currency),
+        o.order_time, o.order_date"""),
 
   ORPHAN_PAYMENTS(
       """
       SELECT * FROM payments p
       WHERE NOT EXISTS (SELECT 1 FROM orders o WHERE o.order_id = p.order_id)""");
 
-  /** Defines {@code floor_time(time, millis)}, which the views use. It ignores time zones. */
+  /** Defines {@code floor_time(time, millis)} for DuckDB's views. It ignores time zones. */
   public static final String MACROS =
       """
-      CREATE MACRO floor_time(t, millis) AS
+      CREATE OR REPLACE MACRO floor_time(t, millis) AS
         make_timestamptz(epoch_us(t) - epoch_us(t) % (millis * 1000::BIGINT))""";
 
   private static final String FIGURES =
       """
-      count(*) AS orders, count(*) FILTER (paid_in_time) AS paid_orders,
-      count(*) FILTER (NOT paid_in_time) AS unpaid_orders,
-      CAST(count(*) FILTER (paid_in_time) / count(*) AS DECIMAL(5, 4)) AS pay_rate,
-      coalesce(sum(amount), 0) AS amount, sum(paid_amount) AS paid_amount,
-      count(DISTINCT user_id) FILTER (paid_in_time) AS paying_users""";
+      count(*) AS orders, count(*) FILTER (WHERE paid_in_time) AS paid_orders,
+        count(*) FILTER (WHERE NOT paid_in_time) AS unpaid_orders,
+        CAST(round(CAST(count(*) FILTER (WHERE paid_in_time) AS DOUBLE) * 10000 / count(*)) / 10000
+          AS DECIMAL(5, 4)) AS pay_rate,
+        coalesce(sum(amount), 0) AS amount, sum(paid_amount) AS paid_amount,
+        count(DISTINCT user_id) FILTER (WHERE paid_in_time) AS paying_users""";
+
+  private static final Pattern QUOTED_NAME = Pattern.compile("\"(\\w+)\"");
+  private static final Pattern CALL = Pattern.compile("\\{(\\w+) ([^ }]+) ?(\\d*)}");
 
   private final String template;
 
@@ -120,11 +143,30 @@ public enum View {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Returns the view's SELECT statement. */
+  /** Returns the view's SELECT statement for DuckDB. */
   public String sql(Rules rules) {
-    return template
-        .replace("{figures}", FIGURES)
-        .replace("{window}", Long.toString(rules.windowMillis()))
-        .replace("{skew}", Long.toString(rules.skewMillis()));
+    return sql(Dialect.DUCKDB, rules, ZoneOffset.UTC);
+  }
+
+  /** Returns the view's SELECT statement, for a session that is in the warehouse's time zone. */
+  public String sql(Dialect dialect, Rules rules, ZoneId zone) {
+    String shared =
+        template
+            .replace("{figures}", FIGURES)
+            .replace("{window}", Long.toString(rules.windowMillis()))
+            .replace("{skew}", Long.toString(rules.skewMillis()));
+    String quoted = QUOTED_NAME.matcher(shared).replaceAll(name -> dialect.name(name.group(1)));
+    return CALL.matcher(quoted)
+        .replaceAll(call -> Matcher.quoteReplacement(expand(call, dialect, zone)));
+  }
+
+  private static String expand(MatchResult call, Dialect dialect, ZoneId zone) {
+    String time = call.group(2);
+    return switch (call.group(1)) {
+      case "floor" -> dialect.floor(time, Long.parseLong(call.group(3)));
+      case "plus" -> dialect.plus(time, Long.parseLong(call.group(3)));
+      case "day" -> dialect.day(time, zone);
+      default -> throw new IllegalArgumentException(call.group());
+    };
   }
 }

@@ -1,2 +1,2 @@
-/** The views over the tables, as DuckDB SQL, and the consistent point at which to read them. */
+/** The views over the tables, for several SQL engines, and the point at which to read them. */
 package io.paylake.warehouse.views;
