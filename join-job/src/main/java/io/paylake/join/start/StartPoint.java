@@ -36,8 +36,13 @@ public record StartPoint(
    *
    * @param recover whether to start from the warehouse alone if no checkpoint fits it
    * @param from a savepoint to restore in place of the newest checkpoint
+   * @param prune whether the checkpoints that this start outdates may be deleted
    */
-  public record Request(RunMode mode, boolean recover, @Nullable String from) {}
+  public record Request(RunMode mode, boolean recover, @Nullable String from, boolean prune) {
+    public Request(RunMode mode, boolean recover, @Nullable String from) {
+      this(mode, recover, from, true);
+    }
+  }
 
   /** Chooses, and deletes the checkpoints that this outdates. No other stream may be running. */
   public static StartPoint choose(
@@ -62,7 +67,9 @@ public record StartPoint(
         fresh = fresh.fromConfiguredStart();
       }
       restoreFrom = saved.map(s -> s.path().toString()).orElse(null);
-      checkpoints.deleteAllBut(saved.map(Saved::owner));
+      if (request.prune()) {
+        checkpoints.deleteAllBut(saved.map(Saved::owner));
+      }
     }
     String folder = checkpoints.ofEpoch(epoch).toString();
     return new StartPoint(restoreFrom, folder, fresh, clock(config, warehouse, fresh, request));
@@ -85,6 +92,7 @@ public record StartPoint(
       throw new Refusal(
           lost
               + " Starting over would double rows. If checkpoints.path has changed, change it back."
+              + " If the job was stopped with a savepoint elsewhere, name that with --from."
               + " If the checkpoints are lost, run with --recover, and the next reconcile makes the"
               + " tables exact.");
     }

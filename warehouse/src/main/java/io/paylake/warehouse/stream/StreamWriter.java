@@ -104,9 +104,9 @@ public final class StreamWriter {
   }
 
   /** Gives the lease up after a clean stop, so that a start elsewhere need not wait. */
-  public static void release(Warehouse warehouse, Submission submission) {
+  public static void release(Warehouse warehouse, String token) {
     TypedTable<?> progress = warehouse.progress().refresh();
-    if (submission.token().equals(progress.property(TOKEN))) {
+    if (token.equals(progress.property(TOKEN))) {
       progress.newCommit().remove(Lease.PROPERTY).commit();
     }
   }

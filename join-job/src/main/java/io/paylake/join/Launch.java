@@ -1,0 +1,69 @@
+package io.paylake.join;
+
+import io.paylake.common.config.Config;
+import io.paylake.join.commit.TableHandles;
+import io.paylake.join.start.StartPoint;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.StreamStatus;
+import io.paylake.warehouse.stream.Submission;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/**
+ * A stream that may start, on an embedded Flink or on a cluster alike.
+ *
+ * @param options all the Flink options of the job
+ * @param before the stream as the warehouse knew it when this start was chosen
+ */
+public record Launch(
+    Configuration options, StreamJob job, Submission submission, StreamStatus before) {
+  /** A job parameter, shown by Flink's REST API: the id of the warehouse that the job writes. */
+  public static final String WAREHOUSE = "paylake.warehouse";
+
+  /** A job parameter: the folder in which the next start looks for the job's last savepoint. */
+  public static final String FOLDER = "paylake.folder";
+
+  /** A job parameter: the token of the submission. */
+  public static final String SUBMISSION = "paylake.submission";
+
+  /**
+   * Chooses where the job starts. No other stream may be running.
+   *
+   * @param checked options that have passed {@link FlinkSettings#check}
+   */
+  public static Launch prepare(
+      Config config,
+      Warehouse warehouse,
+      Configuration checked,
+      StartPoint.Request request,
+      boolean acceptGap,
+      Submission submission)
+      throws IOException {
+    StreamStatus before = StreamStatus.read(warehouse);
+    StartPoint start = StartPoint.choose(config, warehouse, before, request);
+    Configuration options = FlinkSettings.forJob(config, checked, start);
+    var parameters =
+        new HashMap<>(options.getOptional(PipelineOptions.GLOBAL_JOB_PARAMETERS).orElse(Map.of()));
+    parameters.put(WAREHOUSE, start.fresh().warehouseId());
+    parameters.put(FOLDER, start.folder());
+    parameters.put(SUBMISSION, submission.token());
+    options.set(PipelineOptions.GLOBAL_JOB_PARAMETERS, parameters);
+    var job = new StreamJob(config, request.mode(), acceptGap, start, TableHandles.of(warehouse));
+    return new Launch(options, job, submission, before);
+  }
+
+  /** Builds the job in an environment that was made with {@link #options}. */
+  public StreamGraph graph(StreamExecutionEnvironment env) {
+    job.addTo(env, submission);
+    return env.getStreamGraph();
+  }
+
+  public String folder() {
+    return job.start().folder();
+  }
+}
