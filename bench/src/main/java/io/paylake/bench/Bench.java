@@ -1,5 +1,6 @@
 package io.paylake.bench;
 
+import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
 import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     subcommands = {
       JoinBenchmark.class,
+      FormatsBenchmark.class,
     })
 public final class Bench {
   @Option(

@@ -24,6 +24,8 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Paylake.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      InitCommand.class,
+      CheckCommand.class,
       RunCommand.class,
       ReconcileCommand.class,
       LoadCommand.class,

@@ -102,10 +102,7 @@ final class Setup {
       return seals;
     }
     if (!stored.equals(wanted)) {
-      List<String> conflicts = wanted.conflictsWith(stored);
-      if (!conflicts.isEmpty() && holdsData(seals)) {
-        throw refusal(conflicts);
-      }
+      requireFit(seals, stored);
       GuardedCommit commit = new GuardedCommit(seals).remove(COMPLETE);
       wanted.toProperties().forEach(commit::set);
       commit.require(properties -> requireEither(stored, properties)).commit();
@@ -121,6 +118,13 @@ final class Setup {
         .set(COMPLETE, "true")
         .commit();
     return seals;
+  }
+
+  void requireFit(Table seals, Settings stored) {
+    List<String> conflicts = wanted.conflictsWith(stored);
+    if (!conflicts.isEmpty() && holdsData(seals)) {
+      throw refusal(conflicts);
+    }
   }
 
   private ConfigException refusal(List<String> conflicts) {

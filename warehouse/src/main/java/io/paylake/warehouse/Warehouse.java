@@ -91,6 +91,11 @@ public final class Warehouse implements AutoCloseable {
     return settings;
   }
 
+  /** Throws what {@link #openForWriting} would for this configuration, but changes nothing. */
+  public void requireFit(Config config) {
+    new Setup(catalog, config).requireFit(seals().iceberg(), settings);
+  }
+
   /** Names the warehouse for a message. */
   public String describe() {
     return Catalogs.describe(config.warehouse());

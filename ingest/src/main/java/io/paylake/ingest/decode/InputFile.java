@@ -41,7 +41,8 @@ record InputFile(Config config, Input input, Path path) {
       return new ConfigException(
           ("%s is not %s text. Set %s.encoding to the one that it was saved in, such as"
                   + " windows-1252, GBK or UTF-16, or save it again as UTF-8.")
-              .formatted(path, config.input(input).mapping().text().encoding(), input.label()));
+              .formatted(path, config.input(input).mapping().text().encoding(), input.label()),
+          e);
     }
     String problem = e.getMessage();
     if (e instanceof NoSuchFileException) {

@@ -37,6 +37,7 @@ public final class SourceRows {
   private final List<Map<String, String>> rows = new ArrayList<>();
   private final RowSink sink = new Sink();
   private @Nullable String firstFault;
+  private int width;
 
   private SourceRows(Config config, Input input, List<NamedField> named) {
     this.config = config;
@@ -75,6 +76,7 @@ public final class SourceRows {
 
   private void read(InputFile file, BooleanSupplier enough) {
     try (FileRows opened = file.open(slots)) {
+      width = opened.layout().header().size();
       boolean more = true;
       while (more && !enough.getAsBoolean()) {
         more = opened.advance(sink);
@@ -104,6 +106,11 @@ public final class SourceRows {
   /** Returns the dotted paths of all fields, objects among them, in the order of first sight. */
   public List<String> fields() {
     return List.copyOf(fields);
+  }
+
+  /** Returns the number of cells in a CSV file's header, named or not. */
+  public int width() {
+    return width;
   }
 
   /** Returns the first rows, each with the fields that have a value. */

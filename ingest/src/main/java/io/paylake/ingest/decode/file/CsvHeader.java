@@ -13,7 +13,7 @@ import java.util.List;
  * @param line the header's line; zero if the file has none
  */
 record CsvHeader(char separator, long line, List<String> columns) {
-  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+
   private static final int MOST_TITLE_LINES = 50;
 
   /**
@@ -22,7 +22,8 @@ record CsvHeader(char separator, long line, List<String> columns) {
    */
   static CsvHeader find(List<Line> head, TextConfig text, List<String> expected) {
     boolean stated = !text.columns().isEmpty();
-    List<Character> separators = text.separator() == null ? SEPARATORS : List.of(text.separator());
+    List<Character> separators =
+        text.separator() == null ? CsvCells.USUAL_SEPARATORS : List.of(text.separator());
     CsvHeader best = new CsvHeader(separators.get(0), 0, text.columns());
     long bestScore = 0;
     for (Line line : head.subList(0, Math.min(head.size(), MOST_TITLE_LINES))) {

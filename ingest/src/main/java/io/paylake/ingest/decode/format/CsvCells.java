@@ -15,6 +15,8 @@ import java.util.List;
 
 /** Splits one row of CSV into cells, trimmed of spaces, in buffers that the next row reuses. */
 public final class CsvCells {
+  public static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
+
   /** Far more than any spreadsheet holds. */
   private static final int MOST_CELLS = 20_000;
 

@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class JsonReader {
 
   private final Feed feed = new Feed();
   private final OutputStream discard = OutputStream.nullOutputStream();
-  private final Map<Value, Span> spans = new IdentityHashMap<>();
+  private final Map<Value, Span> spans = new HashMap<>();
   private @Nullable JsonParser current;
 
   /** Has the reader note where this field's object or list stands, and not read into it. */

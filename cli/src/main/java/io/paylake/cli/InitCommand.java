@@ -1,0 +1,127 @@
+package io.paylake.cli;
+
+import io.paylake.cli.inspect.Draft;
+import io.paylake.cli.inspect.KnownSettings;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.ConfigException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "init",
+    description = "Looks at one or two files or topics, and writes a configuration for them.")
+final class InitCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "ORDERS",
+      description = "A file, folder or glob; with --kafka, a topic.")
+  private String orders;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "PAYMENTS",
+      description = "The same for payments, unless ORDERS holds both.")
+  private @Nullable String payments;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "SERVERS",
+      description = "Read topics from these brokers.")
+  private @Nullable String kafka;
+
+  @Option(
+      names = "--kafka-properties",
+      paramLabel = "FILE",
+      description =
+          "Client settings, such as SASL's. Secrets are written as environment variables.")
+  private @Nullable Path kafkaProperties;
+
+  @Option(names = "--schema-registry", paramLabel = "URL", description = "For Avro messages.")
+  private @Nullable String registry;
+
+  @Option(names = "--encoding", paramLabel = "NAME", description = "Of the text, if not UTF-8.")
+  private @Nullable String encoding;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      defaultValue = "UTC",
+      description = "Of days, and of times that name none (default: ${DEFAULT-VALUE}).")
+  private String timeZone;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      defaultValue = "paylake.yaml",
+      description = "Where to write, or - to print (default: ${DEFAULT-VALUE}).")
+  private Path output;
+
+  @Option(names = "--force", description = "Replace the output if it exists.")
+  private boolean force;
+
+  @Override
+  public Integer call() {
+    boolean print = output.toString().equals("-");
+    if (!print && !force && Files.exists(output)) {
+      throw new ConfigException(
+          output + " exists. Add --force to replace it, or choose another with -o.");
+    }
+    if (kafka == null && (kafkaProperties != null || registry != null)) {
+      throw new ConfigException("--kafka-properties and --schema-registry go with --kafka.");
+    }
+    var known =
+        new KnownSettings(output, kafka, readKafkaProperties(), registry, encoding, timeZone);
+    Draft draft = Draft.of(known, orders, payments == null ? orders : payments);
+    PrintWriter err = spec.commandLine().getErr();
+    if (print) {
+      spec.commandLine().getOut().print(draft.yaml());
+    } else {
+      write(draft.yaml());
+      spec.commandLine().getOut().printf("%s%nWrote %s.%n", draft.summary(), output);
+    }
+    draft.advice().forEach(err::println);
+    if (!print) {
+      err.println("The mapping is a guess. See what it decodes with: paylake check -c " + output);
+    }
+    return draft.isComplete() ? 0 : 1;
+  }
+
+  private Map<String, String> readKafkaProperties() {
+    Map<String, String> values = new TreeMap<>();
+    if (kafkaProperties != null) {
+      var properties = new Properties();
+      try (Reader in = Files.newBufferedReader(kafkaProperties)) {
+        properties.load(in);
+      } catch (IOException | IllegalArgumentException e) {
+        throw new ConfigException(kafkaProperties + " cannot be read as a properties file.");
+      }
+      properties.stringPropertyNames().forEach(key -> values.put(key, properties.getProperty(key)));
+    }
+    return values;
+  }
+
+  private void write(String yaml) {
+    try {
+      Files.createDirectories(output.toAbsolutePath().getParent());
+      Files.writeString(output, yaml);
+    } catch (IOException e) {
+      throw new PaylakeException(output + " cannot be written: " + e, e);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package io.paylake.cli.inspect;
+
+import io.paylake.common.Input;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.Format;
+import io.paylake.common.config.SourceConfig;
+import io.paylake.ingest.decode.Message;
+import io.paylake.ingest.decode.SourceRows;
+import io.paylake.ingest.decode.file.FileKinds;
+import io.paylake.ingest.decode.format.CsvCells;
+import io.paylake.ingest.decode.mapping.Shapes;
+import io.paylake.ingest.decode.row.BadRecord;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source's format, found from its name and contents, and a sample of its rows.
+ *
+ * @param formatLines the settings that it takes to read the source
+ */
+record SourceLook(List<String> formatLines, SourceRows rows) {
+  private static final int MESSAGES = 1_000;
+
+  static SourceLook at(KnownSettings known, String source) {
+    SourceConfig where = known.trial(source, List.of()).orders().source();
+    SourceLook look =
+        where instanceof SourceConfig.Kafka kafka
+            ? new Topic(known, source, TopicSample.take(kafka, Input.ORDERS, MESSAGES).messages())
+                .look()
+            : atFile(
+                known,
+                source,
+                DecodedSample.existingFiles(Input.ORDERS, (SourceConfig.Files) where).get(0));
+    if (look.rows.rows().isEmpty()) {
+      String fault = look.rows.firstFault();
+      throw new PaylakeException(
+          source
+              + " has no rows to learn from. "
+              + (fault == null ? "Try again when it has some." : fault));
+    }
+    return look;
+  }
+
+  private static SourceLook read(
+      KnownSettings known,
+      String source,
+      @Nullable Format format,
+      List<String> more,
+      Function<Config, SourceRows> reader) {
+    List<String> lines = new ArrayList<>();
+    if (format != null) {
+      lines.add("format: " + Config.spelling(format));
+    }
+    if (known.encoding() != null && (format == null || format.isText())) {
+      lines.add("encoding: " + KnownSettings.quote(known.encoding()));
+    }
+    lines.addAll(more);
+    return new SourceLook(lines, reader.apply(known.trial(source, lines)));
+  }
+
+  private static SourceLook atFile(KnownSettings known, String source, Path file) {
+    Function<Config, SourceRows> reader = config -> readFile(config, file);
+    Format named = FileKinds.formatOf(file);
+    Format stated = named == null ? Format.JSON : null;
+    SourceLook look = read(known, source, stated, List.of(), reader);
+    if (named == null && look.rows.rows().isEmpty()) {
+      stated = Format.CSV;
+      look = read(known, source, stated, List.of(), reader);
+    }
+    List<String> fields = look.rows.fields();
+    if (named == Format.CSV || stated == Format.CSV) {
+      // A header never holds a time, so the file has none.
+      Shapes shapes = new Shapes();
+      boolean headless =
+          fields.stream().anyMatch(name -> !shapes.isPlaceholder(name) && shapes.isTime(name));
+      return headless ? read(known, source, stated, columns(look.rows.width()), reader) : look;
+    }
+    Format changeLog = named == Format.AVRO || named == Format.PARQUET ? null : changeLogOf(fields);
+    return changeLog == null ? look : read(known, source, changeLog, List.of(), reader);
+  }
+
+  private static SourceRows readFile(Config config, Path file) {
+    try {
+      return SourceRows.ofFile(config, Input.ORDERS, file);
+    } catch (ConfigException e) {
+      if (e.getCause() instanceof CharacterCodingException) {
+        throw new ConfigException(
+            "%s is not %s text. Give the encoding that it was saved in, as in --encoding GBK."
+                .formatted(file, config.orders().mapping().text().encoding()));
+      }
+      throw e;
+    }
+  }
+
+  private static List<String> columns(int count) {
+    return List.of(
+        "# There is no header. These names may be changed, here and below.",
+        IntStream.rangeClosed(1, count)
+            .mapToObj(i -> "column" + i)
+            .collect(Collectors.joining(", ", "columns: [", "]")));
+  }
+
+  private static @Nullable Format changeLogOf(List<String> fields) {
+    if (fields.containsAll(List.of("op", "after"))
+        || fields.containsAll(List.of("payload.op", "payload.after"))) {
+      return Format.DEBEZIUM_JSON;
+    }
+    if (fields.containsAll(List.of("isDdl", "type", "data"))) {
+      return Format.CANAL_JSON;
+    }
+    return fields.containsAll(List.of("database", "table", "type", "data"))
+        ? Format.MAXWELL_JSON
+        : null;
+  }
+
+  private record Topic(KnownSettings known, String name, List<Message> messages) {
+
+    SourceLook look() {
+      byte[] newest =
+          messages.stream()
+              .map(Message::value)
+              .filter(Objects::nonNull)
+              .filter(value -> value.length > 0)
+              .reduce((older, newer) -> newer)
+              .orElse(new byte[] {'{'});
+      if (newest[0] == 0) {
+        return avro();
+      }
+      SourceLook json = as(Format.JSON, List.of());
+      Format changeLog = changeLogOf(json.rows.fields());
+      if (changeLog != null) {
+        return as(changeLog, List.of());
+      }
+      return json.rows.rows().isEmpty() && newest[0] != '{' ? csv(newest, json) : json;
+    }
+
+    private SourceLook as(Format format, List<String> more) {
+      return read(
+          known,
+          name,
+          format,
+          more,
+          config -> SourceRows.ofMessages(config, Input.ORDERS, messages));
+    }
+
+    private SourceLook avro() {
+      String registry = known.registry();
+      if (registry == null) {
+        throw new ConfigException(
+            name + " looks like Confluent's Avro. Add --schema-registry URL.");
+      }
+      List<String> line = List.of("schema-registry: " + KnownSettings.quote(registry));
+      SourceLook plain = as(Format.AVRO, line);
+      return changeLogOf(plain.rows.fields()) == Format.DEBEZIUM_JSON
+          ? as(Format.DEBEZIUM_AVRO, line)
+          : plain;
+    }
+
+    private SourceLook csv(byte[] message, SourceLook otherwise) {
+      for (char separator : CsvCells.USUAL_SEPARATORS) {
+        CsvCells cells = new CsvCells(separator);
+        try {
+          if (cells.split(message) && cells.count() > 1) {
+            List<String> lines = new ArrayList<>(columns(cells.count()));
+            lines.add("separator: " + KnownSettings.quote(String.valueOf(separator)));
+            return as(Format.CSV, lines);
+          }
+        } catch (BadRecord notWithThisSeparator) {
+          continue;
+        }
+      }
+      return otherwise;
+    }
+  }
+}
