@@ -1,11 +1,12 @@
 package io.paylake.common;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
  * Event time from one instant up to, not including, another, whose hours are sealed with a flag.
  */
-public record FlaggedTime(Flag flag, long from, long until) {
+public record FlaggedTime(Flag flag, long from, long until) implements Serializable {
 
   /** Why a seal deserves a second look. */
   public enum Flag {

@@ -1,6 +1,8 @@
 package io.paylake.common;
 
+import java.io.Serializable;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far one Kafka partition, or an input's files, have been read.
@@ -8,6 +10,7 @@ import java.util.Locale;
  * @param position the next offset to read, or -1 while unknown; for files, the rows read
  * @param oldestOpenPosition an offset before which no record is still in the join's state
  * @param newestTime the greatest event time among the usable records read, or {@link Times#NONE}
+ * @param topicId Kafka's id of the topic to which the offsets belong, if known
  */
 public record PartitionProgress(
     String partition,
@@ -15,7 +18,20 @@ public record PartitionProgress(
     long oldestOpenPosition,
     long newestTime,
     long watermark,
-    State state) {
+    State state,
+    @Nullable String topicId)
+    implements Serializable {
+
+  /** Describes a partition that has no topic id. */
+  public PartitionProgress(
+      String partition,
+      long position,
+      long oldestOpenPosition,
+      long newestTime,
+      long watermark,
+      State state) {
+    this(partition, position, oldestOpenPosition, newestTime, watermark, state, null);
+  }
 
   /** What the reader knows about the rest of the partition. */
   public enum State {

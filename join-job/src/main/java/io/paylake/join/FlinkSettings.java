@@ -86,12 +86,21 @@ public final class FlinkSettings {
                 throw refusal(config, option, advice);
               }
             });
+    REQUIRED.forEach(
+        (key, value) -> {
+          if (!value.equalsIgnoreCase(user.getString(key, value))) {
+            throw refusal(config, key, "The stream relies on its being " + value + ".");
+          }
+        });
   }
 
   private static ConfigException refusal(Config config, ConfigOption<?> option, String advice) {
+    return refusal(config, option.key(), advice);
+  }
+
+  private static ConfigException refusal(Config config, String key, String advice) {
     return new ConfigException(
-        "%s: the Flink option %s cannot be set this way. %s"
-            .formatted(config.file(), option.key(), advice));
+        "%s: the Flink option %s cannot be set this way. %s".formatted(config.file(), key, advice));
   }
 
   /** Returns all options of a job that starts from a point, given those that passed the check. */

@@ -58,7 +58,7 @@ public record StreamJob(
             payments.getSideOutput(REPORTS),
             joined.getSideOutput(REPORTS))
         .transform("commit", Types.VOID, new Committer(config, start.fresh(), submission))
-        .uid("commit")
+        .uid(Committer.UID)
         .setParallelism(1)
         .setMaxParallelism(1);
   }

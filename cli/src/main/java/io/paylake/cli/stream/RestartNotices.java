@@ -1,20 +1,21 @@
 package io.paylake.cli.stream;
 
+import io.paylake.join.commit.Stall;
 import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.slf4j.LoggerFactory;
 
 /** Tells the user why the job restarts or a checkpoint fails, which Flink only logs. */
 final class RestartNotices extends Handler implements AutoCloseable {
-  private static final org.slf4j.Logger LOG = LoggerFactory.getLogger(RestartNotices.class);
+  private final Stall stall = new Stall();
 
   private final List<Logger> watched =
       List.of(
           Logger.getLogger("org.apache.flink.runtime.executiongraph.ExecutionGraph"),
+          Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointCoordinator"),
           Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointFailureManager"));
 
   RestartNotices() {
@@ -24,16 +25,28 @@ final class RestartNotices extends Handler implements AutoCloseable {
   @Override
   public void publish(LogRecord record) {
     Throwable failure = record.getThrown();
+    String message = String.valueOf(record.getMessage());
+    if (message.startsWith("Completed checkpoint")) {
+      stall.passed("Checkpoints complete again.");
+    }
     if (failure == null || ExceptionUtils.getStackTrace(failure).contains(fatal())) {
       return;
     }
     String cause = ExceptionUtils.getRootCauseMessage(failure);
-    if (record.getMessage().contains(" to FAILED")) {
-      LOG.warn(
-          "The job failed ({}). It restarts from its last checkpoint; nothing is lost.", cause);
-    } else if (record.getMessage().contains("checkpoint") && !cause.contains("Coordinator")) {
-      LOG.warn("A checkpoint failed ({}). Its rows are committed with the next.", cause);
+    if (message.contains(" to FAILED")) {
+      failed("The job failed", cause);
+    } else if (message.contains("checkpoint") && !cause.contains("Coordinator")) {
+      failed("A checkpoint failed", cause);
     }
+  }
+
+  /** One cause fails tasks, checkpoints and savepoints by turns, so its last words name it. */
+  void failed(String what, String cause) {
+    String kind = cause.substring(cause.lastIndexOf(':') + 1).replaceAll("\\S*[/\\d]\\S*|\\W", "");
+    stall.failed(
+        kind,
+        "%s (%s). The stream tries again by itself; nothing is lost.".formatted(what, cause),
+        null);
   }
 
   /** A failure from a task comes serialized, so its causes are known by name only. */

@@ -62,6 +62,7 @@ public final class ProgressCodec implements Codec<Progress> {
     out.writeOptional(partition.newestTime());
     out.writeOptional(partition.watermark());
     out.writeEnum(partition.state());
+    out.writeOptionalText(partition.topicId());
   }
 
   private static PartitionProgress readPartition(ByteReader in) {
@@ -71,7 +72,8 @@ public final class ProgressCodec implements Codec<Progress> {
         in.readSigned(),
         in.readOptional(),
         in.readOptional(),
-        in.readEnum(PartitionProgress.State.values()));
+        in.readEnum(PartitionProgress.State.values()),
+        in.readOptionalText());
   }
 
   private static void writeHistogram(Map<Long, Long> buckets, ByteWriter out) {

@@ -3,6 +3,7 @@ package io.paylake.ingest.source;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.ingest.time.RunMode;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
 
   private final KafkaConsumer<?, ?> consumer;
   private final boolean acceptGap;
+  private final Map<TopicPartition, Long> boundedEnds;
   private final Map<TopicPartition, Long> told = new HashMap<>();
   private boolean fetchedSinceTold;
 
@@ -66,6 +68,7 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
     super(input.properties(), context, metrics);
     this.consumer = requireNonNull(metrics.consumer);
     this.acceptGap = input.plan().acceptGap();
+    this.boundedEnds = input.plan().mode() == RunMode.LIVE ? Map.of() : input.ends();
   }
 
   @Override
@@ -84,7 +87,9 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
       }
       for (TopicPartition partition : consumer.assignment()) {
         long position = consumer.position(partition);
-        if (!Long.valueOf(position).equals(told.put(partition, position))) {
+        if (!told.containsKey(partition) && isPastEnd(partition, position)) {
+          skipGap(partition, position, positions);
+        } else if (!Long.valueOf(position).equals(told.put(partition, position))) {
           positions.add(partition.toString(), new Position(partition, position, false));
         }
       }
@@ -95,28 +100,38 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
     return positions.build();
   }
 
+  /** A bounded run would take such a position for the end, and stop before any fetch failed. */
+  private boolean isPastEnd(TopicPartition partition, long position) {
+    return position > boundedEnds.getOrDefault(partition, Long.MAX_VALUE)
+        && position > requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+  }
+
   private RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>> fetchOrSkipGaps(
       RecordsBySplits.Builder<ConsumerRecord<byte[], byte[]>> positions) throws IOException {
     try {
       return super.fetch();
     } catch (OffsetOutOfRangeException e) {
-      for (var missing : e.offsetOutOfRangePartitions().entrySet()) {
-        TopicPartition partition = missing.getKey();
-        long first = requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
-        String gap = describeGap(partition, missing.getValue(), first);
-        if (!acceptGap) {
-          throw new SuppressRestartsException(
-              new PaylakeException(
-                  gap
-                      + " To go on without what is missing, run with --accept-gap: the seals will"
-                      + " say so, and `paylake load` can fill it in from an export."));
-        }
-        LOG.warn("{} Going on from offset {}, as --accept-gap allows.", gap, first);
-        consumer.seek(partition, first);
-        positions.add(partition.toString(), new Position(partition, first, true));
-      }
+      e.offsetOutOfRangePartitions().forEach((partition, at) -> skipGap(partition, at, positions));
       return positions.build();
     }
+  }
+
+  private void skipGap(
+      TopicPartition partition,
+      long wanted,
+      RecordsBySplits.Builder<ConsumerRecord<byte[], byte[]>> positions) {
+    long first = requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
+    String gap = describeGap(partition, wanted, first);
+    if (!acceptGap) {
+      throw new SuppressRestartsException(
+          new PaylakeException(
+              gap
+                  + " To go on without what is missing, run with --accept-gap: the seals will"
+                  + " say so, and `paylake load` can fill it in from an export."));
+    }
+    LOG.warn("{} Going on from offset {}, as --accept-gap allows.", gap, first);
+    consumer.seek(partition, first);
+    positions.add(partition.toString(), new Position(partition, first, true));
   }
 
   private static String describeGap(TopicPartition partition, long wanted, long first) {

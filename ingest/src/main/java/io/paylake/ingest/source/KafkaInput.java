@@ -1,5 +1,6 @@
 package io.paylake.ingest.source;
 
+import io.paylake.common.PartitionProgress;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.delivery.Delivery;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -23,43 +25,74 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumerator;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.NoStoppingOffsetsInitializer;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input from Kafka.
  *
  * @param starts where each partition that existed at submission begins, when there is no state
  * @param ends where those partitions ended at submission
+ * @param topicIds by topic, its id at submission
  */
 record KafkaInput(
     ReadPlan plan,
     SourceConfig.Kafka kafka,
     Map<TopicPartition, Long> starts,
-    Map<TopicPartition, Long> ends)
+    Map<TopicPartition, Long> ends,
+    Map<String, String> topicIds)
     implements Source<Delivery, KafkaPartitionSplit, KafkaSourceEnumState> {
 
   private static final String DISCOVERY_INTERVAL = "partition.discovery.interval.ms";
 
   static KafkaInput connect(ReadPlan plan, SourceConfig.Kafka kafka) {
     try (var topics = new KafkaTopics(kafka, plan.input())) {
-      List<TopicPartition> partitions = topics.partitions();
+      Collection<TopicDescription> described = topics.describe();
+      List<TopicPartition> partitions = KafkaTopics.partitionsOf(described);
       Map<TopicPartition, Long> ends = topics.offsets(partitions, OffsetSpec.latest());
       Map<TopicPartition, Long> starts = topics.offsets(partitions, startOf(plan, kafka));
       starts.replaceAll(
-          (partition, offset) ->
-              plan.startOffsets()
-                  .getOrDefault(partition.toString(), offset < 0 ? ends.get(partition) : offset));
-      return new KafkaInput(plan, kafka, starts, ends);
+          (partition, offset) -> {
+            PartitionProgress recorded = plan.recorded().get(partition.toString());
+            if (recorded != null) {
+              return recorded.oldestOpenPosition();
+            }
+            return offset < 0 ? ends.get(partition) : offset;
+          });
+      return new KafkaInput(plan, kafka, starts, ends, idsOf(described));
     }
+  }
+
+  /** Brokers from before topic ids answer with zero. */
+  private static Map<String, String> idsOf(Collection<TopicDescription> topics) {
+    return topics.stream()
+        .filter(topic -> !Uuid.ZERO_UUID.equals(topic.topicId()))
+        .collect(Collectors.toMap(TopicDescription::name, topic -> topic.topicId().toString()));
+  }
+
+  /** Returns whether a topic had another id at submission. An unknown id differs from none. */
+  boolean isOtherTopic(String topic, @Nullable String id) {
+    return id != null && !id.equals(topicIds.getOrDefault(topic, id));
+  }
+
+  static SuppressRestartsException madeAnew(String topic) {
+    return new SuppressRestartsException(
+        new PaylakeException(
+            ("The topic %s is not the one that was read before: it was made anew, or is on another"
+                    + " cluster, so the old offsets mean nothing in it. To read it from its start,"
+                    + " run with --accept-gap: the seals will say that records may be missing.")
+                .formatted(topic)));
   }
 
   private static OffsetSpec startOf(ReadPlan plan, SourceConfig.Kafka kafka) {
     // In a recovery, a partition with no recorded position was added later, and is wholly unread.
-    if (kafka.startMillis() == SourceConfig.Kafka.EARLIEST || !plan.startOffsets().isEmpty()) {
+    if (kafka.startMillis() == SourceConfig.Kafka.EARLIEST || !plan.recorded().isEmpty()) {
       return OffsetSpec.earliest();
     }
     return kafka.startMillis() == SourceConfig.Kafka.LATEST
@@ -114,7 +147,15 @@ record KafkaInput(
   private Set<TopicPartition> discover(Set<TopicPartition> known) {
     if (!known.addAll(starts.keySet())) {
       try (var topics = new KafkaTopics(kafka, plan.input())) {
-        known.addAll(topics.partitions());
+        Collection<TopicDescription> described = topics.describe();
+        idsOf(described)
+            .forEach(
+                (topic, id) -> {
+                  if (isOtherTopic(topic, id)) {
+                    throw madeAnew(topic);
+                  }
+                });
+        known.addAll(KafkaTopics.partitionsOf(described));
       } catch (PaylakeException reportedByTheReaders) {
         return Set.copyOf(known);
       }
@@ -124,7 +165,7 @@ record KafkaInput(
 
   @Override
   public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-    return new KafkaPartitionSplitSerializer();
+    return new TopicSplit.Serializer();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.paylake.ingest.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.paylake.common.PartitionProgress;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -29,9 +30,12 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads one subtask's Kafka partitions, and keeps them abreast of each other in event time. */
 final class KafkaReader extends InputReader<KafkaPartitionSplit> {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
   private static final int QUEUED_FETCHES = 4;
 
   private final KafkaInput input;
@@ -41,7 +45,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   private final EndProbe probe;
   private final Map<TopicPartition, Partition> assigned = new HashMap<>();
 
-  /** Positions in topics that the configuration no longer names, kept in case it does again. */
+  /** Positions in partitions that are no longer named or no longer exist, in case they return. */
   private final List<KafkaPartitionSplit> dormant = new ArrayList<>();
 
   private @Nullable Partition current;
@@ -108,10 +112,21 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   public void addSplits(List<KafkaPartitionSplit> splits) {
     List<KafkaPartitionSplit> wanted = new ArrayList<>();
     for (KafkaPartitionSplit split : splits) {
-      if (KafkaTopics.subscribes(input.kafka(), split.getTopic())) {
+      if (!KafkaTopics.subscribes(input.kafka(), split.getTopic())) {
+        dormant.add(split);
+      } else if (!input.isOtherTopic(split.getTopic(), topicIdOf(split))) {
         wanted.add(split);
-        assigned.put(split.getTopicPartition(), new Partition(split.getTopicPartition()));
-        probe.watch(split.getTopicPartition());
+        assign(split.getTopicPartition());
+      } else if (!plan.acceptGap()) {
+        throw KafkaInput.madeAnew(split.getTopic());
+      } else if (input.starts().containsKey(split.getTopicPartition())) {
+        LOG.warn(
+            "{} was made anew. Reading it from its start, as --accept-gap allows.",
+            split.splitId());
+        wanted.add(
+            new KafkaPartitionSplit(
+                split.getTopicPartition(), KafkaPartitionSplit.EARLIEST_OFFSET));
+        assign(split.getTopicPartition()).afterGap = true;
       } else {
         dormant.add(split);
       }
@@ -121,10 +136,26 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
     }
   }
 
+  /** A split from the enumerator has no id of its own, but its offset may come from a recovery. */
+  private @Nullable String topicIdOf(KafkaPartitionSplit split) {
+    String saved = TopicSplit.topicIdOf(split);
+    PartitionProgress recorded = plan.recorded().get(split.splitId());
+    return saved != null || recorded == null ? saved : recorded.topicId();
+  }
+
+  private Partition assign(TopicPartition id) {
+    var partition = new Partition(id);
+    assigned.put(id, partition);
+    probe.watch(id);
+    return partition;
+  }
+
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
-    List<KafkaPartitionSplit> splits = new ArrayList<>(connector.snapshotState(checkpointId));
-    splits.addAll(dormant);
+    List<KafkaPartitionSplit> splits = new ArrayList<>(dormant);
+    for (KafkaPartitionSplit split : connector.snapshotState(checkpointId)) {
+      splits.add(new TopicSplit(split, input.topicIds().get(split.getTopic())));
+    }
     return splits;
   }
 
@@ -195,6 +226,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
       this.clock = addPartition(id.toString());
       this.end = plan.mode() == RunMode.LIVE ? Long.MAX_VALUE : input.ends().getOrDefault(id, 0L);
       clock.finishAt(end);
+      clock.setTopicId(input.topicIds().get(id.topic()));
     }
 
     @Override

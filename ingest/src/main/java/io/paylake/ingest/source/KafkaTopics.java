@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -76,6 +77,16 @@ public final class KafkaTopics implements AutoCloseable {
 
   /** Returns every partition of the input. Fails when a named topic, or any match, is missing. */
   public List<TopicPartition> partitions() {
+    return partitionsOf(describe());
+  }
+
+  static List<TopicPartition> partitionsOf(Collection<TopicDescription> topics) {
+    return topics.stream()
+        .flatMap(t -> t.partitions().stream().map(p -> new TopicPartition(t.name(), p.partition())))
+        .toList();
+  }
+
+  Collection<TopicDescription> describe() {
     Set<String> existing = await(admin.listTopics().names());
     for (String topic : kafka.topics()) {
       if (!existing.contains(topic)) {
@@ -91,9 +102,7 @@ public final class KafkaTopics implements AutoCloseable {
           "%s.topic-pattern is \"%s\", but no topic on %s matches it."
               .formatted(key, kafka.topicPattern(), kafka.bootstrapServers()));
     }
-    return await(admin.describeTopics(topics).allTopicNames()).values().stream()
-        .flatMap(t -> t.partitions().stream().map(p -> new TopicPartition(t.name(), p.partition())))
-        .toList();
+    return await(admin.describeTopics(topics).allTopicNames()).values();
   }
 
   /** Returns an offset for each partition; -1 where a timestamp is past the last record. */

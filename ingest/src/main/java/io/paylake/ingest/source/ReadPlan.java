@@ -1,6 +1,7 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.Input;
+import io.paylake.common.PartitionProgress;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.WatermarkConfig;
@@ -12,11 +13,15 @@ import java.util.Map;
  * How one run reads one input.
  *
  * @param acceptGap whether to go on when Kafka has deleted records that were not yet read
- * @param startOffsets by partition, where to begin when there is no state, in place of the
- *     configured start
+ * @param recorded by partition, the warehouse's last word. Without state, reading begins at its
+ *     oldest open position, in place of the configured start.
  */
 public record ReadPlan(
-    Config config, Input input, RunMode mode, boolean acceptGap, Map<String, Long> startOffsets)
+    Config config,
+    Input input,
+    RunMode mode,
+    boolean acceptGap,
+    Map<String, PartitionProgress> recorded)
     implements Serializable {
 
   WatermarkConfig watermark() {

@@ -7,6 +7,7 @@ import io.paylake.ingest.Reading;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's event time, and whether it may be ignored.
@@ -38,6 +39,7 @@ public final class PartitionClock {
   private long awaitedEnd = -1;
   private long awaitedSince;
   private boolean ahead;
+  private @Nullable String topicId;
 
   public PartitionClock(
       String name,
@@ -127,7 +129,11 @@ public final class PartitionClock {
   }
 
   public PartitionProgress progress(long now) {
-    return new PartitionProgress(name, position, start, newestTime, watermark, state(now));
+    return new PartitionProgress(name, position, start, newestTime, watermark, state(now), topicId);
+  }
+
+  public void setTopicId(@Nullable String id) {
+    topicId = id;
   }
 
   public void setAhead(boolean isAhead) {

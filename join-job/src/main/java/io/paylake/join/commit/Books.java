@@ -8,6 +8,7 @@ import io.paylake.warehouse.stream.FreshStart;
 import io.paylake.warehouse.stream.Lineage;
 import io.paylake.warehouse.stream.StreamCommit;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,8 @@ record Books(
         List.of(),
         openingAccount(start, Input.ORDERS),
         openingAccount(start, Input.PAYMENTS),
-        Long.MAX_VALUE,
-        List.of());
+        start.earliestTime(),
+        start.flags());
   }
 
   private static Account openingAccount(FreshStart start, Input input) {
@@ -51,7 +52,6 @@ record Books(
   }
 
   Lineage lineage() {
-    List<CommitMark> marks = pending.stream().map(StreamCommit::mark).toList();
-    return new Lineage(warehouseId, writtenBy, sequence, committed, marks);
+    return new Lineage(warehouseId, writtenBy, committed, pending, Map.of());
   }
 }

@@ -74,6 +74,7 @@ public final class BooksCodec implements Codec<Books> {
 
   private static void writeHistory(PartitionHistory history, ByteWriter out) {
     out.writeText(history.partition());
+    out.writeOptionalText(history.topicId());
     out.writeAll(
         history.points(),
         (point, to) -> {
@@ -85,6 +86,7 @@ public final class BooksCodec implements Codec<Books> {
   private static PartitionHistory readHistory(ByteReader in) {
     return new PartitionHistory(
         in.readText(),
+        in.readOptionalText(),
         in.readAll(from -> new PartitionHistory.Point(from.readSigned(), from.readOptional())));
   }
 }

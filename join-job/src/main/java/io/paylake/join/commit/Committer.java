@@ -3,15 +3,14 @@ package io.paylake.join.commit;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
-import io.paylake.ingest.flink.CodecSerializer;
 import io.paylake.join.flow.Report;
 import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.Lineage;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.Submission;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -27,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Committer extends AbstractStreamOperator<Void>
     implements OneInputStreamOperator<Report, Void> {
+
+  public static final String UID = "commit";
 
   private final Config config;
   private final FreshStart start;
@@ -47,19 +48,17 @@ public final class Committer extends AbstractStreamOperator<Void>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    state =
-        context
-            .getOperatorStateStore()
-            .getListState(
-                new ListStateDescriptor<>("books", new CodecSerializer<>(new BooksCodec())));
+    state = context.getOperatorStateStore().getListState(SavedBooks.descriptor());
     Books books = Books.opening(start);
+    Lineage lineage = start.lineage();
     for (Books saved : state.get()) {
       books = saved;
+      lineage = saved.lineage();
     }
     ledger = new Ledger(config.rules(), books, start);
     frontier = Times.NONE;
     writer = new PatientWriter(config, submission, start.frontier());
-    writer.claim(books.lineage());
+    writer.claim(lineage);
     ledger.commitUpTo(Long.MAX_VALUE, this::commit);
   }
 

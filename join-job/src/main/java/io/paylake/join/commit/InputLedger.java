@@ -3,6 +3,7 @@ package io.paylake.join.commit;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
+import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Progress;
 import io.paylake.common.Times;
 import io.paylake.join.flow.ReadTotals;
@@ -19,11 +20,11 @@ final class InputLedger {
   private final ReadTotals read;
   private final Map<String, PartitionHistory> histories = new TreeMap<>();
   private final Map<Integer, Report.Side> latestBySubtask = new HashMap<>();
-  private final Map<String, Long> startPositions;
+  private final Map<String, PartitionProgress> startPositions;
   private Counts totals;
 
   /** Takes the positions from which a recovery reads, for partitions that have yet to report. */
-  InputLedger(Input input, Books.Account account, Map<String, Long> startPositions) {
+  InputLedger(Input input, Books.Account account, Map<String, PartitionProgress> startPositions) {
     this.input = input;
     this.read = new ReadTotals(input);
     this.totals = account.totals();
@@ -67,8 +68,9 @@ final class InputLedger {
   /** Describes every partition ever read, so that no commit loses a position to recover from. */
   private List<PartitionProgress> partitions(List<PartitionProgress> reported, long closedTime) {
     Map<String, PartitionProgress> rows = new TreeMap<>();
-    startPositions.forEach((name, position) -> rows.put(name, unheard(name, position)));
-    histories.forEach((name, history) -> rows.put(name, history.describe(unheard(name, -1))));
+    startPositions.forEach((name, recorded) -> rows.put(name, unheard(recorded)));
+    histories.forEach(
+        (name, history) -> rows.put(name, history.describe(-1, Times.NONE, State.UNASSIGNED)));
     for (PartitionProgress now : reported) {
       if (now.position() < 0) {
         rows.putIfAbsent(now.partition(), now);
@@ -78,15 +80,21 @@ final class InputLedger {
                 .getOrDefault(now.partition(), PartitionHistory.startingAt(now))
                 .advance(now, closedTime);
         histories.put(now.partition(), history);
-        rows.put(now.partition(), history.describe(now));
+        rows.put(now.partition(), history.describe(now.position(), now.watermark(), now.state()));
       }
     }
     return new ArrayList<>(rows.values());
   }
 
-  private static PartitionProgress unheard(String name, long oldestOpen) {
+  private static PartitionProgress unheard(PartitionProgress recorded) {
     return new PartitionProgress(
-        name, -1, oldestOpen, Times.NONE, Times.NONE, PartitionProgress.State.UNASSIGNED);
+        recorded.partition(),
+        -1,
+        recorded.oldestOpenPosition(),
+        recorded.newestTime(),
+        Times.NONE,
+        State.UNASSIGNED,
+        recorded.topicId());
   }
 
   Counts totals() {

@@ -8,24 +8,26 @@ import io.paylake.warehouse.stream.Refusal;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.stream.Submission;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Waits out a catalog or disk that fails, for as long as it takes. Only a refusal ends the job. */
 final class PatientWriter implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(PatientWriter.class);
+  private static final String WAITING = "The stream waits and tries again; nothing is lost.";
+  private static final long SILENCE_SECONDS = 15;
   private static final long FIRST_PAUSE_MILLIS = 200;
-  private static final long LONGEST_PAUSE_MILLIS = 30_000;
+  private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
   private final Config config;
   private final Submission submission;
   private final long frontierAtStart;
+  private final Stall stall = new Stall();
   private @Nullable Warehouse warehouse;
 
   PatientWriter(Config config, Submission submission, long frontierAtStart) {
@@ -45,13 +47,8 @@ final class PatientWriter implements AutoCloseable {
   private void persist(Consumer<StreamWriter> step) {
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        if (warehouse == null) {
-          warehouse = Warehouse.open(config);
-        }
-        step.accept(new StreamWriter(warehouse, submission, frontierAtStart));
-        if (pause > FIRST_PAUSE_MILLIS) {
-          LOG.warn("The warehouse takes commits again.");
-        }
+        attempt(step);
+        stall.passed("The warehouse takes commits again.");
         return;
       } catch (Refusal | ConfigException e) {
         throw new SuppressRestartsException(e);
@@ -60,15 +57,36 @@ final class PatientWriter implements AutoCloseable {
             || ExceptionUtils.hasCause(e, InterruptedException.class)) {
           throw new CancelTaskException(e);
         }
-        LOG.warn(
-            "The warehouse does not take the commit ({}). Nothing is lost; trying again in {} ms.",
-            ExceptionUtils.getRootCauseMessage(e),
-            pause,
-            e);
+        String cause = ExceptionUtils.getRootCauseMessage(e);
+        stall.failed(
+            "error", "The warehouse does not take the commit (" + cause + "). " + WAITING, e);
         // A fresh connection, in case this one is what broke.
         close();
         sleep(pause);
       }
+    }
+  }
+
+  /** A catalog that is locked, or whose packets are dropped, fails only after a long silence. */
+  private void attempt(Consumer<StreamWriter> step) {
+    var done = new CompletableFuture<Boolean>();
+    var unused =
+        done.completeOnTimeout(false, SILENCE_SECONDS, TimeUnit.SECONDS)
+            .thenAccept(
+                inTime -> {
+                  if (!inTime) {
+                    stall.began(
+                        "The warehouse has not answered for %d s: its catalog may be locked or out of reach. %s"
+                            .formatted(SILENCE_SECONDS, WAITING));
+                  }
+                });
+    try {
+      if (warehouse == null) {
+        warehouse = Warehouse.open(config);
+      }
+      step.accept(new StreamWriter(warehouse, submission, frontierAtStart));
+    } finally {
+      done.complete(true);
     }
   }
 

@@ -1,64 +1,87 @@
 package io.paylake.warehouse.stream;
 
 import io.paylake.common.Counts;
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Times;
+import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.ProgressRow;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a stream without state begins, worked out from the warehouse alone. It reads again all that
- * was still open; what of that had been written is late by then, and reconcile removes the repeats.
+ * was still open, and reconcile removes what of that had been written before.
  *
- * @param lastCommit the newest commit that any table holds, even if only half made
+ * @param marks each table's last commit
  * @param carried rows of a half-made commit, with which the new epoch's counts begin
- * @param positions by input and partition, the oldest open position
+ * @param positions by input and partition, the progress that names its oldest open position
  * @param watermark at least every watermark up to which the join has closed
+ * @param earliestTime where the first seals must begin to cover the stored rows
+ * @param flags flagged time that is not sealed yet
  */
 public record FreshStart(
     String warehouseId,
-    @Nullable CommitMark lastCommit,
+    Map<TableName, CommitMark> marks,
     Map<Input, Counts> carried,
-    Map<Input, Map<String, Long>> positions,
+    Map<Input, Map<String, PartitionProgress>> positions,
     long frontier,
-    long watermark)
+    long watermark,
+    long earliestTime,
+    List<FlaggedTime> flags)
     implements Serializable {
 
   public static FreshStart plan(Warehouse warehouse, StreamStatus status) {
-    Map<Input, Map<String, Long>> positions = new EnumMap<>(Input.class);
+    Map<Input, Map<String, PartitionProgress>> positions = new EnumMap<>(Input.class);
     long watermark = Times.NONE;
     for (ProgressRow row : status.latest().values()) {
-      Map<String, Long> offsets = new HashMap<>();
+      Map<String, PartitionProgress> known = new HashMap<>();
       for (PartitionProgress partition : row.progress().partitions()) {
         if (partition.oldestOpenPosition() >= 0) {
-          offsets.put(partition.partition(), partition.oldestOpenPosition());
+          known.put(partition.partition(), partition);
         }
       }
-      positions.put(row.progress().input(), offsets);
+      positions.put(row.progress().input(), known);
       watermark = row.progress().joinWatermark();
     }
-    CommitMark lastCommit =
-        StreamTable.ALL.stream()
-            .map(name -> CommitMark.in(warehouse.table(name).refresh().iceberg().properties()))
-            .filter(Objects::nonNull)
-            .max(Comparator.comparingLong(CommitMark::sequence))
-            .orElse(null);
+    Map<TableName, CommitMark> marks = readMarks(warehouse, status);
+    long frontier = Frontier.in(warehouse.seals().iceberg().properties());
     return new FreshStart(
         StreamStatus.idOf(warehouse),
-        lastCommit,
+        marks,
         carried(warehouse, status),
         positions,
-        warehouse.frontier().read(),
-        watermark);
+        frontier,
+        watermark,
+        frontier == Times.NONE ? earliestStored(warehouse) : Long.MAX_VALUE,
+        OpenFlags.in(warehouse.progress().iceberg().properties()));
+  }
+
+  /** Refreshes the tables, so the rest of the plan rests on the very commits that are noted. */
+  private static Map<TableName, CommitMark> readMarks(Warehouse warehouse, StreamStatus status) {
+    Map<TableName, CommitMark> marks = new EnumMap<>(TableName.class);
+    for (TableName name : StreamTable.ALL) {
+      CommitMark mark =
+          name == TableName.PROGRESS
+              ? status.lastCommit()
+              : CommitMark.in(warehouse.table(name).refresh().iceberg().properties());
+      if (mark != null) {
+        marks.put(name, mark);
+      }
+    }
+    return marks;
   }
 
   private static Map<Input, Counts> carried(Warehouse warehouse, StreamStatus status) {
@@ -77,21 +100,57 @@ public record FreshStart(
     return carried;
   }
 
-  public Map<String, Long> positions(Input input) {
+  private static long earliestStored(Warehouse warehouse) {
+    return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
+        .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
+        .reduce(Long.MAX_VALUE, Math::min);
+  }
+
+  /** Returns the newest commit that any table holds, even if only half made. */
+  public @Nullable CommitMark lastCommit() {
+    return marks.values().stream().max(Comparator.comparingLong(CommitMark::sequence)).orElse(null);
+  }
+
+  /** Returns whether the stream has ever committed an order or a payment, late or not. */
+  public boolean hasFacts() {
+    return Stream.of(TableName.ORDERS, TableName.PAYMENTS, TableName.LATE_RECORDS)
+        .anyMatch(marks::containsKey);
+  }
+
+  public Map<String, PartitionProgress> positions(Input input) {
     return positions.getOrDefault(input, Map.of());
   }
 
-  /** Returns this start without its positions, so that each input is read as in a first run. */
-  public FreshStart fromConfiguredStart() {
-    return new FreshStart(warehouseId, lastCommit, carried, Map.of(), frontier, watermark);
+  /** Returns the greatest event time that the stream has read, or {@link Times#NONE}. */
+  public long newestTime() {
+    return positions.values().stream()
+        .flatMap(partitions -> partitions.values().stream())
+        .mapToLong(PartitionProgress::newestTime)
+        .reduce(Times.NONE, Math::max);
+  }
+
+  /** Returns this start with some inputs read as in a first run. */
+  public FreshStart fromConfiguredStart(Set<Input> inputs) {
+    Map<Input, Map<String, PartitionProgress>> kept = new HashMap<>(positions);
+    kept.keySet().removeAll(inputs);
+    return new FreshStart(
+        warehouseId, marks, carried, kept, frontier, watermark, earliestTime, flags);
   }
 
   /** Returns the epoch that this start would begin. */
   public long epoch() {
-    return lastCommit == null ? 1 : lastCommit.epoch() + 1;
+    CommitMark last = lastCommit();
+    return last == null ? 1 : last.epoch() + 1;
   }
 
   public long sequence() {
-    return lastCommit == null ? 0 : lastCommit.sequence();
+    CommitMark last = lastCommit();
+    return last == null ? 0 : last.sequence();
+  }
+
+  public Lineage lineage() {
+    Map<TableName, Long> planned = new EnumMap<>(TableName.class);
+    marks.forEach((table, mark) -> planned.put(table, mark.sequence()));
+    return new Lineage(warehouseId, null, null, List.of(), planned);
   }
 }

@@ -2,7 +2,9 @@ package io.paylake.warehouse.stream;
 
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.Progress;
+import io.paylake.warehouse.TypedTable;
 import java.util.List;
+import org.apache.iceberg.DataFile;
 
 /**
  * Everything that one checkpoint adds to the warehouse.
@@ -17,4 +19,12 @@ public record StreamCommit(
     List<Progress> progress,
     long frontier,
     long earliestTime,
-    List<FlaggedTime> flags) {}
+    List<FlaggedTime> flags) {
+
+  List<DataFile> filesOf(TypedTable<?> table) {
+    return files.stream()
+        .filter(staged -> staged.table() == table.name())
+        .flatMap(staged -> table.fromBytes(staged.encoded()).stream())
+        .toList();
+  }
+}

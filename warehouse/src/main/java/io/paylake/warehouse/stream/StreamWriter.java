@@ -44,18 +44,10 @@ public final class StreamWriter {
    * @throws Refusal before any change, if the state does not fit
    */
   public void claim(Lineage lineage) {
-    if (!lineage.warehouseId().equals(StreamStatus.idOf(warehouse))) {
-      throw new Refusal(
-          "This state was made for another warehouse than the one in %s. Run without --from."
-              .formatted(warehouse.describe()));
+    if (submission.token().equals(lineage.writtenBy())) {
+      StreamTable.ALL.forEach(table -> requireToken(refreshed(table)));
     }
-    for (TableName table : StreamTable.ALL) {
-      Map<String, String> properties = refreshed(table);
-      if (submission.token().equals(lineage.writtenBy())) {
-        requireToken(properties);
-      }
-      lineage.check(table, properties);
-    }
+    lineage.check(warehouse);
     for (TableName name : StreamTable.ALL) {
       TypedTable<?> table = warehouse.table(name);
       if (!submission.token().equals(table.property(TOKEN))) {
@@ -76,12 +68,7 @@ public final class StreamWriter {
   public void commit(StreamCommit commit, long now) {
     announceState();
     for (TableName name : StreamTable.DATA) {
-      TypedTable<?> table = warehouse.table(name);
-      List<DataFile> files =
-          commit.files().stream()
-              .filter(staged -> staged.table() == name)
-              .flatMap(staged -> table.fromBytes(staged.encoded()).stream())
-              .toList();
+      List<DataFile> files = commit.filesOf(warehouse.table(name));
       if (!files.isEmpty() && lacks(name, commit)) {
         marked(name, commit)
             .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress()))
@@ -96,6 +83,7 @@ public final class StreamWriter {
               .toList();
       marked(TableName.PROGRESS, commit)
           .set(Lease.PROPERTY, submission.leaseFrom(now).toString())
+          .set(OpenFlags.PROPERTY, OpenFlags.format(commit.flags()))
           .append(warehouse.progress().write(rows));
     }
     if (commit.frontier() > warehouse.frontier().read()) {

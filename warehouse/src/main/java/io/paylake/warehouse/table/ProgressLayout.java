@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** The {@code progress} table. A selection must include {@code stream}. */
 public record ProgressLayout() implements Layout<ProgressRow> {
-  private static final int PARTITION_COLUMNS = 6;
+  private static final int PARTITION_COLUMNS = 7;
 
   @Override
   public Columns columns() {
@@ -28,7 +28,8 @@ public record ProgressLayout() implements Layout<ProgressRow> {
             .required("oldest_open_position", LONG, "No earlier record is still in the join.")
             .optional("newest_time", TIME, "The greatest event time read.")
             .optional("watermark", TIME, "The partition's watermark.")
-            .required("state", TEXT, "active, ahead, idle, unreachable or finished.");
+            .required("state", TEXT, "active, ahead, idle, unreachable, finished or unassigned.")
+            .optional("topic_id", TEXT, "Kafka's id of the topic. One made anew has another.");
     return new Columns()
         .required("stream", TEXT, "The input: orders or payments.")
         .required("rows_read", LONG, "Rows read in this epoch: the sum of the next six columns.")
@@ -110,6 +111,7 @@ public record ProgressLayout() implements Layout<ProgressRow> {
     out.time(partition.newestTime());
     out.time(partition.watermark());
     out.text(partition.state().label());
+    out.text(partition.topicId());
   }
 
   private static PartitionProgress readPartition(RowInput in) {
@@ -119,7 +121,8 @@ public record ProgressLayout() implements Layout<ProgressRow> {
         in.number(),
         in.time(),
         in.time(),
-        PartitionProgress.State.valueOf(in.text().toUpperCase(Locale.ROOT)));
+        PartitionProgress.State.valueOf(in.text().toUpperCase(Locale.ROOT)),
+        in.optionalText());
   }
 
   private static void writeHistogram(Map<Long, Long> histogram, RowOutput out) {

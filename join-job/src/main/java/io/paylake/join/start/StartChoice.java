@@ -1,0 +1,161 @@
+package io.paylake.join.start;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.SourceConfig;
+import io.paylake.ingest.time.RunMode;
+import io.paylake.join.clock.ClockState;
+import io.paylake.join.start.SavedState.Unusable;
+import io.paylake.join.start.StartPoint.Request;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitMark;
+import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.Lineage;
+import io.paylake.warehouse.stream.PendingRecords;
+import io.paylake.warehouse.stream.Refusal;
+import io.paylake.warehouse.stream.StreamStatus;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides between restoring, starting afresh, recovering and refusing. */
+final class StartChoice {
+  private static final Logger LOG = LoggerFactory.getLogger(StartChoice.class);
+
+  private final Config config;
+  private final Warehouse warehouse;
+  private final StreamStatus status;
+  private final Request request;
+  private final FreshStart fresh;
+  private final CheckpointFolder checkpoints;
+
+  StartChoice(Config config, Warehouse warehouse, StreamStatus status, Request request)
+      throws IOException {
+    this.config = config;
+    this.warehouse = warehouse;
+    this.status = status;
+    this.request = request;
+    this.fresh = FreshStart.plan(warehouse, status);
+    this.checkpoints = new CheckpointFolder(config.checkpoints().path(), fresh.warehouseId());
+  }
+
+  StartPoint make() throws IOException {
+    CommitMark last = fresh.lastCommit();
+    if (request.from() != null) {
+      return start(named(request.from()), fresh);
+    }
+    if (last == null) {
+      return start(null, fresh);
+    }
+    if (isFalseStart()) {
+      return start(null, fresh.fromConfiguredStart(repeatableInputs()));
+    }
+    return start(newest(last), fresh);
+  }
+
+  private SavedState named(String path) {
+    try {
+      return fitting(path);
+    } catch (Unusable e) {
+      throw new Refusal(
+          "%s cannot be restored into the warehouse in %s: %s. %s"
+              .formatted(path, warehouse.describe(), e.getMessage(), Lineage.WAY_OUT));
+    }
+  }
+
+  /**
+   * Returns the newest state that fits, or null for a recovery. Nothing of a later epoch than the
+   * last commit's is in the tables, so a recovery that got no further is simply made again.
+   */
+  private @Nullable SavedState newest(CommitMark last) throws IOException {
+    List<SavedState> found = new ArrayList<>();
+    var passedOver = new StringBuilder();
+    for (String path : checkpoints.saved(last.epoch())) {
+      try {
+        found.add(fitting(path));
+      } catch (Unusable e) {
+        passedOver.append(" %s was passed over: %s.".formatted(path, e.getMessage()));
+      }
+    }
+    if (!found.isEmpty()) {
+      return found.stream().max(Comparator.comparingLong(SavedState::id)).orElseThrow();
+    }
+    String lost =
+        "The warehouse holds commits up to checkpoint %d, but %s has no checkpoint that fits.%s"
+            .formatted(last.checkpointId(), config.checkpoints().path(), passedOver);
+    if (!request.recover()) {
+      throw new Refusal(
+          lost
+              + " Starting over would double rows. If the state is elsewhere, change"
+              + " checkpoints.path back, or name the last savepoint with --from. If it is lost, run"
+              + " with --recover: the next reconcile makes the tables exact.");
+    }
+    LOG.warn("{} Recovering from the positions in progress, in a new epoch.", lost);
+    return null;
+  }
+
+  private SavedState fitting(String path) throws Unusable {
+    SavedState saved = SavedState.read(path);
+    Optional<String> misfit = saved.lineage().misfit(warehouse);
+    if (misfit.isPresent()) {
+      throw new Unusable(misfit.get());
+    }
+    return saved;
+  }
+
+  /**
+   * After a run that ended with nothing usable ever read, the mended configuration gets the same
+   * input. A run that crashed is resumed, since it may only not have come to a usable row yet.
+   */
+  private boolean isFalseStart() {
+    Counts all =
+        status.latest().values().stream()
+            .map(row -> row.progress().counts())
+            .reduce(Counts.ZERO, Counts::plus);
+    return status.lease() == null && !fresh.hasFacts() && all.read() > 0 && all.usable() == 0;
+  }
+
+  /** To begin at the latest offsets once more would skip what has arrived since. */
+  private Set<Input> repeatableInputs() {
+    Set<Input> inputs = EnumSet.allOf(Input.class);
+    inputs.removeIf(
+        input ->
+            config.input(input).source() instanceof SourceConfig.Kafka kafka
+                && kafka.startMillis() == SourceConfig.Kafka.LATEST);
+    return inputs;
+  }
+
+  private StartPoint start(@Nullable SavedState saved, FreshStart withoutState) throws IOException {
+    String path = saved == null ? null : saved.path();
+    long epoch = saved == null ? fresh.epoch() : saved.lineage().epoch();
+    // A savepoint that the user named may be in one of these folders, under any spelling.
+    List<String> outdated =
+        request.from() != null
+            ? List.of()
+            : checkpoints.owners().stream()
+                .filter(owner -> path == null || !(path + "/").startsWith(owner + "/"))
+                .toList();
+    String folder = checkpoints.ofEpoch(epoch).toString();
+    return new StartPoint(path, folder, withoutState, clock(), outdated);
+  }
+
+  private ClockState clock() {
+    long frontier = fresh.frontier();
+    long sealed = frontier == Times.NONE ? frontier : frontier + config.rules().sealDelayMillis();
+    long newestPending =
+        request.mode() == RunMode.DRAIN
+            ? PendingRecords.newestTime(warehouse, frontier)
+            : Times.NONE;
+    return ClockState.startingAt(
+        Math.max(sealed, fresh.watermark()), Math.max(newestPending, fresh.newestTime()));
+  }
+}
