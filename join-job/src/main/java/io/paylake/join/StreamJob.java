@@ -57,7 +57,10 @@ public record StreamJob(
             orders.getSideOutput(REPORTS),
             payments.getSideOutput(REPORTS),
             joined.getSideOutput(REPORTS))
-        .transform("commit", Types.VOID, new Committer(config, start.fresh(), submission))
+        .transform(
+            "commit",
+            Types.VOID,
+            new Committer(config, start.fresh(), submission, start.outdated()))
         .uid(Committer.UID)
         .setParallelism(1)
         .setMaxParallelism(1);

@@ -10,6 +10,7 @@ import io.paylake.join.Launch;
 import io.paylake.join.WatchedJob;
 import io.paylake.join.start.OtherStreams;
 import io.paylake.join.start.StartPoint;
+import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.stream.Submission;
@@ -23,12 +24,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.IOUtils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of the streaming job, from its checks to its final commit. */
 public final class StreamRun implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(StreamRun.class);
   private static final long POLL_MILLIS = 100;
 
   private final long startedAt = System.currentTimeMillis();
@@ -38,6 +36,7 @@ public final class StreamRun implements AutoCloseable {
   private final Deque<AutoCloseable> resources;
   private final Warehouse warehouse;
   private final Launch launch;
+  private final RestartNotices notices;
   private final WatchedJob job;
 
   /** Checks that the job may start, and submits it. */
@@ -60,16 +59,22 @@ public final class StreamRun implements AutoCloseable {
     this.err = err;
     this.resources = resources;
     Configuration flink = FlinkSettings.check(config, EmbeddedFlink.defaults());
-    warehouse = keep(resources, Warehouse.openForWriting(config));
-    StreamLock lock = keep(resources, StreamLock.acquire(config, warehouse));
+    // A second stream must be turned away before its settings can change the first one's tables.
+    Warehouse found =
+        keep(resources, Warehouse.find(config).orElseGet(() -> Warehouse.openForWriting(config)));
+    StreamLock lock = keep(resources, StreamLock.acquire(config, found));
+    OtherStreams.awaitEnd(found, lock.place(), err::println);
+    warehouse =
+        found.settings().equals(Settings.of(config))
+            ? found
+            : keep(resources, Warehouse.openForWriting(config));
     EmbeddedFlink embedded = keep(resources, new EmbeddedFlink(flink, lock.place()));
-    OtherStreams.awaitEnd(warehouse, lock.place(), err::println);
 
     String web = embedded.cluster().getRestAddress().get().toString();
     var submission = Submission.of(lock.place(), web, config.checkpoints().intervalMillis());
     var request = new StartPoint.Request(options.mode(), options.recover(), options.from());
     launch = Launch.prepare(config, warehouse, flink, request, options.acceptGap(), submission);
-    keep(resources, new RestartNotices());
+    notices = keep(resources, new RestartNotices());
     job = EmbeddedJob.submit(embedded.cluster(), launch);
     if (options.mode() == RunMode.LIVE) {
       err.printf("Streaming into %s. Flink's web UI: %s%n", warehouse.describe(), web);
@@ -113,7 +118,7 @@ public final class StreamRun implements AutoCloseable {
       return true;
     } catch (ExecutionException e) {
       if (!job.result().isDone()) {
-        LOG.warn("The final savepoint failed ({}).", ExceptionUtils.getRootCauseMessage(e), e);
+        notices.failed("The final savepoint failed", ExceptionUtils.getRootCauseMessage(e));
         Thread.sleep(10 * POLL_MILLIS);
       }
       return false;

@@ -8,9 +8,11 @@ import io.paylake.warehouse.stream.FreshStart;
 import io.paylake.warehouse.stream.Lineage;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.Submission;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -32,6 +34,7 @@ public final class Committer extends AbstractStreamOperator<Void>
   private final Config config;
   private final FreshStart start;
   private final Submission submission;
+  private final List<String> outdated;
 
   private transient ListState<Books> state;
   private transient Ledger ledger;
@@ -39,8 +42,13 @@ public final class Committer extends AbstractStreamOperator<Void>
   private transient volatile long committedAt;
   private transient volatile long frontier;
 
-  /** Makes a committer that begins at {@code start} unless Flink gives it state. */
-  public Committer(Config config, FreshStart start, Submission submission) {
+  /**
+   * Makes a committer that begins at {@code start} unless Flink gives it state.
+   *
+   * @param outdated folders of earlier jobs' checkpoints, to delete
+   */
+  public Committer(Config config, FreshStart start, Submission submission, List<String> outdated) {
+    this.outdated = outdated;
     this.config = config;
     this.start = start;
     this.submission = submission;
@@ -60,6 +68,22 @@ public final class Committer extends AbstractStreamOperator<Void>
     writer = new PatientWriter(config, submission, start.frontier());
     writer.claim(lineage);
     ledger.commitUpTo(Long.MAX_VALUE, this::commit);
+    deleteOutdated();
+  }
+
+  /**
+   * Comes after the claim. Until then a job that was taken for dead may still be writing to these
+   * folders, and may turn out to be the one that goes on.
+   */
+  private void deleteOutdated() {
+    for (String folder : outdated) {
+      try {
+        var path = new Path(folder);
+        path.getFileSystem().delete(path, true);
+      } catch (IOException e) {
+        LOG.warn("The old checkpoints in {} cannot be deleted ({}).", folder, e.toString());
+      }
+    }
   }
 
   @Override

@@ -139,7 +139,7 @@ final class StartChoice {
     long epoch = saved == null ? fresh.epoch() : saved.lineage().epoch();
     // A savepoint that the user named may be in one of these folders, under any spelling.
     List<String> outdated =
-        request.from() != null
+        request.from() != null || !request.prune()
             ? List.of()
             : checkpoints.owners().stream()
                 .filter(owner -> path == null || !(path + "/").startsWith(owner + "/"))

@@ -8,7 +8,6 @@ import io.paylake.warehouse.stream.FreshStart;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
 import java.util.List;
-import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +31,13 @@ public record StartPoint(
    *
    * @param recover whether to start from the warehouse alone if no checkpoint fits it
    * @param from a savepoint to restore in place of the newest checkpoint
+   * @param prune whether the checkpoints that this start outdates may be deleted
    */
-  public record Request(RunMode mode, boolean recover, @Nullable String from) {}
+  public record Request(RunMode mode, boolean recover, @Nullable String from, boolean prune) {
+    public Request(RunMode mode, boolean recover, @Nullable String from) {
+      this(mode, recover, from, true);
+    }
+  }
 
   /**
    * Chooses, and changes nothing.
@@ -43,16 +47,5 @@ public record StartPoint(
   public static StartPoint choose(
       Config config, Warehouse warehouse, StreamStatus status, Request request) throws IOException {
     return new StartChoice(config, warehouse, status, request).make();
-  }
-
-  /**
-   * Call this only once the job has shut all others out. Until then, one that was taken for dead
-   * may still be writing to these folders, and may turn out to be the one that goes on.
-   */
-  public void deleteOutdated() throws IOException {
-    for (String owner : outdated) {
-      var path = new Path(owner);
-      path.getFileSystem().delete(path, true);
-    }
   }
 }

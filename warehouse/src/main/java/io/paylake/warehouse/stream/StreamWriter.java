@@ -95,7 +95,11 @@ public final class StreamWriter {
   public static void release(Warehouse warehouse, String token) {
     TypedTable<?> progress = warehouse.progress().refresh();
     if (token.equals(progress.property(TOKEN))) {
-      progress.newCommit().remove(Lease.PROPERTY).commit();
+      progress
+          .newCommit()
+          .require(properties -> requireToken(warehouse, token, properties))
+          .remove(Lease.PROPERTY)
+          .commit();
     }
   }
 
@@ -169,7 +173,12 @@ public final class StreamWriter {
   }
 
   private void requireToken(Map<String, String> properties) {
-    if (!submission.token().equals(properties.get(TOKEN))) {
+    requireToken(warehouse, submission.token(), properties);
+  }
+
+  private static void requireToken(
+      Warehouse warehouse, String token, Map<String, String> properties) {
+    if (!token.equals(properties.get(TOKEN))) {
       throw new Refusal(
           "Another stream has taken over the warehouse in %s, so this one commits nothing more."
               .formatted(warehouse.describe()));
