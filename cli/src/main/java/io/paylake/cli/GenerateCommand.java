@@ -10,7 +10,6 @@ import io.paylake.cli.traffic.Player;
 import io.paylake.cli.traffic.Traffic;
 import io.paylake.cli.traffic.Truth;
 import io.paylake.cli.traffic.TruthFile;
-import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
@@ -63,7 +62,7 @@ final class GenerateCommand implements Callable<Integer> {
       }
       var player = new Player(traffic, destination);
       play(player, traffic);
-      printSent(out, player);
+      player.sentTable().print(out);
     }
     printAnswer(out, traffic);
     where.offerConfig(spec.commandLine().getErr());
@@ -83,15 +82,6 @@ final class GenerateCommand implements Callable<Integer> {
         }
       }
     }
-  }
-
-  private static void printSent(PrintWriter out, Player player) {
-    var table = new TextTable("input", "sent", "held back", "duplicate", "dirty");
-    for (Input input : Input.values()) {
-      Player.Sent sent = player.sent(input);
-      table.row(input.label(), sent.rows(), sent.delayed(), sent.duplicates(), sent.dirty());
-    }
-    table.print(out);
   }
 
   private static void printAnswer(PrintWriter out, Traffic traffic) {

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Paylake.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      DemoCommand.class,
       InitCommand.class,
       CheckCommand.class,
       RunCommand.class,

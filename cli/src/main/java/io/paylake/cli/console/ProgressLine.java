@@ -15,6 +15,7 @@ public final class ProgressLine implements AutoCloseable {
   private final PrintWriter err;
   private long shownAt = System.nanoTime();
   private String shown = "";
+  private boolean closed;
 
   public ProgressLine(PrintWriter err) {
     this.err = err;
@@ -28,7 +29,7 @@ public final class ProgressLine implements AutoCloseable {
   /** Offers the newest state. It may be called often: most calls print nothing. */
   public synchronized void update(String text) {
     long now = System.nanoTime();
-    if (now - shownAt < PAUSE_NANOS) {
+    if (closed || now - shownAt < PAUSE_NANOS) {
       return;
     }
     if (COLUMNS > 0) {
@@ -44,6 +45,7 @@ public final class ProgressLine implements AutoCloseable {
   /** Removes the line from a terminal. */
   @Override
   public synchronized void close() {
+    closed = true;
     err.print(erase());
     err.flush();
   }

@@ -10,6 +10,10 @@ public final class Summary {
   private Summary() {}
 
   public static void print(PrintWriter out, Map<Input, Counts> inputs) {
+    table(inputs).print(out);
+  }
+
+  public static TextTable table(Map<Input, Counts> inputs) {
     var table =
         new TextTable(
             "input", "read", "stored", "late", "duplicate", "filtered", "rejected", "open");
@@ -25,6 +29,6 @@ public final class Summary {
           counts.rejected(),
           counts.open());
     }
-    table.print(out);
+    return table;
   }
 }

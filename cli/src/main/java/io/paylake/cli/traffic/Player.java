@@ -2,6 +2,7 @@ package io.paylake.cli.traffic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.paylake.cli.console.TextTable;
 import io.paylake.cli.traffic.Format.Damage;
 import io.paylake.common.Input;
 import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
@@ -66,6 +67,15 @@ public final class Player {
 
   public long rowsSent() {
     return orders.rows + payments.rows;
+  }
+
+  public TextTable sentTable() {
+    var table = new TextTable("input", "sent", "held back", "duplicate", "dirty");
+    for (Input input : Input.values()) {
+      Sent sent = sent(input);
+      table.row(input.label(), sent.rows, sent.delayed, sent.duplicates, sent.dirty);
+    }
+    return table;
   }
 
   /** Schedules sales until no later one can add to the first second. */
@@ -144,7 +154,7 @@ public final class Player {
       return rows;
     }
 
-    /** Returns the rows held back. The stream finds fewer late: the last ones close nothing. */
+    /** Returns the rows held back. The stream need not find every one of them late. */
     public long delayed() {
       return delayed;
     }
