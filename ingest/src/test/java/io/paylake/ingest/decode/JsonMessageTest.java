@@ -36,7 +36,7 @@ class JsonMessageTest {
   @Test
   void defaultFieldsNeedNoSettings() {
     String message =
-        "{'order_id':'o1','user_id':5,'amount':12.5,'currency':'eur','x':[{}]," + TIME + "}";
+        "{'order_id':'o1','user_id':5,'amount':12.5,'currency':'ｅur.','x':[{}]," + TIME + "}";
     assertThat(fact(order("", message)))
         .isEqualTo(new Order("o1", "5", 125_000, "EUR", Dimensions.NONE, TEN, false));
     assertThat(

@@ -126,6 +126,15 @@ class TextFileTest {
   }
 
   @Test
+  void oneUndecodableLineAmongManyIsRejectedAndCanBeRetriedInItsEncoding() throws IOException {
+    byte[] text = (HEADER + SECOND.repeat(20) + FIRST).getBytes(Charset.forName("GBK"));
+    Reject last = reject(read("o.csv", text, "").get(20));
+    assertThat(last.detail()).contains("encoding");
+    RejectDecoder retry = RejectDecoder.create(files("dimensions: [city], encoding: GBK"));
+    assertThat(fact(only(retry.decode(last)))).isEqualTo(CLEAN.get(0));
+  }
+
+  @Test
   void gzipIsUnpackedAndACutOffOneIsRefused() throws IOException {
     Path file = folder.resolve("o.CSV.gz");
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {

@@ -49,9 +49,10 @@ final class JsonFile implements FileRows {
 
   /** A list, or an object whose opening brace stands alone, cannot be read line by line. */
   private static boolean isDocument(List<Line> head) {
-    return !head.isEmpty()
-        && (head.get(0).first() == '['
-            || new String(head.get(0).bytes(), StandardCharsets.UTF_8).strip().equals("{"));
+    return (!head.isEmpty() && head.get(0).first() == '[')
+        || (head.size() > 1
+            && new String(head.get(0).bytes(), StandardCharsets.UTF_8).strip().equals("{")
+            && head.get(1).first() == '"');
   }
 
   @Override

@@ -43,11 +43,20 @@ final class TextHead {
     return head;
   }
 
+  /** A few bad lines are rejected one by one. A bad first line, or many, mean another encoding. */
   static void requireValidText(List<Line> head) throws CharacterCodingException {
-    for (Line line : head) {
-      if (!line.tooLarge()) {
-        StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(line.bytes()));
-      }
+    List<Line> invalid = head.stream().filter(line -> !isValid(line)).toList();
+    if (!invalid.isEmpty() && (!isValid(head.get(0)) || 10 * invalid.size() > head.size())) {
+      throw new CharacterCodingException();
+    }
+  }
+
+  private static boolean isValid(Line line) {
+    try {
+      StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(line.bytes()));
+      return true;
+    } catch (CharacterCodingException e) {
+      return line.tooLarge();
     }
   }
 }

@@ -38,6 +38,7 @@ public final class JsonReader {
   private final Feed feed = new Feed();
   private final OutputStream discard = OutputStream.nullOutputStream();
   private final Map<Value, Span> spans = new HashMap<>();
+  private final Map<FieldTree, JsonField> roots = new HashMap<>();
   private @Nullable JsonParser current;
 
   /** Has the reader note where this field's object or list stands, and not read into it. */
@@ -70,7 +71,7 @@ public final class JsonReader {
       JsonToken first = parser.nextToken();
       Span list = first == JsonToken.START_ARRAY ? skipNoting(parser, first) : null;
       if (first == JsonToken.START_OBJECT) {
-        readFields(parser, tree);
+        readFields(parser, roots.computeIfAbsent(tree, root -> new JsonField("", root)));
       } else if (list == null) {
         throw BadRecord.malformed("The record is not a JSON object. Is the format right?");
       }
@@ -93,7 +94,10 @@ public final class JsonReader {
     String problem =
         String.valueOf(message)
             .replaceFirst("(?s)(, from `|\\s*\\([^(]*\\[Source|: enable `).*", "");
-    return problem + (problem.contains("UTF-8") ? ". Is the encoding right?" : ".");
+    return problem
+        + (problem.contains("UTF-8")
+            ? ". If it is in another encoding, set the input's encoding."
+            : ".");
   }
 
   private JsonParser newParser() throws IOException {
@@ -101,21 +105,22 @@ public final class JsonReader {
     return JSON.createParser(feed);
   }
 
-  private void readFields(JsonParser parser, FieldTree tree) throws IOException, BadRecord {
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      FieldTree node = tree.child(name);
+  private void readFields(JsonParser parser, JsonField object) throws IOException, BadRecord {
+    JsonField field = null;
+    while ((field = object.nextChild(parser, field)) != null) {
+      FieldTree node = field.node();
       JsonToken token = parser.nextToken();
       Value value = node.value();
       if (value != null) {
         store(parser, token, value);
       }
-      if (!token.isStructStart()) {
+      if (token != JsonToken.START_OBJECT && token != JsonToken.START_ARRAY) {
         continue;
       }
       if (value != null && spans.containsKey(value)) {
         spans.put(value, skipNoting(parser, token));
       } else if (token == JsonToken.START_OBJECT && node.wantsChildren()) {
-        readFields(parser, node);
+        readFields(parser, field);
       } else {
         parser.skipChildren();
       }
@@ -128,10 +133,10 @@ public final class JsonReader {
       throw new BadRecord(
           Reason.MALFORMED, value.path(), value.path() + " is in the record twice.");
     }
-    if (token.isStructStart()) {
-      value.set(Kind.NESTED);
-    } else if (token == JsonToken.VALUE_NULL) {
+    if (token == JsonToken.VALUE_NULL) {
       value.set(Kind.NULL);
+    } else if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
+      value.set(Kind.NESTED);
     } else if (token == JsonToken.VALUE_NUMBER_FLOAT && parser.isNaN()) {
       value.setDouble(parser.getDoubleValue());
     } else {

@@ -33,7 +33,10 @@ public final class Utf8 {
     try {
       return charset.newDecoder().decode(ByteBuffer.wrap(text));
     } catch (CharacterCodingException e) {
-      throw BadRecord.malformed("The record is not " + charset + " text. Is the encoding right?");
+      throw BadRecord.malformed(
+          "The record is not "
+              + charset
+              + " text. If it is in another encoding, set the input's encoding.");
     }
   }
 }

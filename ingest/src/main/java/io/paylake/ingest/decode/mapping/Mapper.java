@@ -20,6 +20,7 @@ import io.paylake.ingest.decode.row.Row;
 import io.paylake.ingest.decode.row.RowSink.Change;
 import io.paylake.ingest.decode.row.Slots;
 import io.paylake.ingest.decode.row.Value;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -70,8 +71,7 @@ public final class Mapper {
     amount = slot(Role.AMOUNT, slots::want);
     time = slot(Role.TIME, slots::want);
     previousTime = slot(Role.TIME, slots::wantPrevious);
-    currencies =
-        vocabulary(slot(Role.CURRENCY, slots::want), code -> code.strip().toUpperCase(Locale.ROOT));
+    currencies = vocabulary(slot(Role.CURRENCY, slots::want), Mapper::currencyCode);
     dimensions =
         mapping.dimensions().stream()
             .map(each -> vocabulary(slots.want(each.field()), UnaryOperator.identity()))
@@ -82,6 +82,12 @@ public final class Mapper {
     marker = marks.isEmpty() ? null : new Condition(marks, slots::want);
     times = new TimeParser(input.label(), mapping.time(), changeLog, spellings);
     amounts = new AmountParser(input.label(), mapping.amount(), changeLog, spellings);
+  }
+
+  /** A payment counts only in its order's currency, so the spellings of one code must agree. */
+  private static String currencyCode(String spelling) {
+    String plain = Normalizer.normalize(spelling, Normalizer.Form.NFKC).strip();
+    return plain.toUpperCase(Locale.ROOT).replaceFirst("\\.$", "");
   }
 
   /** A role that is turned off gets a slot that no format fills. */

@@ -4,6 +4,7 @@ import io.paylake.ingest.decode.row.BadRecord;
 import io.paylake.ingest.decode.row.BadRecord.Reason;
 import io.paylake.ingest.decode.row.Limits;
 import io.paylake.ingest.decode.row.Value;
+import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,8 @@ final class TextField {
   /** Returns an id exactly as it is spelt, so that {@code 007} and {@code 7} stay distinct. */
   static @Nullable String id(Value value) throws BadRecord {
     String id = read(value, Reason.BAD_ID);
-    if (id != null
-        && id.length() > 3
-        && ".,E".indexOf(id.charAt(1)) >= 0
-        && ROUNDED.matcher(id).matches()) {
+    char second = value.length() > 3 ? value.charAt(1) : 0;
+    if ((second == '.' || second == ',' || second == 'E') && ROUNDED.matcher(value).matches()) {
       throw BadRecord.of(
           Reason.BAD_ID, value, "has lost digits to rounding. Export it again with ids as text.");
     }
@@ -39,13 +38,9 @@ final class TextField {
           reason, value, "is over the limit of " + Limits.TEXT_CHARS + " characters.");
     }
     String text = value.toString();
-    for (int i = 0; i < text.length(); ) {
-      int codePoint = text.codePointAt(i);
-      // UTF-8 has no spelling for half a pair, so two such ids would be stored as the same.
-      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw new BadRecord(reason, value.path(), value.path() + " is not valid Unicode.");
-      }
-      i += Character.charCount(codePoint);
+    // UTF-8 has no spelling for half a pair, so two such ids would be stored as the same.
+    if (value.hasSurrogate() && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+      throw new BadRecord(reason, value.path(), value.path() + " is not valid text.");
     }
     return text;
   }

@@ -32,12 +32,16 @@ public final class Row {
 
   /** Returns the slot for a field of the source, or null if nobody wants it. */
   public @Nullable Value find(String path) {
-    return wantsAll && values.size() < MOST_FIELDS ? want(path) : byPath.get(path);
+    return takesMore() ? want(path) : byPath.get(path);
   }
 
   public boolean wantsBelow(String path) {
     String prefix = path + ".";
-    return wantsAll || values.stream().anyMatch(value -> value.path().startsWith(prefix));
+    return takesMore() || values.stream().anyMatch(value -> value.path().startsWith(prefix));
+  }
+
+  private boolean takesMore() {
+    return wantsAll && values.size() < MOST_FIELDS;
   }
 
   public List<Value> values() {

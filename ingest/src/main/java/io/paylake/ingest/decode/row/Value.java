@@ -186,6 +186,15 @@ public final class Value implements CharSequence {
     return true;
   }
 
+  public boolean hasSurrogate() {
+    for (int i = 0; i < length; i++) {
+      if (Character.isSurrogate(chars[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public boolean isOneOf(String[] texts) {
     for (String text : texts) {
       if (is(text)) {
