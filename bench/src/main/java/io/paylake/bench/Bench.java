@@ -1,5 +1,6 @@
 package io.paylake.bench;
 
+import io.paylake.bench.chaos.ChaosBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
 import io.paylake.cli.console.Logs;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       JoinBenchmark.class,
       FormatsBenchmark.class,
+      ChaosBenchmark.class,
     })
 public final class Bench {
   @Option(

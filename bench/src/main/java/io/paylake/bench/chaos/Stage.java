@@ -1,0 +1,67 @@
+package io.paylake.bench.chaos;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.paylake.bench.Jvms;
+import io.paylake.bench.Scratch;
+import io.paylake.common.config.Config;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The configuration and the folder in which the chaos run starts paylake's commands. */
+final class Stage {
+  /** Each process lives for seconds, so start-up matters more than peak speed. */
+  static final Jvms QUICK = new Jvms("-XX:TieredStopAtLevel=1", "-Xmx1g");
+
+  /** The traffic is a replay, so a pause in it must not let the wall clock close its hours. */
+  private static final String CONFIG =
+      """
+      orders:
+        kafka: {bootstrap-servers: "%1$s", topic: orders}
+        dimensions: [region]
+        watermark: {idle-after: 1h}
+      payments:
+        kafka: {bootstrap-servers: "%1$s", topic: payments}
+        watermark: {idle-after: 1h}
+      warehouse: {path: warehouse}
+      checkpoints: {interval: 400ms}
+      flink: {parallelism.default: %2$d}
+      """;
+
+  private final Scratch scratch;
+  private final String servers;
+  private final Path configFile;
+  private final Jvms jvms;
+  private final AtomicInteger started = new AtomicInteger();
+
+  Stage(Scratch scratch, String servers) throws IOException {
+    this.scratch = scratch;
+    this.servers = servers;
+    this.configFile = scratch.resolve("paylake.yaml");
+    // A killed process leaves its temporary files, so they go where the run deletes them.
+    this.jvms = QUICK.withClassArchive().with("-Djava.io.tmpdir=" + scratch.folder("tmp").path());
+    setParallelism(2);
+  }
+
+  /** Takes effect in the next process. One that is starting reads the old file or the new. */
+  void setParallelism(int parallelism) throws IOException {
+    Path draft = scratch.resolve("draft.yaml");
+    Files.move(
+        Files.writeString(draft, CONFIG.formatted(servers, parallelism)), configFile, ATOMIC_MOVE);
+  }
+
+  Config config() {
+    return Config.load(configFile);
+  }
+
+  Child start(String command, String... options) throws IOException {
+    List<String> args = new ArrayList<>(List.of(command, "-c", configFile.toString()));
+    args.addAll(List.of(options));
+    Path output = scratch.resolve("%03d-%s.txt".formatted(started.incrementAndGet(), command));
+    return Child.start(jvms.paylake(args.toArray(String[]::new)), output);
+  }
+}

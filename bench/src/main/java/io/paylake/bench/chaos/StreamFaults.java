@@ -1,0 +1,78 @@
+package io.paylake.bench.chaos;
+
+import io.paylake.bench.BrokerProcess;
+import java.io.IOException;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the streaming job running, as a supervisor would, and strikes it and its broker. */
+final class StreamFaults {
+  private static final int START_UP_MILLIS = 5_000;
+  private static final int WORK_MILLIS = 1_000;
+  private static final int MOST_PARALLELISM = 4;
+
+  private final Stage stage;
+  private final BrokerProcess broker;
+  private final SealWatcher watcher;
+  private final Random random;
+  private int parallelism = 2;
+  private @Nullable Child job;
+
+  StreamFaults(Stage stage, BrokerProcess broker, SealWatcher watcher, Random random) {
+    this.stage = stage;
+    this.broker = broker;
+    this.watcher = watcher;
+    this.random = random;
+  }
+
+  void inflict(Fault fault) throws IOException, InterruptedException {
+    if (fault == Fault.KILL_STARTING_JOB) {
+      if (job != null) {
+        job.stop();
+      }
+      Child starting = stage.start("run");
+      require(starting, starting.runsFor(random.nextInt(START_UP_MILLIS)) && starting.kill());
+      job = null;
+      return;
+    }
+    Child working = working();
+    require(working, working.runsFor(random.nextInt(WORK_MILLIS)));
+    switch (fault) {
+      case RESTART_BROKER -> {
+        broker.restart();
+        working();
+      }
+      case STOP_AND_RESCALE -> working.stop();
+      default -> require(working, working.kill());
+    }
+    if (fault != Fault.RESTART_BROKER) {
+      job = null;
+    }
+    if (fault == Fault.STOP_AND_RESCALE || fault == Fault.KILL_AND_RESCALE) {
+      parallelism = 1 + (parallelism + random.nextInt(MOST_PARALLELISM - 1)) % MOST_PARALLELISM;
+      stage.setParallelism(parallelism);
+    }
+  }
+
+  /** Returns the job once it has committed a checkpoint of its own. */
+  Child working() throws IOException, InterruptedException {
+    Child child = running();
+    // The first commit after a start may be the one that the last process left unfinished.
+    long enough = watcher.streamCheckpoints.get() + 2;
+    require(child, child.runsUntil(() -> watcher.streamCheckpoints.get() >= enough));
+    return child;
+  }
+
+  private Child running() throws IOException {
+    if (job == null) {
+      job = stage.start("run");
+    }
+    return job;
+  }
+
+  private static void require(Child job, boolean stillRunning) {
+    if (!stillRunning) {
+      throw job.failure("ended though nothing stopped it");
+    }
+  }
+}
