@@ -33,6 +33,11 @@ public record ReadPlan(
     return Math.max(config.rules().sealDelayMillis(), Times.MINUTE);
   }
 
+  /** Returns how often the readers compare their watermarks. */
+  long alignmentIntervalMillis() {
+    return Math.max(10, watermark().emitIntervalMillis() / 2);
+  }
+
   /** Returns how often the source is asked whether anything is left. */
   long probeIntervalMillis() {
     return Math.max(20, Math.min(1_000, watermark().idleAfterMillis() / 4));

@@ -11,8 +11,6 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Adds an input to a job. */
 public final class Sources {
-  private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(100);
-
   private Sources() {}
 
   /** Fails at once, naming the cause, when the input cannot be reached or does not exist. */
@@ -24,7 +22,9 @@ public final class Sources {
     var aligned =
         WatermarkStrategy.<Delivery>noWatermarks()
             .withWatermarkAlignment(
-                "inputs", Duration.ofMillis(plan.maxDriftMillis()), ALIGNMENT_INTERVAL);
+                "inputs",
+                Duration.ofMillis(plan.maxDriftMillis()),
+                Duration.ofMillis(plan.alignmentIntervalMillis()));
     SourceConfig source = plan.config().input(plan.input()).source();
     if (source instanceof SourceConfig.Kafka kafka) {
       return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, DeliveryCodec.TYPE)
