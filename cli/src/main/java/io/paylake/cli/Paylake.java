@@ -35,6 +35,9 @@ import picocli.CommandLine.ScopeType;
       DdlCommand.class,
       ExplainCommand.class,
       VerifyCommand.class,
+      StatusCommand.class,
+      WaitCommand.class,
+      AdviseCommand.class,
       HelpCommand.class,
     })
 public final class Paylake {

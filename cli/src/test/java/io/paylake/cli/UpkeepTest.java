@@ -18,6 +18,7 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
+import io.paylake.warehouse.table.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,6 +158,51 @@ class UpkeepTest {
 
       assertThat(lost).doesNotExist();
       assertThat(List.of(live, checkpointed, foreign)).allMatch(Files::exists);
+    }
+  }
+
+  @Test
+  void savepointRestoresAfterTheHardestUpkeep() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .set(
+                "retention",
+                "{snapshots: 0, most-snapshots: 1, orphans: 1d, late-records: 0, progress: 0}")
+            .send(order("old", at("07:00")), order("open", at("10:00")), payment("x", at("10:00")));
+    pipeline.ok("run", "--once");
+    pipeline.send(order("late", at("07:30")), payment("old", at("07:05"))).ok("run", "--once");
+    pipeline.ok("reconcile");
+    try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
+      Upkeep.Result result =
+          Upkeep.run(warehouse, pipeline.config(), "run-0", NOW + 999 * Times.DAY);
+      assertThat(result.rowsAgedOut()).isGreaterThanOrEqualTo(4);
+      assertThat(warehouse.orders().iceberg().snapshots()).hasSize(1);
+    }
+
+    pipeline.send(payment("open", at("10:05"))).ok("run", "--drain");
+
+    assertThat(pipeline.lines("SELECT order_id, paid_in_time FROM orders ORDER BY 1"))
+        .containsExactly("late,false", "old,true", "open,true");
+    assertThat(pipeline.ok("verify").out()).contains("3 of 3 orders");
+  }
+
+  @Test
+  void suspectHourGetsItsSuccessMarkerOnlyOnceCleared() throws IOException {
+    try (var shop = new Shop(folder)) {
+      Path file = folder.resolve("paylake.yaml");
+      Files.writeString(
+          file, Files.readString(file).replace("path:", "success-markers: true, path:"));
+      shop.progress()
+          .seal(at("09:00"), at("09:00"))
+          .seal(at("10:00"), at("10:00"), Seal.Flag.SUSPECT)
+          .seal(at("11:00"), at("11:00"));
+      Path sealed = folder.resolve("warehouse/paylake/seals/sealed");
+
+      upkeep(shop, NOW);
+      assertThat(sealed.toFile().list()).containsOnly("2026-03-02T09", "2026-03-02T11");
+
+      upkeep(shop.reconciled(at("10:00"), true), NOW);
+      assertThat(sealed.resolve("2026-03-02T10/_SUCCESS")).isEmptyFile();
     }
   }
 

@@ -16,6 +16,8 @@ import io.paylake.common.Payment;
 import io.paylake.common.Progress;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.reconcile.commit.Rollback;
+import io.paylake.reconcile.commit.RunId;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Seal;
@@ -103,6 +105,24 @@ class VerifyCommandTest {
 
     assertThat(result.out()).contains("1 of 2 orders", "keeps its promises");
     assertThat(result.status()).isZero();
+  }
+
+  @Test
+  void halfDoneReconcileIsNoBreachButHidesNone() {
+    var warehouse = shop.warehouse();
+    warehouse.corrections().newCommit().set(Rollback.UNFINISHED, "run-2").commit();
+    warehouse
+        .payments()
+        .newCommit()
+        .describe(RunId.SUMMARY, "run-2")
+        .commit(table -> table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
+
+    Cli.Result result = shop.run("verify");
+    assertThat(result.err()).contains("run-2 has not finished");
+    assertThat(result.status()).isZero();
+
+    shop.store(payment("b", at("11:09"))).progress();
+    assertThat(failure()).containsOnlyOnce("FAILED").contains("order_id=b");
   }
 
   @Test

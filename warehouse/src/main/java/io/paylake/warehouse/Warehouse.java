@@ -114,6 +114,13 @@ public final class Warehouse implements AutoCloseable {
     return new Frontier(seals());
   }
 
+  /** Writes the {@code _SUCCESS} markers that are due, if they are switched on. */
+  public void writeSuccessMarkers() {
+    if (config.warehouse().successMarkers()) {
+      new SuccessMarkers(seals(), corrections()).writeMissing();
+    }
+  }
+
   public TypedTable<?> table(TableName name) {
     return tables.computeIfAbsent(name, this::load);
   }

@@ -18,7 +18,7 @@ final class AnswerChecks {
   private static final String SETTLED =
       """
       floor_time(%s, 3600000) IN (SELECT hour FROM corrections) AND epoch_ms(%1$s) >= {from}
-      AND epoch_ms(%1$s) < {to} AND order_id NOT IN
+      AND epoch_ms(%1$s) < {reconciled} AND order_id NOT IN
         (SELECT order_id FROM late_records WHERE applied_by IS NULL AND order_id IS NOT NULL)""";
 
   /** The stored rows that another record, even a conflict, precedes within the horizon. */
@@ -117,9 +117,11 @@ final class AnswerChecks {
 
   private final Database database;
   private final long from;
+  private final long reconciled;
   private final long to;
 
-  AnswerChecks(Database database, long from, long to) {
+  AnswerChecks(Database database, long from, long reconciled, long to) {
+    this.reconciled = reconciled;
     this.database = database;
     this.from = from;
     this.to = to;
@@ -188,6 +190,7 @@ final class AnswerChecks {
     return template
         .replace("{settled}", SETTLED.formatted("order_time"))
         .replace("{from}", from + "::BIGINT")
+        .replace("{reconciled}", reconciled + "::BIGINT")
         .replace("{to}", to + "::BIGINT")
         .replace("{window}", Long.toString(rules.windowMillis()))
         .replace("{skew}", Long.toString(rules.skewMillis()))

@@ -3,10 +3,12 @@ package io.paylake.cli.verify;
 import io.paylake.cli.query.Database;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.reconcile.commit.Publisher;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.views.AgedOut;
 import io.paylake.warehouse.views.Pin;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,12 +24,12 @@ public record Verification(
 
   /** Checks the whole warehouse, but the answer only for event time from {@code from} on. */
   public static Verification of(Config config, long from) {
-    try (Database database = Database.open(config)) {
+    List<String> notes = new ArrayList<>();
+    try (Database database = SettledTables.open(config, notes)) {
       database.execute("SET memory_limit = '" + MEMORY_LIMIT + "'");
       database.execute("SET threads = " + Math.min(4, Runtime.getRuntime().availableProcessors()));
       database.execute("SET preserve_insertion_order = false");
       Pin pin = database.pin();
-      List<String> notes = new ArrayList<>();
       long start = Math.max(0, Times.minuteOf(Math.max(0, from)));
       for (TableName table : TableName.values()) {
         if (table.isFact()) {
@@ -40,7 +42,11 @@ public record Verification(
         }
       }
       long frontier = Frontier.in(pin.table(TableName.SEALS).iceberg().properties());
-      var answer = new AnswerChecks(database, start, Math.max(0, frontier));
+      // Hours beyond the cursor are taken again, even if an earlier run has corrected them.
+      String cursor = pin.table(TableName.CORRECTIONS).property(Publisher.CURSOR);
+      long reconciled = cursor == null ? frontier : Instant.parse(cursor).toEpochMilli();
+      var answer =
+          new AnswerChecks(database, start, Math.max(0, reconciled), Math.max(0, frontier));
       long checked = answer.settledOrders();
       List<Finding> findings = new ArrayList<>(answer.run(checked));
       findings.addAll(new CountChecks(database).run());

@@ -11,10 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param catalog Iceberg catalog properties; empty for the SQLite catalog in {@code path}
  */
 public record WarehouseConfig(
-    @Nullable String path, Passthrough catalog, String namespace, Partitioning partition)
+    @Nullable String path,
+    Passthrough catalog,
+    String namespace,
+    Partitioning partition,
+    boolean successMarkers)
     implements Serializable {
 
-  static final List<String> KEYS = List.of("path", "catalog", "namespace", "partition");
+  static final List<String> KEYS =
+      List.of("path", "catalog", "namespace", "partition", "success-markers");
 
   /** How the fact tables are partitioned. */
   public enum Partitioning {
@@ -31,6 +36,7 @@ public record WarehouseConfig(
         section.has("path") ? section.resolve(section.text("path")) : null,
         section.passthrough("catalog"),
         section.text("namespace", "paylake"),
-        section.choice("partition", Partitioning.DAY));
+        section.choice("partition", Partitioning.DAY),
+        section.flag("success-markers", false));
   }
 }

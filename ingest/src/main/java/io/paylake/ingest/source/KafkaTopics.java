@@ -22,6 +22,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Asks the brokers about an input's topics, with errors that name the setting to look at. */
@@ -112,6 +113,28 @@ public final class KafkaTopics implements AutoCloseable {
     await(admin.listOffsets(each(partitions, spec), committedOnly).all())
         .forEach((partition, found) -> offsets.put(partition, found.offset()));
     return offsets;
+  }
+
+  /** Returns the {@code retention.ms} of the topics whose settings this client may read. */
+  public Map<String, Long> retentionMillis(Collection<TopicPartition> partitions) {
+    var topics =
+        partitions.stream()
+            .map(partition -> new ConfigResource(ConfigResource.Type.TOPIC, partition.topic()))
+            .collect(Collectors.toSet());
+    Map<String, Long> retentions = new HashMap<>();
+    try {
+      await(admin.describeConfigs(topics).all())
+          .forEach(
+              (topic, settings) -> {
+                var retention = settings.get("retention.ms");
+                if (retention != null && retention.value() != null) {
+                  retentions.put(topic.name(), Long.valueOf(retention.value()));
+                }
+              });
+      return retentions;
+    } catch (PaylakeException refused) {
+      return Map.of();
+    }
   }
 
   /**

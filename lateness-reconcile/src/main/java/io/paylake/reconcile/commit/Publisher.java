@@ -30,7 +30,7 @@ public final class Publisher {
           TableName.ORDER_METRICS,
           TableName.LATE_RECORDS);
 
-  private static final String CURSOR = Lease.STATE + "reconciled-until";
+  public static final String CURSOR = Lease.STATE + "reconciled-until";
 
   private final Warehouse warehouse;
   private final Lease lease;

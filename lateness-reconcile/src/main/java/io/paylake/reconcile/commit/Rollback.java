@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rollback {
   /** The run to roll back before any other work. */
-  static final String UNFINISHED = "paylake.unfinished-run";
+  public static final String UNFINISHED = "paylake.unfinished-run";
 
   /** Present when the records that the run queued are to go too. */
-  private static final String UNDOING = "paylake.undoing";
+  public static final String UNDOING = "paylake.undoing";
 
   private static final String QUEUE = "queue";
 

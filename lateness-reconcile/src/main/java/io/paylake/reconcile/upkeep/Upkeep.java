@@ -50,6 +50,7 @@ public final class Upkeep {
   }
 
   public static Result run(Warehouse warehouse, Config config, String runId, long now) {
+    warehouse.writeSuccessMarkers();
     Pin pin = Pin.of(warehouse, EnumSet.allOf(TableName.class));
     var upkeep = new Upkeep(pin, config.retention(), runId, now);
     var retention = new Retention(pin, config.retention(), warehouse.settings().rules(), now);

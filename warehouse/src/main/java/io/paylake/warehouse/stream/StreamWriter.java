@@ -30,6 +30,7 @@ public final class StreamWriter {
   private final Warehouse warehouse;
   private final Submission submission;
   private final long frontierAtStart;
+  private long markedUntil = Times.NONE;
 
   /** Takes the end of sealed time as the job saw it when it set the join's first watermark. */
   public StreamWriter(Warehouse warehouse, Submission submission, long frontierAtStart) {
@@ -88,6 +89,10 @@ public final class StreamWriter {
     }
     if (commit.frontier() > warehouse.frontier().read()) {
       seal(commit, now);
+    }
+    if (commit.frontier() > markedUntil) {
+      warehouse.writeSuccessMarkers();
+      markedUntil = commit.frontier();
     }
   }
 

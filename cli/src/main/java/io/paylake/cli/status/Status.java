@@ -1,0 +1,111 @@
+package io.paylake.cli.status;
+
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.SourceConfig;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.Lease;
+import io.paylake.warehouse.stream.StreamStatus;
+import io.paylake.warehouse.table.ProgressRow;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that {@code status} knows. The brokers and Flink add to it only if they answer.
+ *
+ * @param inputs empty before the stream's first commit
+ * @param job null unless a stream holds the lease and its Flink answers
+ */
+public record Status(
+    Config config,
+    long now,
+    Stream stream,
+    List<InputStatus> inputs,
+    Hours hours,
+    @Nullable FlinkJob job) {
+
+  /** The stream, by its lease and its last commit. */
+  public enum Stream {
+    NEVER_RUN,
+    RUNNING,
+    /** Its lease ran out: it crashed, or cannot commit. */
+    SILENT,
+    STOPPED,
+    /** Stopped by itself, at the end of {@code --once} or {@code --drain}. */
+    FINISHED
+  }
+
+  public static Status read(Config config, long now) {
+    try (Warehouse warehouse = Warehouse.open(config)) {
+      StreamStatus stream = StreamStatus.read(warehouse);
+      Lease lease = stream.lease();
+      String id = StreamStatus.idOf(warehouse);
+      var job = aside(() -> lease == null ? null : FlinkJob.ask(lease.webAddress(), id));
+      Map<Input, ProgressRow> earlier = Baseline.read(warehouse, config, stream);
+      var inputs =
+          stream.latest().values().stream()
+              .map(row -> aside(() -> describe(config, row, earlier, now)))
+              .toList();
+      Hours hours = Hours.read(config, Times.NONE, Long.MAX_VALUE);
+      List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
+      return new Status(config, now, stateOf(stream, known, now), known, hours, job.join());
+    }
+  }
+
+  private static InputStatus describe(
+      Config config, ProgressRow latest, Map<Input, ProgressRow> earlier, long now) {
+    Input input = latest.progress().input();
+    Backlog backlog =
+        config.input(input).source() instanceof SourceConfig.Kafka kafka
+            ? Backlog.ask(kafka, latest.progress(), now)
+            : Backlog.UNKNOWN;
+    return new InputStatus(latest, earlier.getOrDefault(input, latest), backlog);
+  }
+
+  private static Stream stateOf(StreamStatus stream, List<InputStatus> inputs, long now) {
+    if (stream.lease() != null) {
+      return stream.isRunning(now) ? Stream.RUNNING : Stream.SILENT;
+    }
+    if (inputs.isEmpty()) {
+      return Stream.NEVER_RUN;
+    }
+    return inputs.stream().allMatch(InputStatus::finished) ? Stream.FINISHED : Stream.STOPPED;
+  }
+
+  /** Each question may wait for a time-out, so each gets a thread. */
+  private static <T extends @Nullable Object> CompletableFuture<T> aside(Supplier<T> question) {
+    return CompletableFuture.supplyAsync(question, task -> new Thread(task).start());
+  }
+
+  public long lastCommitAt() {
+    return inputs.isEmpty() ? Times.NONE : inputs.get(0).latest().committedAt();
+  }
+
+  public long watermark() {
+    return inputs.isEmpty() ? Times.NONE : inputs.get(0).progress().joinWatermark();
+  }
+
+  /** Returns whether the watermark has stood still for longer than idleness can explain. */
+  boolean stalled() {
+    return !inputs.isEmpty()
+        && inputs.get(0).spanMillis() >= Baseline.spanMillis(config)
+        && inputs.get(0).earlier().progress().joinWatermark() == watermark();
+  }
+
+  /** Returns the partition with the least watermark among those that event time waits for. */
+  @Nullable Partition holder() {
+    return partitions().stream()
+        .filter(Partition::holds)
+        .min(Comparator.comparingLong(each -> each.progress().watermark()))
+        .orElse(null);
+  }
+
+  List<Partition> partitions() {
+    return inputs.stream().flatMap(input -> input.partitions().stream()).toList();
+  }
+}
