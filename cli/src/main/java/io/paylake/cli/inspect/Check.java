@@ -1,5 +1,8 @@
 package io.paylake.cli.inspect;
 
+import io.paylake.join.FlinkSettings;
+import io.paylake.ingest.time.Strategies;
+import org.apache.flink.configuration.Configuration;
 import static io.paylake.cli.console.TextTable.count;
 
 import io.paylake.common.Fact;
@@ -49,7 +52,8 @@ public final class Check {
     if (orders != null && payments != null) {
       checkPairs(orders.facts(), payments.facts());
     }
-    attempt(this::checkWarehouse);
+    attempt(() -> FlinkSettings.check(config, new Configuration()));
+ attempt(this::checkWarehouse);
     out.flush();
     warnings.forEach(warning -> err.println("warning: " + SampleReport.printable(warning)));
     problems.stream()
@@ -73,7 +77,8 @@ public final class Check {
   }
 
   private void checkInput(Input input) {
-    DecodedSample sample = DecodedSample.take(config, input, sampleSize);
+    attempt(() -> Strategies.create(config.input(input).watermark(), Check.class.getClassLoader()));
+ DecodedSample sample = DecodedSample.take(config, input, sampleSize);
     samples.put(input, sample);
     new SampleReport(config, input, sample).print(out, shown);
     String label = input.label();

@@ -59,14 +59,14 @@ final class DecodedSample {
   }
 
   private void readTopics(Config config, Input input, TopicSample topics) {
-    source = topics.description();
+    source = topics.names();
     List<Message> messages = topics.messages();
     if (messages.isEmpty()
         && config.input(input).mapping().avro() instanceof AvroConfig.Registry registry) {
       new SchemaRegistry(registry).requireReachable();
     }
     SourceRows.ofMessages(config, input, messages)
-        .requireNamedFields("the sample of " + source + ",");
+        .requireNamedFields("the sample of " + topics.names());
     MessageDecoder decoder = MessageDecoder.create(config, input);
     messages.forEach(each -> decoder.decode(each.key(), each.value(), each.position(), this::add));
     zoneOffset = ZoneOffsets.find(config, input, messages);

@@ -58,6 +58,10 @@ public final class Draft {
     for (Role role : Role.of(input)) {
       lines.add("  " + field(input, role, guess, columns));
     }
+    Column amount = guess.column(Role.AMOUNT);
+    if (amount != null && amount.isCalled("(^|_)(cents?|minor|pence|fen)($|_)")) {
+      lines.add("minor-units: 2  # The amount's name says that it counts hundredths.");
+    }
     Guess.Filter filter = guess.filter();
     if (filter != null) {
       lines.add("# Only these rows count. The sample has: " + list(filter.column().values()));

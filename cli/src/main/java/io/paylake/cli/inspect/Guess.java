@@ -52,7 +52,7 @@ final class Guess {
     Predicate<Column> total =
         column ->
             !column.isCalled(NOT_TOTAL + "|" + ID)
-                && (column.isAmount() || column.isCalled("(^|_)amount$"));
+                && (column.isAmount() || column.isCalled("(^|_)(amount|total|price)$"));
     pick(
         Role.AMOUNT,
         total,

@@ -23,9 +23,9 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * The newest messages of an input's topics, read with no group, so that no offset moves.
  *
- * @param description the topics and their partitions, for a heading
+ * @param names the topics, for messages
  */
-record TopicSample(String description, List<Message> messages) {
+record TopicSample(String names, List<Message> messages) {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final long MOST_BYTES = 128 << 20;
 
@@ -39,16 +39,9 @@ record TopicSample(String description, List<Message> messages) {
       ends = new HashMap<>(topics.offsets(partitions, OffsetSpec.latest()));
     }
     ends.entrySet().removeIf(end -> end.getValue() <= starts.getOrDefault(end.getKey(), 0L));
-    String description =
-        "%s on %s, %d %s"
-            .formatted(
-                String.join(
-                    ", ", partitions.stream().map(TopicPartition::topic).distinct().toList()),
-                kafka.bootstrapServers(),
-                partitions.size(),
-                partitions.size() == 1 ? "partition" : "partitions");
+    String names = String.join(", ", partitions.stream().map(TopicPartition::topic).distinct().toList());
     if (ends.isEmpty()) {
-      return new TopicSample(description, List.of());
+      return new TopicSample(names, List.of());
     }
     Properties properties = KafkaTopics.consumerProperties(kafka);
     properties.remove("group.id");
@@ -60,10 +53,10 @@ record TopicSample(String description, List<Message> messages) {
       ends.forEach(
           (partition, end) ->
               consumer.seek(partition, Math.max(starts.getOrDefault(partition, 0L), end - each)));
-      return new TopicSample(description, read(consumer, ends));
+      return new TopicSample(names, read(consumer, ends));
     } catch (KafkaException e) {
       throw new PaylakeException(
-          input.label() + ".kafka: " + description + " cannot be read: " + e.getMessage());
+          input.label() + ".kafka: " + names + " cannot be read: " + e.getMessage());
     }
   }
 
