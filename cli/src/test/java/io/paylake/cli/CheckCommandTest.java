@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CheckCommandTest {
-  private static final String ORDER = "{\"order_id\":\"007\",\"amount\":7.9,\"order_time\":1772445600}";
+  private static final String ORDER =
+      "{\"order_id\":\"007\",\"amount\":7.9,\"order_time\":1772445600}";
   private static final String PAYMENT = "{\"order_id\":\"007\",\"pay_time\":1772445660}";
 
   @TempDir Path folder;
@@ -41,13 +42,16 @@ class CheckCommandTest {
             .run("check");
 
     assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err()).contains("Did you mean \"amount\"?", "payments: more rows are rejected", "unaligned");
+    assertThat(result.err())
+        .contains("Did you mean \"amount\"?", "payments: more rows are rejected", "unaligned");
   }
 
   @Test
   void noticesAFilterThatKeepsNothingAndIdsThatNeverMeet() {
     Pipeline pipeline =
-        Pipeline.onFiles(folder).sendText(Input.ORDERS, 0, ORDER).sendText(Input.PAYMENTS, 0, PAYMENT.replace("007", "7"));
+        Pipeline.onFiles(folder)
+            .sendText(Input.ORDERS, 0, ORDER)
+            .sendText(Input.PAYMENTS, 0, PAYMENT.replace("007", "7"));
     assertThat(pipeline.ok("check").err()).contains("No sampled payment names a sampled order");
 
     Cli.Result filtered = pipeline.set("payments.where", "{status: OK}").run("check");
@@ -62,12 +66,18 @@ class CheckCommandTest {
         Pipeline.onKafka(folder, TestKafka.shared(), 2)
             .set("time-zone", "Asia/Shanghai")
             .set("orders.format", "debezium-json")
-            .sendText(Input.ORDERS, 1, "{\"op\":\"c\",\"after\":{\"order_id\":1,\"order_time\":" + shanghaiClock + "}}");
+            .sendText(
+                Input.ORDERS,
+                1,
+                "{\"op\":\"c\",\"after\":{\"order_id\":1,\"order_time\":" + shanghaiClock + "}}");
 
     Cli.Result without = pipeline.run("check");
     assertThat(without.status()).isEqualTo(1);
-    assertThat(without.err()).contains("8h after", "orders.epoch-is-local: true", "payments has no rows yet");
-    assertThat(pipeline.set("orders.epoch-is-local", "true").ok("check").err()).doesNotContain("8h");
-    assertThat(pipeline.set("orders.fields", "{user: buyer}").run("check").err()).contains("has: order_id, order_time");
+    assertThat(without.err())
+        .contains("8h after", "orders.epoch-is-local: true", "payments has no rows yet");
+    assertThat(pipeline.set("orders.epoch-is-local", "true").ok("check").err())
+        .doesNotContain("8h");
+    assertThat(pipeline.set("orders.fields", "{user: buyer}").run("check").err())
+        .contains("has: order_id, order_time");
   }
 }

@@ -14,7 +14,8 @@ record Example(Path file) {
   static final Path ALL = Path.of("../examples");
 
   /** Copies the example, with these values in place of its environment variables. */
-  static Example copy(String name, Path folder, Map<String, String> environment) throws IOException {
+  static Example copy(String name, Path folder, Map<String, String> environment)
+      throws IOException {
     Files.createDirectories(folder);
     try (Stream<Path> files = Files.list(ALL.resolve(name))) {
       for (Path source : files.filter(Files::isRegularFile).toList()) {

@@ -32,7 +32,9 @@ class ExamplesTest {
   private Example drain(String name, String... options) throws IOException {
     Example example = Example.copy(name, folder, Map.of());
     assertThat(Cli.ok("check", "-c", example.file()).err()).isEmpty();
-    Cli.ok(Stream.concat(Stream.of("run", "--drain", "-c", example.file()), Stream.of(options)).toArray());
+    Cli.ok(
+        Stream.concat(Stream.of("run", "--drain", "-c", example.file()), Stream.of(options))
+            .toArray());
     return example;
   }
 
@@ -40,7 +42,8 @@ class ExamplesTest {
   void everyExampleIsRunByATest() throws IOException {
     try (Stream<Path> examples = Files.list(Example.ALL)) {
       assertThat(examples.filter(Files::isDirectory).map(path -> path.getFileName().toString()))
-          .containsExactlyInAnyOrder("json-files", "csv-export", "debezium", "avro-registry", SecuredKafkaTest.EXAMPLE);
+          .containsExactlyInAnyOrder(
+              "json-files", "csv-export", "debezium", "avro-registry", SecuredKafkaTest.EXAMPLE);
     }
   }
 
@@ -61,14 +64,18 @@ class ExamplesTest {
   }
 
   @Test
-  void debeziumsSnapshotWaitsForReconcileAndItsUpdatesAreNeitherLateNorCounted() throws IOException {
+  void debeziumsSnapshotWaitsForReconcileAndItsUpdatesAreNeitherLateNorCounted()
+      throws IOException {
     Example example = drain("debezium", "--no-reconcile");
     assertThat(example.answer()).isEqualTo("2=50.00,2,0");
-    assertThat(example.lines("SELECT origin FROM late_records")).containsExactly("snapshot", "snapshot");
+    assertThat(example.lines("SELECT origin FROM late_records"))
+        .containsExactly("snapshot", "snapshot");
 
     Cli.ok("reconcile", "-c", example.file());
     assertThat(example.answer()).isEqualTo("1=7.90 2=50.00,3,0");
-    assertThat(example.lines("SELECT amount = 50, epoch(order_time) = 1772445600 FROM orders WHERE order_id = '2'"))
+    assertThat(
+            example.lines(
+                "SELECT amount = 50, epoch(order_time) = 1772445600 FROM orders WHERE order_id = '2'"))
         .containsExactly("true,true");
   }
 
@@ -84,7 +91,11 @@ class ExamplesTest {
     HttpServer registry = startRegistry(failures);
     try {
       String url = "http://127.0.0.1:" + registry.getAddress().getPort();
-      Example example = Example.copy("avro-registry", folder, Map.of("KAFKA_SERVERS", kafka.bootstrapServers(), "REGISTRY_URL", url));
+      Example example =
+          Example.copy(
+              "avro-registry",
+              folder,
+              Map.of("KAFKA_SERVERS", kafka.bootstrapServers(), "REGISTRY_URL", url));
       assertThat(Cli.ok("check", "-c", example.file()).out()).contains("2 usable");
 
       failures.set(1);
@@ -97,12 +108,17 @@ class ExamplesTest {
   }
 
   private static HttpServer startRegistry(AtomicInteger failures) throws IOException {
-    HttpServer registry = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer registry =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     registry.createContext(
         "/schemas/ids/",
         exchange -> {
-          String time = exchange.getRequestURI().getPath().endsWith("/1") ? "order_time" : "pay_time";
-          byte[] body = new ObjectMapper().writeValueAsString(Map.of("schema", SCHEMA.formatted(time))).getBytes(UTF_8);
+          String time =
+              exchange.getRequestURI().getPath().endsWith("/1") ? "order_time" : "pay_time";
+          byte[] body =
+              new ObjectMapper()
+                  .writeValueAsString(Map.of("schema", SCHEMA.formatted(time)))
+                  .getBytes(UTF_8);
           boolean down = failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
           exchange.sendResponseHeaders(down ? 503 : 200, body.length);
           exchange.getResponseBody().write(body);
@@ -112,7 +128,8 @@ class ExamplesTest {
     return registry;
   }
 
-  private static ProducerRecord<byte[], byte[]> avro(String topic, int schemaId, String order, long delay) throws IOException {
+  private static ProducerRecord<byte[], byte[]> avro(
+      String topic, int schemaId, String order, long delay) throws IOException {
     var bytes = new ByteArrayOutputStream();
     bytes.writeBytes(new byte[] {0, 0, 0, 0, (byte) schemaId});
     Encoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);

@@ -71,15 +71,23 @@ class PublicDataTest {
   @Test
   void shopeeExportIsExactWithTheConfigurationThatInitWrites() {
     var shopee = new Example(folder.resolve("paylake.yaml"));
-    Cli.ok("init", SharedData.file("shopee_2024_09.csv"), "--time-zone", "Asia/Jakarta", "-o", shopee.file());
+    Cli.ok(
+        "init",
+        SharedData.file("shopee_2024_09.csv"),
+        "--time-zone",
+        "Asia/Jakarta",
+        "-o",
+        shopee.file());
 
     Cli.ok("run", "--drain", "-c", shopee.file());
 
     assertThat(shopee.lines(ANSWER)).containsExactly("1123,1048,24,1072,0,1048");
-    assertThat(shopee.lines("SELECT sum(amount)::BIGINT, sum(paid_amount)::BIGINT FROM orders")).containsExactly("71193097,66903137");
+    assertThat(shopee.lines("SELECT sum(amount)::BIGINT, sum(paid_amount)::BIGINT FROM orders"))
+        .containsExactly("71193097,66903137");
   }
 
-  @Test void courseSampleWithBothEventsInOneFile() {
+  @Test
+  void courseSampleWithBothEventsInOneFile() {
     var pipeline =
         Pipeline.onFiles(folder)
             .setBoth("files", SharedData.file("OrderLog.csv").toString())

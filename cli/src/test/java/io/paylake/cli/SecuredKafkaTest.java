@@ -24,7 +24,9 @@ class SecuredKafkaTest {
 
   private static final String PASSWORD = "c0rrect-h0rse";
   private static final String LOGIN =
-      "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"shop\" password=\"" + PASSWORD + "\";";
+      "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"shop\" password=\""
+          + PASSWORD
+          + "\";";
 
   @TempDir Path folder;
 
@@ -36,10 +38,23 @@ class SecuredKafkaTest {
       Path properties =
           Files.write(
               folder.resolve("client.properties"),
-              List.of("security.protocol=SASL_PLAINTEXT", "sasl.mechanism=SCRAM-SHA-256", "sasl.jaas.config=" + LOGIN));
+              List.of(
+                  "security.protocol=SASL_PLAINTEXT",
+                  "sasl.mechanism=SCRAM-SHA-256",
+                  "sasl.jaas.config=" + LOGIN));
       List<Cli.Result> results = new ArrayList<>();
 
-      results.add(Cli.ok("init", "--kafka", servers, "--kafka-properties", properties, "-o", "-", "orders", "payments"));
+      results.add(
+          Cli.ok(
+              "init",
+              "--kafka",
+              servers,
+              "--kafka-properties",
+              properties,
+              "-o",
+              "-",
+              "orders",
+              "payments"));
       assertThat(results.get(0).out()).contains("sasl.jaas.config: ${KAFKA_SASL_JAAS_CONFIG}");
       results.add(Cli.ok("check", "-c", example.file()));
       results.add(Cli.ok("run", "--drain", "--no-reconcile", "-c", example.file()));
@@ -56,7 +71,12 @@ class SecuredKafkaTest {
       try (Stream<Path> stored = Files.walk(folder.resolve("right/warehouse"))) {
         List<Path> files = stored.filter(Files::isRegularFile).toList();
         assertThat(files).anyMatch(file -> file.toString().endsWith(".log"));
-        assertThat(files).allSatisfy(file -> assertThat(Files.readString(file, ISO_8859_1).contains(PASSWORD)).as("%s", file).isFalse());
+        assertThat(files)
+            .allSatisfy(
+                file ->
+                    assertThat(Files.readString(file, ISO_8859_1).contains(PASSWORD))
+                        .as("%s", file)
+                        .isFalse());
       }
     }
   }
@@ -65,7 +85,15 @@ class SecuredKafkaTest {
     return Example.copy(
         EXAMPLE,
         folder.resolve(name),
-        Map.of("KAFKA_SERVERS", servers, "KAFKA_PROTOCOL", "SASL_PLAINTEXT", "KAFKA_USER", "shop", "KAFKA_PASSWORD", password));
+        Map.of(
+            "KAFKA_SERVERS",
+            servers,
+            "KAFKA_PROTOCOL",
+            "SASL_PLAINTEXT",
+            "KAFKA_USER",
+            "shop",
+            "KAFKA_PASSWORD",
+            password));
   }
 
   /** The user and the records are put in while the broker is still open to all. */
@@ -75,8 +103,18 @@ class SecuredKafkaTest {
       TestKafka kafka = new TestKafka(open.bootstrapServers());
       try (Admin admin = kafka.admin()) {
         var scram = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_256, 4096);
-        TestKafka.await(admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion("shop", scram, PASSWORD))).all());
-        TestKafka.await(admin.createTopics(List.of(new NewTopic("orders", 1, (short) 1), new NewTopic("payments", 1, (short) 1))).all());
+        TestKafka.await(
+            admin
+                .alterUserScramCredentials(
+                    List.of(new UserScramCredentialUpsertion("shop", scram, PASSWORD)))
+                .all());
+        TestKafka.await(
+            admin
+                .createTopics(
+                    List.of(
+                        new NewTopic("orders", 1, (short) 1),
+                        new NewTopic("payments", 1, (short) 1)))
+                .all());
       }
       kafka.send("orders", 0, "{\"order_id\":1,\"amount\":5,\"order_time\":1772445600}");
       kafka.send("payments", 0, "{\"order_id\":1,\"amount\":5,\"pay_time\":1772445660}");

@@ -1,8 +1,5 @@
 package io.paylake.cli.inspect;
 
-import io.paylake.join.FlinkSettings;
-import io.paylake.ingest.time.Strategies;
-import org.apache.flink.configuration.Configuration;
 import static io.paylake.cli.console.TextTable.count;
 
 import io.paylake.common.Fact;
@@ -12,6 +9,8 @@ import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Durations;
+import io.paylake.ingest.time.Strategies;
+import io.paylake.join.FlinkSettings;
 import io.paylake.warehouse.Warehouse;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.configuration.Configuration;
 
 /** Tries a configuration without running it. It goes on after a fault, so as to show them all. */
 public final class Check {
@@ -53,7 +53,7 @@ public final class Check {
       checkPairs(orders.facts(), payments.facts());
     }
     attempt(() -> FlinkSettings.check(config, new Configuration()));
- attempt(this::checkWarehouse);
+    attempt(this::checkWarehouse);
     out.flush();
     warnings.forEach(warning -> err.println("warning: " + SampleReport.printable(warning)));
     problems.stream()
@@ -78,7 +78,7 @@ public final class Check {
 
   private void checkInput(Input input) {
     attempt(() -> Strategies.create(config.input(input).watermark(), Check.class.getClassLoader()));
- DecodedSample sample = DecodedSample.take(config, input, sampleSize);
+    DecodedSample sample = DecodedSample.take(config, input, sampleSize);
     samples.put(input, sample);
     new SampleReport(config, input, sample).print(out, shown);
     String label = input.label();

@@ -80,9 +80,10 @@ record SourceLook(List<String> formatLines, SourceRows rows) {
     if (named == Format.CSV || stated == Format.CSV) {
       // A header never holds a time, so the file has none.
       Shapes shapes = new Shapes();
+      List<String> header = look.rows.header();
       boolean headless =
-          fields.stream().anyMatch(name -> !shapes.isPlaceholder(name) && shapes.isTime(name));
-      return headless ? read(known, source, stated, columns(look.rows.width()), reader) : look;
+          header.stream().anyMatch(name -> !shapes.isPlaceholder(name) && shapes.isTime(name));
+      return headless ? read(known, source, stated, columns(header.size()), reader) : look;
     }
     Format changeLog = named == Format.AVRO || named == Format.PARQUET ? null : changeLogOf(fields);
     return changeLog == null ? look : read(known, source, changeLog, List.of(), reader);

@@ -39,7 +39,8 @@ record TopicSample(String names, List<Message> messages) {
       ends = new HashMap<>(topics.offsets(partitions, OffsetSpec.latest()));
     }
     ends.entrySet().removeIf(end -> end.getValue() <= starts.getOrDefault(end.getKey(), 0L));
-    String names = String.join(", ", partitions.stream().map(TopicPartition::topic).distinct().toList());
+    String names =
+        String.join(", ", partitions.stream().map(TopicPartition::topic).distinct().toList());
     if (ends.isEmpty()) {
       return new TopicSample(names, List.of());
     }

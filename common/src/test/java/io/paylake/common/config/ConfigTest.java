@@ -19,7 +19,9 @@ class ConfigTest {
   private static final String TOPIC = "kafka: {bootstrap-servers: b, topic: t}";
 
   private static Config parse(String orders, String rest) {
-    String yaml = "orders: {%s}\npayments: {files: ../p.csv}\nwarehouse: {path: w}\n%s".formatted(orders, rest);
+    String yaml =
+        "orders: {%s}\npayments: {files: ../p.csv}\nwarehouse: {path: w}\n%s"
+            .formatted(orders, rest);
     return Config.parse(yaml, Path.of("/shop/paylake.yaml"), Map.of("SECRET", SECRET));
   }
 
@@ -40,8 +42,12 @@ class ConfigTest {
 
   @Test
   void valuesStayTextAndAnInputsZoneOverridesTheFiles() {
-    Config config = parse("files: o, where: {code: [007, no, 1.10]}, time-zone: +08:00", "time-zone: Europe/Berlin");
-    assertThat(config.orders().mapping().where()).containsEntry("code", List.of("007", "no", "1.10"));
+    Config config =
+        parse(
+            "files: o, where: {code: [007, no, 1.10]}, time-zone: +08:00",
+            "time-zone: Europe/Berlin");
+    assertThat(config.orders().mapping().where())
+        .containsEntry("code", List.of("007", "no", "1.10"));
     assertThat(config.orders().mapping().timeZone().getId()).isEqualTo("+08:00");
     assertThat(config.payments().mapping().timeZone().getId()).isEqualTo("Europe/Berlin");
   }
@@ -53,9 +59,11 @@ class ConfigTest {
             "kafka: {bootstrap-servers: b, topic: t, properties: {ssl.key.password: ${SECRET}}}, format: avro,"
                 + " schema-registry: {url: 'http://localhost:8081', token: t0ken}",
             "");
-    assertThat(((SourceConfig.Kafka) config.orders().source()).properties().values()).containsEntry("ssl.key.password", SECRET);
+    assertThat(((SourceConfig.Kafka) config.orders().source()).properties().values())
+        .containsEntry("ssl.key.password", SECRET);
     assertThat(config.toString()).doesNotContain(SECRET, "t0ken");
-    assertThatThrownBy(() -> parse(TOPIC + ", format: avro, schema-registry: 'http://me:pa55@localhost'", ""))
+    assertThatThrownBy(
+            () -> parse(TOPIC + ", format: avro, schema-registry: 'http://me:pa55@localhost'", ""))
         .hasMessageContaining("no credentials")
         .hasMessageNotContaining("pa55");
   }
@@ -119,16 +127,20 @@ class ConfigTest {
         "format: csv, fields: {id: order_id}, encoding: utf8, separator: ',', time-unit: auto, date-order: auto,"
             + " epoch-is-local: false, minor-units: 0, null-values: [], dimensions: [a], max-dimension-values: 5";
     assertThat(meaning(defaults)).isEqualTo(Map.of("time-zone", "UTC"));
-    assertThat(meaning("where: {a: [x, y], b: z}")).isEqualTo(meaning("where: {b: [z], a: [y, x]}"));
+    assertThat(meaning("where: {a: [x, y], b: z}"))
+        .isEqualTo(meaning("where: {b: [z], a: [y, x]}"));
     assertThat(meaning("where: {a: [x, y]}")).isNotEqualTo(meaning("where: {a: \"x', 'y\"}"));
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "format: canal-json", "fields: {amount: ''}", "where: {a: b}", "null-values: [x]", "encoding: GBK", "separator: tab",
-        "columns: [a]", "time-zone: Asia/Tokyo", "time-pattern: yyyy", "time-unit: s", "date-order: dmy", "epoch-is-local: true",
-        "currency: EUR", "minor-units: 2", "decimal-mark: point", "decimal-scale: 0, format: debezium-json"
+        "format: canal-json", "fields: {amount: ''}", "where: {a: b}", "null-values: [x]",
+            "encoding: GBK", "separator: tab",
+        "columns: [a]", "time-zone: Asia/Tokyo", "time-pattern: yyyy", "time-unit: s",
+            "date-order: dmy", "epoch-is-local: true",
+        "currency: EUR", "minor-units: 2", "decimal-mark: point",
+            "decimal-scale: 0, format: debezium-json"
       })
   void eachSettingThatChangesARecordIsInTheMeaningUnderItsKey(String setting) {
     String key = setting.substring(0, setting.indexOf(':'));

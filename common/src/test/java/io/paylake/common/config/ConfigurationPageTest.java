@@ -27,7 +27,9 @@ class ConfigurationPageTest {
         .forEach(
             (owner, keys) ->
                 assertThat(documented.values())
-                    .as("a section of docs/configuration.md with all the keys of %s: %s", owner, keys)
+                    .as(
+                        "a section of docs/configuration.md with all the keys of %s: %s",
+                        owner, keys)
                     .anyMatch(section -> section.containsAll(keys)));
   }
 
@@ -64,7 +66,8 @@ class ConfigurationPageTest {
       keys.put(input.label() + ".fields", FieldsConfig.keys(input));
     }
     try (Stream<Path> sources = Files.list(Path.of("src/main/java/io/paylake/common/config"))) {
-      for (String name : sources.map(file -> file.getFileName().toString().replace(".java", "")).toList()) {
+      for (String name :
+          sources.map(file -> file.getFileName().toString().replace(".java", "")).toList()) {
         if (!name.equals("package-info")) {
           addKeys(Class.forName(Config.class.getPackageName() + "." + name), keys);
         }
@@ -73,7 +76,8 @@ class ConfigurationPageTest {
     return keys;
   }
 
-  private static void addKeys(Class<?> type, Map<String, List<?>> keys) throws IllegalAccessException {
+  private static void addKeys(Class<?> type, Map<String, List<?>> keys)
+      throws IllegalAccessException {
     for (Field field : type.getDeclaredFields()) {
       if (field.getName().equals("KEYS")) {
         keys.put(type.getName(), (List<?>) field.get(null));

@@ -37,7 +37,7 @@ public final class SourceRows {
   private final List<Map<String, String>> rows = new ArrayList<>();
   private final RowSink sink = new Sink();
   private @Nullable String firstFault;
-  private int width;
+  private List<String> header = List.of();
 
   private SourceRows(Config config, Input input, List<NamedField> named) {
     this.config = config;
@@ -76,7 +76,7 @@ public final class SourceRows {
 
   private void read(InputFile file, BooleanSupplier enough) {
     try (FileRows opened = file.open(slots)) {
-      width = opened.layout().header().size();
+      header = opened.layout().header();
       boolean more = true;
       while (more && !enough.getAsBoolean()) {
         more = opened.advance(sink);
@@ -108,9 +108,9 @@ public final class SourceRows {
     return List.copyOf(fields);
   }
 
-  /** Returns the number of cells in a CSV file's header, named or not. */
-  public int width() {
-    return width;
+  /** Returns the cells of the line that was taken for a CSV file's header. */
+  public List<String> header() {
+    return header;
   }
 
   /** Returns the first rows, each with the fields that have a value. */

@@ -18,7 +18,7 @@ record CsvHeader(char separator, long line, List<String> columns) {
 
   /**
    * Finds the line and separator that give most of the expected names, and among those the most
-   * cells. So a title is passed over, and a file that lacks a name still shows its real header.
+   * words. So a title is passed over, and a file that lacks a name still shows its real header.
    */
   static CsvHeader find(List<Line> head, TextConfig text, List<String> expected) {
     boolean stated = !text.columns().isEmpty();
@@ -47,7 +47,11 @@ record CsvHeader(char separator, long line, List<String> columns) {
   private static long likeness(List<String> cells, List<String> expected) {
     long found =
         expected.stream().filter(name -> !CsvFormat.positionsOf(name, cells).isEmpty()).count();
-    return (found << Integer.SIZE) + cells.stream().filter(cell -> !cell.isEmpty()).count();
+    long words =
+        cells.stream()
+            .filter(cell -> !cell.isEmpty() && Character.isLetter(cell.codePointAt(0)))
+            .count();
+    return (found << Integer.SIZE) + (words << Short.SIZE) + cells.size();
   }
 
   private static List<String> cells(Line line, char separator) {
