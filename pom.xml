@@ -298,7 +298,7 @@
           <configuration>
             <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
             <argLine>
-              -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+              -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m
               --add-opens=java.base/java.util=ALL-UNNAMED
               --add-opens=java.base/java.lang=ALL-UNNAMED
               --add-opens=java.base/java.nio=ALL-UNNAMED

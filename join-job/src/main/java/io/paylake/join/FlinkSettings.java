@@ -21,7 +21,6 @@ public final class FlinkSettings {
           "pipeline.name", "paylake",
           "pipeline.object-reuse", "true",
           "state.backend.type", "rocksdb",
-          "state.backend.rocksdb.timer-service.factory", "HEAP",
           "execution.checkpointing.incremental", "true",
           "execution.checkpointing.tolerable-failed-checkpoints", "2147483647",
           "restart-strategy.type", "exponential-delay",
@@ -36,6 +35,8 @@ public final class FlinkSettings {
           "execution.state-recovery.claim-mode", "NO_CLAIM",
           // An input may have moved between files and Kafka. The committer refuses foreign state.
           "execution.state-recovery.ignore-unclaimed-state", "true",
+          // Flink leaves timers on the heap out of a native savepoint, which would lose metrics.
+          "state.backend.rocksdb.timer-service.factory", "ROCKSDB",
           "pipeline.generic-types", "false",
           "pipeline.max-parallelism", Integer.toString(Shards.COUNT));
 

@@ -29,6 +29,7 @@ final class PatientWriter implements AutoCloseable {
   private final long frontierAtStart;
   private final Stall stall = new Stall();
   private @Nullable Warehouse warehouse;
+  private @Nullable StreamWriter writer;
 
   PatientWriter(Config config, Submission submission, long frontierAtStart) {
     this.config = config;
@@ -81,10 +82,11 @@ final class PatientWriter implements AutoCloseable {
                   }
                 });
     try {
-      if (warehouse == null) {
+      if (writer == null) {
         warehouse = Warehouse.open(config);
+        writer = new StreamWriter(warehouse, submission, frontierAtStart);
       }
-      step.accept(new StreamWriter(warehouse, submission, frontierAtStart));
+      step.accept(writer);
     } finally {
       done.complete(true);
     }
@@ -103,6 +105,7 @@ final class PatientWriter implements AutoCloseable {
   public void close() {
     Warehouse open = warehouse;
     warehouse = null;
+    writer = null;
     IOUtils.closeQuietly(open);
   }
 }
