@@ -65,6 +65,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- Under the LGPL, so it is tested but not shipped. -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -31,6 +31,11 @@
       <artifactId>fastutil-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.paylake</groupId>
       <artifactId>paylake-common</artifactId>
       <type>test-jar</type>

@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.cli.stream.Troubles;
 import io.paylake.common.Counts;
@@ -65,8 +66,10 @@ final class LoadCommand implements Callable<Integer> {
     long startedAt = System.currentTimeMillis();
     var history =
         History.of(config, named.isEmpty() ? EnumSet.allOf(Input.class) : named, newMapping);
+    LiveCorrections.catchUp(config);
     Report report = new Reconciler(config).load(history);
     format.print(report, spec.commandLine().getOut());
+    LiveCorrections.publish(config, spec.commandLine().getErr());
     warn(config, report.read(), startedAt);
     return 0;
   }

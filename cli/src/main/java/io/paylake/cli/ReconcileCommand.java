@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
@@ -60,7 +61,13 @@ final class ReconcileCommand implements Callable<Integer> {
             accept,
             retryRejects);
     if (undo == null) {
+      if (!dryRun) {
+        LiveCorrections.catchUp(config);
+      }
       format.print(new Reconciler(config).reconcile(request), out);
+      if (!dryRun) {
+        LiveCorrections.publish(config, spec.commandLine().getErr());
+      }
     } else if (request.equals(Request.NIGHTLY) && format == ReportFormat.TEXT) {
       new Reconciler(config).undo(undo);
       out.printf(

@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.cli.stream.RunOptions;
 import io.paylake.cli.stream.RunSummary;
@@ -81,7 +82,9 @@ final class RunCommand implements Callable<Integer> {
     summary.print(out, err);
     if (drain && !noReconcile && summary.complete()) {
       out.println();
+      LiveCorrections.catchUp(config);
       ReportFormat.TEXT.print(new Reconciler(config).reconcile(), out);
+      LiveCorrections.publish(config, err);
     }
     return 0;
   }

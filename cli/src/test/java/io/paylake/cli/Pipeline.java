@@ -76,6 +76,11 @@ public final class Pipeline {
     return this;
   }
 
+  public Pipeline unset(String key) {
+    settings.remove(key);
+    return this;
+  }
+
   public Pipeline setBoth(String key, String yaml) {
     return set("orders." + key, yaml).set("payments." + key, yaml);
   }

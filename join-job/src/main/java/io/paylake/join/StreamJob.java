@@ -18,6 +18,7 @@ import io.paylake.join.flow.ReportCodec;
 import io.paylake.join.flow.Rows;
 import io.paylake.join.flow.RowsCodec;
 import io.paylake.join.interval.IntervalJoin;
+import io.paylake.join.live.LiveSteps;
 import io.paylake.join.metrics.MinuteMetricsSteps;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.stream.Submission;
@@ -40,7 +41,8 @@ public record StreamJob(
   public void addTo(StreamExecutionEnvironment env, Submission submission) {
     var orders = read(env, Input.ORDERS);
     var payments = read(env, Input.PAYMENTS);
-    var join = new IntervalJoin(config.rules(), mode, start.clock());
+    var join =
+        new IntervalJoin(config.rules(), mode, start.clock(), LiveSteps.observers(config, mode));
     var joined =
         orders
             .union(payments)
@@ -48,6 +50,7 @@ public record StreamJob(
             .transform("interval join", RowsCodec.TYPE, join)
             .uid("interval-join");
     var metrics = MinuteMetricsSteps.of(joined, config.rules());
+    LiveSteps.publish(config, joined, metrics);
 
     write(joined, "facts")
         .union(

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole configuration file.
@@ -30,6 +31,7 @@ public record Config(
     WarehouseConfig warehouse,
     CheckpointConfig checkpoints,
     RetentionConfig retention,
+    @Nullable LiveConfig live,
     Passthrough flink)
     implements Serializable {
 
@@ -47,6 +49,7 @@ public record Config(
           "warehouse",
           "checkpoints",
           "retention",
+          "live",
           "flink");
 
   private static final long LONGEST_WAIT = 90 * Times.DAY;
@@ -80,6 +83,7 @@ public record Config(
         warehouse,
         CheckpointConfig.read(root.section("checkpoints"), warehouse),
         RetentionConfig.read(root.section("retention")),
+        LiveConfig.read(root, List.of(orders, payments)),
         root.passthrough("flink"));
   }
 
@@ -120,6 +124,7 @@ public record Config(
         warehouse,
         checkpoints,
         retention,
+        live,
         flink);
   }
 

@@ -48,6 +48,10 @@ public sealed interface SourceConfig extends Serializable {
     static final List<String> KEYS =
         List.of("bootstrap-servers", "topic", "topic-pattern", "group-id", "start", "properties");
 
+    public boolean subscribes(String topic) {
+      return topicPattern == null ? topics.contains(topic) : topic.matches(topicPattern);
+    }
+
     static Kafka read(Section kafka) {
       kafka.allowOnly(KEYS);
       List<String> topics = kafka.texts("topic");

@@ -112,7 +112,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   public void addSplits(List<KafkaPartitionSplit> splits) {
     List<KafkaPartitionSplit> wanted = new ArrayList<>();
     for (KafkaPartitionSplit split : splits) {
-      if (!KafkaTopics.subscribes(input.kafka(), split.getTopic())) {
+      if (!input.kafka().subscribes(split.getTopic())) {
         dormant.add(split);
       } else if (!input.isOtherTopic(split.getTopic(), topicIdOf(split))) {
         wanted.add(split);

@@ -3,6 +3,7 @@ package io.paylake.ingest.source;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.Passthrough;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.common.config.Suggestions;
 import java.time.Duration;
@@ -48,9 +49,13 @@ public final class KafkaTopics implements AutoCloseable {
 
   /** Returns what any client of this input's brokers needs. */
   public static Properties clientProperties(SourceConfig.Kafka kafka) {
+    return clientProperties(kafka.bootstrapServers(), kafka.properties());
+  }
+
+  public static Properties clientProperties(String bootstrapServers, Passthrough users) {
     var properties = new Properties();
-    properties.putAll(kafka.properties().values());
-    properties.put("bootstrap.servers", kafka.bootstrapServers());
+    properties.putAll(users.values());
+    properties.put("bootstrap.servers", bootstrapServers);
     properties.putIfAbsent("enable.metrics.push", "false");
     properties.putIfAbsent("metric.reporters", "");
     return properties;
@@ -69,11 +74,6 @@ public final class KafkaTopics implements AutoCloseable {
     properties.putIfAbsent("max.poll.records", "16384");
     properties.putIfAbsent("receive.buffer.bytes", "-1");
     return properties;
-  }
-
-  static boolean subscribes(SourceConfig.Kafka kafka, String topic) {
-    String pattern = kafka.topicPattern();
-    return pattern == null ? kafka.topics().contains(topic) : topic.matches(pattern);
   }
 
   /** Returns every partition of the input. Fails when a named topic, or any match, is missing. */
@@ -97,7 +97,7 @@ public final class KafkaTopics implements AutoCloseable {
                     key, topic, kafka.bootstrapServers(), Suggestions.didYouMean(topic, existing)));
       }
     }
-    List<String> topics = existing.stream().filter(t -> subscribes(kafka, t)).sorted().toList();
+    List<String> topics = existing.stream().filter(kafka::subscribes).sorted().toList();
     if (topics.isEmpty()) {
       throw new ConfigException(
           "%s.topic-pattern is \"%s\", but no topic on %s matches it."
@@ -181,7 +181,7 @@ public final class KafkaTopics implements AutoCloseable {
   }
 
   /** Kafka's JAAS parser quotes the word at which it stopped, which may be the password. */
-  private static String reasonWithoutSecrets(Throwable failure) {
+  public static String reasonWithoutSecrets(Throwable failure) {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();

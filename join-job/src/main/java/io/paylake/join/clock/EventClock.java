@@ -26,6 +26,7 @@ public final class EventClock {
   private long now = Times.NONE;
   private long quietSince = Times.NONE;
   private long quietFrom;
+  private long suspectUntil = Times.NONE;
 
   public EventClock(Rules rules, RunMode mode, ClockState state) {
     this.rules = rules;
@@ -81,7 +82,9 @@ public final class EventClock {
       // These orders were closed before the payments' own time had reached their deadline.
       long silentFrom = payments.watermark();
       long from = silentFrom == Times.NONE ? Times.NONE : silentFrom - rules.windowMillis();
-      flag(Flag.SUSPECT, from, watermark - rules.windowMillis() - rules.latenessMillis());
+      long until = watermark - rules.windowMillis() - rules.latenessMillis();
+      flag(Flag.SUSPECT, from, until);
+      suspectUntil = from < until ? until : suspectUntil;
     }
   }
 
@@ -112,6 +115,17 @@ public final class EventClock {
 
   public long watermark(Input input) {
     return input(input).watermark();
+  }
+
+  /** Returns the watermark, unless it has passed payments that are behind or likely to be down. */
+  public long heardUntil() {
+    boolean lull = !payments.holding() && !outages.isLikelyOutage();
+    return lull ? watermark : Math.min(watermark, payments.watermark());
+  }
+
+  /** Returns the end of the last time that this clock has flagged as suspect. */
+  public long suspectUntil() {
+    return suspectUntil;
   }
 
   /** Returns the time flagged since the last call. */

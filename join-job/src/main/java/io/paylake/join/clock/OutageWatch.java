@@ -50,12 +50,21 @@ final class OutageWatch {
   boolean isOutage(long watermark) {
     if (!declared) {
       // Customers take a while to pay, so the newest orders are no evidence yet.
-      long dueUntil = watermark - rules.windowMillis() / 4;
-      double orders = unanswered.stream().mapToDouble(some -> placedSilently(some, dueUntil)).sum();
-      double usualRate = (paymentsSeen + ASSUMED_ORDERS / 2) / (ordersSeen + ASSUMED_ORDERS);
-      declared = orders * usualRate >= EXPECTED_PAYMENTS;
+      declared = lacksPayments(watermark - rules.windowMillis() / 4);
     }
     return declared;
+  }
+
+  /** Returns whether it is an outage, or will be if the orders placed so far bring no payment. */
+  boolean isLikelyOutage() {
+    return declared || lacksPayments(Long.MAX_VALUE);
+  }
+
+  private boolean lacksPayments(long ordersUntil) {
+    double orders =
+        unanswered.stream().mapToDouble(some -> placedSilently(some, ordersUntil)).sum();
+    double usualRate = (paymentsSeen + ASSUMED_ORDERS / 2) / (ordersSeen + ASSUMED_ORDERS);
+    return orders * usualRate >= EXPECTED_PAYMENTS;
   }
 
   /**

@@ -35,7 +35,7 @@ public final class RowsCodec implements Codec<Rows> {
         in.readAll(RejectCodec.INSTANCE::read));
   }
 
-  private static void writeVerdict(Verdict verdict, ByteWriter out) {
+  public static void writeVerdict(Verdict verdict, ByteWriter out) {
     FactCodec.INSTANCE.write(verdict.order(), out);
     out.writeBoolean(verdict.paidInTime());
     out.writeOptionalText(verdict.paymentId());
@@ -43,7 +43,7 @@ public final class RowsCodec implements Codec<Rows> {
     out.writeSum(verdict.paidAmount());
   }
 
-  private static Verdict readVerdict(ByteReader in) {
+  public static Verdict readVerdict(ByteReader in) {
     var order = (Order) FactCodec.INSTANCE.read(in);
     return new Verdict(
         order, in.readBoolean(), in.readOptionalText(), in.readOptional(), in.readSum(), null);

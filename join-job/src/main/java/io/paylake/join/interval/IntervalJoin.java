@@ -50,21 +50,24 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
   private final Rules rules;
   private final RunMode mode;
   private final ClockState start;
+  private final JoinObserver.Factory observers;
 
   private transient ListState<ClockState> clockState;
   private transient EventClock clock;
   private transient Schedule schedule;
   private transient Outcomes outcomes;
+  private transient JoinObserver observer;
   private transient OpenRecords records;
   private transient KeyGroupRange shards;
   private transient LongCounter shardsFinished;
   private transient boolean resumeScheduled;
 
   /** Makes a join whose event time is at least {@code start}, with or without state. */
-  public IntervalJoin(Rules rules, RunMode mode, ClockState start) {
+  public IntervalJoin(Rules rules, RunMode mode, ClockState start, JoinObserver.Factory observers) {
     this.rules = rules;
     this.mode = mode;
     this.start = start;
+    this.observers = observers;
   }
 
   @Override
@@ -86,7 +89,8 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
             "blocks", LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
     var store =
         new BlockStore(context.getKeyedStateStore().getMapState(blocks), this, HEAP_BUDGET_BYTES);
-    records = new OpenRecords(rules, schedule, store, outcomes);
+    observer = observers.create(getRuntimeContext().getTaskInfo(), clock, output);
+    records = new OpenRecords(rules, schedule, store, outcomes, observer);
   }
 
   @Override
@@ -139,11 +143,14 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
 
   private void emitRows() {
     if (outcomes.hasRows()) {
-      output.collect(new StreamRecord<>(outcomes.takeRows()));
+      Rows rows = outcomes.takeRows();
+      observer.decided(rows);
+      output.collect(new StreamRecord<>(rows));
     }
   }
 
   private long emitClosedWatermark() {
+    observer.flush();
     long closed = records.closedWatermark(clock.watermark());
     if (closed != Times.NONE) {
       output.emitWatermark(new Watermark(schedule.lastClosedOrderTime(closed)));

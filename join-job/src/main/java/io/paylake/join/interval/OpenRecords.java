@@ -15,17 +15,20 @@ final class OpenRecords {
   private final Schedule schedule;
   private final BlockStore store;
   private final Outcomes outcomes;
+  private final JoinObserver observer;
   private final SliceCloser closer;
   private final Map<Integer, Shard> shards = new HashMap<>();
   private final PriorityQueue<Slice> byClosing =
       new PriorityQueue<>(Comparator.comparingLong(slice -> slice.id));
   private long earliestTime = Long.MAX_VALUE;
 
-  OpenRecords(Rules rules, Schedule schedule, BlockStore store, Outcomes outcomes) {
+  OpenRecords(
+      Rules rules, Schedule schedule, BlockStore store, Outcomes outcomes, JoinObserver observer) {
     this.latenessMillis = rules.latenessMillis();
     this.schedule = schedule;
     this.store = store;
     this.outcomes = outcomes;
+    this.observer = observer;
     this.closer = new SliceCloser(new Settlement(rules, schedule, outcomes), outcomes);
   }
 
@@ -33,7 +36,11 @@ final class OpenRecords {
   void adopt(int number) throws Exception {
     var shard = new Shard(number, schedule, store, byClosing::add);
     shards.put(number, shard);
-    shard.restore(fact -> outcomes.opened(fact.isPayment()));
+    shard.restore(
+        fact -> {
+          outcomes.opened(fact.isPayment());
+          observer.restored(number, fact);
+        });
   }
 
   void add(Batch batch, long watermark) throws Exception {
@@ -47,6 +54,7 @@ final class OpenRecords {
         boolean straggler = payment && watermark > time + latenessMillis;
         shard.file(record, straggler ? new Arrival(watermark, record.position()) : null);
         outcomes.opened(payment);
+        observer.arrived(batch.shard(), record);
         earliestTime = Math.min(earliestTime, time);
       }
     }

@@ -55,7 +55,8 @@ final class JoinTimeline implements AutoCloseable {
       var start = ClockState.startingAt(Times.NONE, Times.NONE);
       var subtask =
           new KeyedOneInputStreamOperatorTestHarness<Integer, Delivery, Rows>(
-              new IntervalJoin(Rules.DEFAULT, RunMode.LIVE, start),
+              new IntervalJoin(
+                  Rules.DEFAULT, RunMode.LIVE, start, (task, clock, output) -> JoinObserver.NONE),
               delivery -> Shards.key(((Delivery.ForShard) delivery).shard()),
               Types.INT,
               Shards.COUNT,

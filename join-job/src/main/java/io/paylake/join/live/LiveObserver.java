@@ -1,0 +1,102 @@
+package io.paylake.join.live;
+
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.ingest.delivery.PackedFact;
+import io.paylake.ingest.time.RunMode;
+import io.paylake.join.clock.EventClock;
+import io.paylake.join.flow.Rows;
+import io.paylake.join.interval.JoinObserver;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** Turns what one subtask of the join sees into updates. A stale arrival costs one comparison. */
+final class LiveObserver implements JoinObserver {
+  private static final int RECORDS_IN_ONE_UPDATE = 20_000;
+
+  private final Freshness freshness;
+  private final RunMode mode;
+  private final EventClock clock;
+  private final LongSupplier wallClock;
+  private final Consumer<Update> out;
+  private final Provisional provisional;
+
+  /** A run before this one may have alerted orders up to this time, however stale they are now. */
+  private final long resumedAt;
+
+  private Update update;
+  private int recordsInUpdate;
+  private long firstRecord;
+
+  LiveObserver(
+      Freshness freshness,
+      RunMode mode,
+      Update.Sender sender,
+      EventClock clock,
+      LongSupplier wallClock,
+      Consumer<Update> out) {
+    this.freshness = freshness;
+    this.mode = mode;
+    this.clock = clock;
+    this.wallClock = wallClock;
+    this.out = out;
+    this.provisional = new Provisional(freshness.rules());
+    this.resumedAt = sender.startWatermark() == Times.NONE ? Times.NONE : wallClock.getAsLong();
+    this.update = new Update(sender);
+    this.firstRecord = freshness.firstRecord(wallClock.getAsLong());
+  }
+
+  @Override
+  public void restored(int shard, PackedFact fact) {
+    follow(shard, fact, Times.NONE);
+  }
+
+  @Override
+  public void arrived(int shard, PackedFact fact) {
+    follow(shard, fact, clock.watermark());
+  }
+
+  private void follow(int shard, PackedFact fact, long watermark) {
+    // A drain moves the watermark past deadlines that are still to come.
+    if (fact.time() >= firstRecord && mode != RunMode.DRAIN) {
+      provisional.add(shard, fact, watermark, update);
+      counted(1);
+    }
+  }
+
+  @Override
+  public void decided(Rows rows) {
+    for (Verdict verdict : rows.orders()) {
+      update.storedUsers.add(verdict, 1);
+      long time = verdict.order().time();
+      if (verdict.paidInTime() && (time >= firstRecord || time <= resumedAt)) {
+        update.overdue.add(verdict);
+      }
+    }
+    rows.payments().forEach(update.storedPayments::add);
+    counted(rows.orders().size());
+  }
+
+  @Override
+  public void flush() {
+    long now = wallClock.getAsLong();
+    firstRecord = freshness.firstRecord(now);
+    update.heardUntil = clock.heardUntil();
+    update.suspectUntil = clock.suspectUntil();
+    provisional.advance(clock.watermark(), freshness.firstDeadline(now), update);
+    send();
+  }
+
+  private void counted(int records) {
+    recordsInUpdate += records;
+    if (recordsInUpdate >= RECORDS_IN_ONE_UPDATE) {
+      send();
+    }
+  }
+
+  private void send() {
+    out.accept(update);
+    update = new Update(update.sender);
+    recordsInUpdate = 0;
+  }
+}

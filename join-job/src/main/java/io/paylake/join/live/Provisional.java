@@ -1,0 +1,115 @@
+package io.paylake.join.live;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.Rules;
+import io.paylake.ingest.delivery.PackedFact;
+import io.paylake.join.live.publish.Sums;
+import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectSortedMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.List;
+
+/** Judges an order id each time that one of its records arrives, and again at its deadline. */
+final class Provisional {
+  /** Deadlines are rounded up to this, which is the most that it delays an alert. */
+  private static final long DEADLINE_STEP_MILLIS = 50;
+
+  private final Rules rules;
+  private final RecentRecords records = new RecentRecords();
+
+  /** The keys of unpaid orders, by the first step after their deadline. */
+  private final Long2ObjectSortedMap<LongArrayList> due = new Long2ObjectAVLTreeMap<>();
+
+  Provisional(Rules rules) {
+    this.rules = rules;
+  }
+
+  /** Takes a record, and adds to an update the difference that it makes. */
+  void add(int shard, PackedFact packed, long watermark, Update update) {
+    long key = RecentRecords.key(shard, packed);
+    if (!records.add(key, packed)) {
+      return;
+    }
+    List<Fact> facts = records.get(key);
+    List<Fact> earlier = facts.subList(1, facts.size());
+    String orderId = facts.get(0).orderId();
+    earlier.removeIf(
+        fact ->
+            fact instanceof Order order && watermark > deadline(order) + rules.latenessMillis());
+    Standing before = Standing.of(orderId, earlier, rules);
+    Standing after = Standing.of(orderId, facts, rules);
+    count(before, after, -1, update);
+    count(after, before, 1, update);
+    for (Verdict verdict : after.verdicts()) {
+      Order order = verdict.order();
+      if (!verdict.paidInTime() && !before.hasUnpaid(order)) {
+        due.computeIfAbsent(stepAfter(order), unused -> new LongArrayList()).add(key);
+      } else if (verdict.paidInTime() && watermark > deadline(order)) {
+        update.overdue.add(verdict);
+      }
+    }
+  }
+
+  /** Counts what one standing has and the other has not. */
+  private static void count(Standing standing, Standing other, int sign, Update update) {
+    for (Verdict verdict : standing.verdicts()) {
+      if (!other.verdicts().contains(verdict)) {
+        Sums sums = Sums.of(verdict);
+        update.minutes.add(Totals.groupOf(verdict.order()), sign > 0 ? sums : sums.negated());
+        update.users.add(verdict, sign);
+      }
+    }
+    for (Payment payment : standing.payments()) {
+      if (!other.payments().contains(payment)) {
+        Sums sums = Sums.of(payment);
+        update.payments.add(Totals.groupOf(payment), sign > 0 ? sums : sums.negated());
+      }
+    }
+  }
+
+  /**
+   * Adds the orders still unpaid whose deadline the update's time has passed, unless it is stale.
+   */
+  void advance(long watermark, long firstDeadline, Update update) {
+    while (!due.isEmpty() && due.firstLongKey() <= update.heardUntil) {
+      long step = due.firstLongKey();
+      LongArrayList keys = due.remove(step);
+      if (step > firstDeadline) {
+        keys.forEach(key -> findUnpaid(key, step, update));
+      }
+    }
+    if (watermark != Times.NONE) {
+      // These closed while payments were missing. Theirs will be late, so no alert can be sure.
+      due.headMap(watermark - rules.latenessMillis()).clear();
+      records.dropBefore(watermark - rules.sealDelayMillis() - DEADLINE_STEP_MILLIS);
+    }
+  }
+
+  private void findUnpaid(long key, long step, Update update) {
+    List<Fact> facts = records.get(key);
+    if (facts.size() == RecentRecords.MOST_FOR_ONE_KEY) {
+      return;
+    }
+    for (Fact fact : facts) {
+      if (fact instanceof Order order && stepAfter(order) == step) {
+        for (Verdict verdict : Standing.of(order.orderId(), facts, rules).verdicts()) {
+          if (!verdict.paidInTime() && verdict.order().equals(order)) {
+            update.overdue.add(verdict);
+          }
+        }
+      }
+    }
+  }
+
+  private long deadline(Order order) {
+    return order.time() + rules.windowMillis();
+  }
+
+  private long stepAfter(Order order) {
+    return (Math.floorDiv(deadline(order), DEADLINE_STEP_MILLIS) + 1) * DEADLINE_STEP_MILLIS;
+  }
+}
