@@ -24,7 +24,7 @@ public record Jvms(List<String> options) {
 
   /** Adds the launcher's class archive. Peers have none, so comparisons go without. */
   public Jvms withClassArchive() {
-    return with("-XX:SharedArchiveFile=" + built("launcher/classes.jsa"), "-Xlog:cds*=off");
+    return with("-XX:SharedArchiveFile=" + built("launcher/classes.jsa"));
   }
 
   public List<String> paylake(String... args) {

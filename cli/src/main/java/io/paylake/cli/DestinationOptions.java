@@ -9,12 +9,15 @@ import io.paylake.cli.traffic.SampleConfig;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.SourceConfig;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -77,6 +80,9 @@ final class DestinationOptions {
       if (format != Format.JSON) {
         throw new ConfigException("--format csv is for files. Kafka is sent JSON.");
       }
+      if (config != null) {
+        requireReadable(config, Format.JSON);
+      }
       return config == null
           ? KafkaDestination.at(Objects.requireNonNull(servers), partitions)
           : new KafkaDestination(
@@ -87,6 +93,7 @@ final class DestinationOptions {
     if (formatOf(orders) != formatOf(payments)) {
       throw unusable(config, Input.PAYMENTS);
     }
+    requireReadable(config, formatOf(orders));
     return new FileDestination(orders, payments, formatOf(orders));
   }
 
@@ -103,6 +110,24 @@ final class DestinationOptions {
   void claim(Path file) {
     if (Files.exists(file) && !overwrite) {
       throw new ConfigException(file + " exists. Add --overwrite to replace it.");
+    }
+  }
+
+  /** The printed answer holds only if the configuration reads the records as they are meant. */
+  private static void requireReadable(Config config, Format written) {
+    for (Input input : Input.values()) {
+      MappingConfig mapping = config.input(input).mapping();
+      Set<String> obstacles = new TreeSet<>(mapping.meaning().keySet());
+      obstacles.remove("time-zone");
+      if (mapping.format() != null && !mapping.format().name().equals(written.name())) {
+        obstacles.add("format");
+      }
+      if (!obstacles.isEmpty()) {
+        throw new ConfigException(
+            ("%s: %s sets %s, but generate writes plain %s with the default fields."
+                    + " Remove that, or use --to or --kafka.")
+                .formatted(config.file(), input.label(), String.join(", ", obstacles), written));
+      }
     }
   }
 

@@ -42,6 +42,9 @@ record Failures(PrintWriter err, Logs logs) {
     }
     String root = chain.get(chain.size() - 1).toString().lines().findFirst().orElse("");
     err.println("paylake failed: " + root);
+    if (chain.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+      err.println("Give it more memory, as in PAYLAKE_JAVA_OPTS=-Xmx8g.");
+    }
     logs.save().ifPresent(file -> err.println("Details are in " + file));
     return ExitCode.SOFTWARE;
   }

@@ -66,7 +66,7 @@ public final class Paylake {
             .setParameterExceptionHandler((e, unused) -> failures.reportUsage(e))
             .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e))
             .execute(args);
-      } catch (LinkageError e) {
+      } catch (LinkageError | VirtualMachineError e) {
         return failures.report(e);
       }
     } finally {

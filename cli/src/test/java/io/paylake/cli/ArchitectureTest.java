@@ -27,7 +27,6 @@ class ArchitectureTest {
   void modulesUseOnlyThoseBelowThem() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
-        .withOptionalLayers(true)
         .layer("common")
         .definedBy("io.paylake.common..")
         .layer("ingest")

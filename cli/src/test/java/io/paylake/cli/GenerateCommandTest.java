@@ -2,11 +2,16 @@ package io.paylake.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.traffic.Comparison;
 import io.paylake.cli.traffic.Traffic;
+import io.paylake.cli.traffic.Truth;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -68,8 +73,50 @@ class GenerateCommandTest {
   }
 
   @Test
+  void refusesAConfigurationThatCouldNotReadTheTraffic() throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("paylake.yaml"),
+            """
+            orders: {files: orders.csv, fields: {time: created}}
+            payments: {files: payments.csv}
+            warehouse: {path: warehouse}
+            """);
+
+    Cli.Result result = Cli.run("generate", "-c", config);
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("orders sets fields.time");
+    assertThat(folder.resolve("orders.csv")).doesNotExist();
+  }
+
+  @Test
+  void damagedCsvRowsAreRejectedAndTheRestGivesTheTruth() {
+    Traffic traffic = Traffic.shop().orders(2000).late(0.05).duplicates(0.1).dirty(0.05).build();
+    Cli.ok(
+        "generate",
+        "--to",
+        folder,
+        "--format=csv",
+        "--orders=2000",
+        "--late=5%",
+        "--duplicates=10%",
+        "--dirty=5%",
+        "--start",
+        Instant.ofEpochMilli(traffic.start()));
+
+    Path config = folder.resolve("paylake.yaml");
+    Cli.ok("run", "--drain", "-c", config);
+
+    try (Warehouse warehouse = Warehouse.open(Config.load(config))) {
+      assertThat(Comparison.of(traffic, warehouse))
+          .isEqualTo(new Comparison(2000 + Truth.of(traffic).payments(), List.of(), List.of()));
+      assertThat(warehouse.rejects().rows()).isNotEmpty();
+    }
+  }
+
+  @Test
   void realTimeSendsNothingEarly() throws IOException {
-    // The one order is due within two seconds from now, and this seed's is never paid.
     Instant start = Instant.now().plusMillis(500);
     Cli.ok(
         "generate",
