@@ -11,8 +11,6 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
-import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.stream.StreamStatus;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,9 +53,10 @@ class AdviseCommandTest {
     var pipeline =
         Pipeline.onKafka(folder, TestKafka.shared(), 1)
             .setBoth("watermark", "{emit-interval: 10ms}")
-            .set("checkpoints.interval", "50ms")
+            .set("checkpoints.interval", "1h")
             .set("flink", "{parallelism.default: 1}");
     playAsLive(pipeline, traffic());
+    // Whether a payment is late shows only when its hold ends.
     pipeline.ok("run", "--drain", "--no-reconcile");
 
     List<String> actual =
@@ -99,10 +98,9 @@ class AdviseCommandTest {
     return arrivals;
   }
 
-  /** Each step waits for the commit of the one before, so that the watermark keeps up. */
+  /** Each step waits until the one before is read, so that the watermark keeps up. */
   private static void playAsLive(Pipeline pipeline, TreeMap<Long, Fact> arrivals) throws Exception {
     try (StreamRun run = pipeline.start();
-        Warehouse warehouse = Warehouse.open(pipeline.config());
         var producer = TestKafka.shared().producer(Map.of())) {
       for (long from = arrivals.firstKey(); from <= arrivals.lastKey(); from += STEP) {
         arrivals
@@ -111,18 +109,12 @@ class AdviseCommandTest {
         producer.flush();
         long sent = arrivals.headMap(from + STEP).size();
         long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
-        while (rowsRead(warehouse) < sent) {
+        while (run.rowsRead() < sent) {
           assertThat(System.nanoTime()).isLessThan(deadline);
           LockSupport.parkNanos(Duration.ofMillis(30).toNanos());
         }
       }
       Pipeline.stop(run);
     }
-  }
-
-  private static long rowsRead(Warehouse warehouse) {
-    return StreamStatus.read(warehouse).latest().values().stream()
-        .mapToLong(row -> row.progress().counts().read())
-        .sum();
   }
 }

@@ -12,6 +12,7 @@ import io.paylake.common.Order;
 import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -145,6 +146,18 @@ class QueryCommandTest {
     assertThat(database.lines("SELECT order_id, deadline FROM paid_after_deadline"))
         .containsExactly("slow,2026-03-02T14:40:00+05:30");
     assertThat(database.lines("SELECT order_id FROM orphan_payments")).containsExactly("nobody");
+  }
+
+  @Test
+  void remoteFilesAreReadThroughTheCatalogsFileIo(@TempDir Path folder) {
+    String warehouse =
+        "warehouse: {path: ., catalog: {type: jdbc, uri: 'jdbc:sqlite:%s', warehouse: 'mem://w', io-impl: %s}}"
+            .formatted(folder.resolve("catalog.db"), InMemoryFileIO.class.getName());
+    try (var remote = new Shop(folder, "[]", warehouse)) {
+      remote.store(order("far", at("10:00"))).progress();
+      assertThat(remote.run("query", "SELECT order_id FROM orders", "--format=csv").out())
+          .isEqualTo("order_id\nfar\n");
+    }
   }
 
   @Test

@@ -52,8 +52,10 @@ public final class Shop implements AutoCloseable {
         """
         orders: {files: orders.csv, dimensions: %s}
         payments: {files: payments.csv}
-        warehouse: {path: warehouse}
         """;
+    if (Stream.of(lines).noneMatch(line -> line.startsWith("warehouse:"))) {
+      yaml += "warehouse: {path: warehouse}\n";
+    }
     try {
       Files.createDirectories(folder);
       Files.writeString(file, yaml.formatted(orderDimensions) + String.join("\n", lines));

@@ -21,8 +21,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -171,15 +174,23 @@ class StatusCommandTest {
             assertThat(status.at("/inputs/orders/partitions/1/state").asText()).isEqualTo("idle");
             assertThat(status.at("/flink/steps").size()).isGreaterThan(2);
           });
+      pipeline.ok("verify");
       Pipeline.stop(run);
     }
     assertThat(folder.resolve("warehouse/paylake/seals/sealed/2026-03-02T10/_SUCCESS")).exists();
 
+    try (var admin = kafka.admin()) {
+      var retention = new ConfigEntry("retention.ms", Long.toString(3 * Times.DAY));
+      var change = List.of(new AlterConfigOp(retention, AlterConfigOp.OpType.SET));
+      var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+      TestKafka.await(admin.incrementalAlterConfigs(Map.of(resource, change)).all());
+    }
     long sent = now - 2 * Times.DAY;
     kafka.send(List.of(pipeline.record(order("c", at("11:32")), 0, sent)));
     JsonNode stopped = json(pipeline.run("status", "--format", "json"));
     assertThat(stopped.path("cause").asText()).isEqualTo("stopped");
     assertThat(stopped.at("/inputs/orders/lag").asLong()).isEqualTo(1);
+    Pipeline.await(() -> assertThat(pipeline.run("status").out()).containsPattern("orders .* 24h"));
 
     try (var admin = kafka.admin()) {
       var unread = Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(3));

@@ -187,11 +187,8 @@ class UpkeepTest {
   }
 
   @Test
-  void suspectHourGetsItsSuccessMarkerOnlyOnceCleared() throws IOException {
-    try (var shop = new Shop(folder)) {
-      Path file = folder.resolve("paylake.yaml");
-      Files.writeString(
-          file, Files.readString(file).replace("path:", "success-markers: true, path:"));
+  void suspectHourGetsItsSuccessMarkerOnlyOnceCleared() {
+    try (var shop = new Shop(folder, "[]", "warehouse: {path: warehouse, success-markers: true}")) {
       shop.progress()
           .seal(at("09:00"), at("09:00"))
           .seal(at("10:00"), at("10:00"), Seal.Flag.SUSPECT)

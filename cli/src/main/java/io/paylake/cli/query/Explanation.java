@@ -86,7 +86,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
         database.lines("SELECT DISTINCT written_at FROM corrections WHERE run_id = ?", run);
     line(
         "written by",
-        run.isEmpty() ? "the stream" : "run " + run + (when.isEmpty() ? "" : " at " + when.get(0)));
+        run.isEmpty() ? "the stream" : run + (when.isEmpty() ? "" : " at " + when.get(0)));
   }
 
   /** Judges a payment against the order of this id that is nearest in time. */

@@ -200,14 +200,18 @@ record Causes(Status status) {
     if (!running() || orders == null || payments == null || !payments.idle() || orders.idle()) {
       return null;
     }
-    // Open orders are those of the last window, at least, and any payment of it is still held.
+    Counts paid = payments.progress().counts();
+    Counts placed = orders.progress().counts();
+    double expected =
+        (double) orders.recent().usable() * paid.usable() / Math.max(1, placed.usable());
+    // The join holds a window's worth of each input, so it shows a longer silence than the span.
     boolean unanswered =
-        payments.progress().counts().open() == 0
-            && orders.progress().counts().open() >= 2 * ROWS_TO_JUDGE;
+        (payments.recent().read() == 0 && expected >= ROWS_TO_JUDGE)
+            || (paid.open() == 0 && placed.open() >= 2 * ROWS_TO_JUDGE);
     return unanswered
         ? of(
             Cause.PAYMENTS_SILENT,
-            "Payments are silent (their watermark: %s) while orders flow, so these hours will be"
+            "Payments are silent (their watermark: %s) while orders flow, so these hours may become"
                 + " suspect; check the payments' producer.",
             Times.format(payments.progress().watermark()))
         : null;

@@ -24,11 +24,12 @@ public record FlinkJob(String address, String state, String failure, List<Step> 
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
-   * A chain of operators. The shares are those of its worst subtask.
+   * A chain of operators.
    *
+   * @param backPressured the share of time that its worst subtask waits for the next step
    * @param skew the bytes that its fullest subtask received, over the mean; 1 is even
    */
-  public record Step(String name, double backPressured, double busy, double skew) {}
+  public record Step(String name, double backPressured, double skew) {}
 
   /** Returns null when no Flink with this warehouse's job answers at the address. */
   static @Nullable FlinkJob ask(String address, String warehouseId) {
@@ -75,14 +76,13 @@ public record FlinkJob(String address, String state, String failure, List<Step> 
               job
                   + "/vertices/"
                   + vertex.path("id").asText()
-                  + "/subtasks/metrics?get=backPressuredTimeMsPerSecond,busyTimeMsPerSecond,numBytesIn");
+                  + "/subtasks/metrics?get=backPressuredTimeMsPerSecond,numBytesIn");
       if (!metrics.isEmpty()) {
         double meanBytes = value(metrics, "numBytesIn", "avg");
         steps.add(
             new Step(
                 vertex.path("name").asText(),
                 value(metrics, "backPressuredTimeMsPerSecond", "max") / 1000,
-                value(metrics, "busyTimeMsPerSecond", "max") / 1000,
                 meanBytes == 0 ? 1 : value(metrics, "numBytesIn", "max") / meanBytes));
       }
     }

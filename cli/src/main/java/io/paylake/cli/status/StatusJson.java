@@ -79,7 +79,6 @@ public final class StatusJson {
           .addObject()
           .put("name", step.name())
           .put("back_pressured", step.backPressured())
-          .put("busy", step.busy())
           .put("skew", step.skew());
     }
   }

@@ -37,7 +37,7 @@ public record StatusText(Status status, PrintWriter out) {
     line("suspect hours", TextTable.count(hours.suspect()));
     line(
         "to reconcile",
-        "%s hours, %s late records"
+        "hours: %s, late records: %s"
             .formatted(
                 TextTable.count(hours.unreconciled()), TextTable.count(hours.pendingRecords())));
     if (!status.inputs().isEmpty()) {
@@ -84,12 +84,11 @@ public record StatusText(Status status, PrintWriter out) {
   }
 
   private static TextTable steps(FlinkJob job) {
-    var table = new TextTable("step", "back-pressured", "busy", "skew");
+    var table = new TextTable("step", "back-pressured", "skew");
     for (FlinkJob.Step step : job.steps()) {
       table.row(
           step.name(),
           Math.round(100 * step.backPressured()) + "%",
-          Math.round(100 * step.busy()) + "%",
           String.format(Locale.ROOT, "%.1fx", step.skew()));
     }
     return table;

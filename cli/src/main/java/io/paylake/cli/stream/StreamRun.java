@@ -112,6 +112,11 @@ public final class StreamRun implements AutoCloseable {
     return RunSummary.of(config, warehouse, launch.before(), startedAt, options.mode(), complete);
   }
 
+  /** Returns the rows that the sources have read so far, committed or not. */
+  public long rowsRead() throws Exception {
+    return job.look().rowsRead();
+  }
+
   private boolean stopWithSavepoint() throws InterruptedException {
     try {
       job.stopWithSavepoint().get();
