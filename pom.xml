@@ -23,7 +23,9 @@
     <module>warehouse</module>
     <module>join-job</module>
     <module>lateness-reconcile</module>
+    <module>cluster</module>
     <module>cli</module>
+    <module>dist</module>
     <module>bench</module>
     <module>bench/peers</module>
   </modules>
@@ -36,6 +38,7 @@
     <iceberg.version>1.12.0</iceberg.version>
     <kafka.version>4.2.0</kafka.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <aws.version>2.59.7</aws.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -78,6 +81,11 @@
       <dependency>
         <groupId>io.paylake</groupId>
         <artifactId>paylake-lateness-reconcile</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -292,6 +300,14 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -40,20 +40,26 @@ unlock() {
   trap - EXIT
 }
 
-# maven_build FOLDER MODULE: compiles a module without its tests, and writes FOLDER/classpath.
-# The project's jars are copied, so that a later build never rewrites one that a JVM has open.
-maven_build() {
-  local folder=$1 module=$2 classpath='' jar jars
+# maven FOLDER ARGUMENT...: runs Maven. FOLDER is stale until the caller renames started to stamp.
+maven() {
+  local folder=$1
+  shift
   command -v mvn >/dev/null || fail "Building paylake needs Maven, but mvn is not on the PATH."
   mkdir -p "$folder"
   rm -f "$folder/stamp"
   echo "$root" >"$folder/started"
-  (cd "$root" && mvn -B -q -pl "$module" -am -Dmaven.test.skip -DincludeScope=runtime \
-    -Dmdep.outputFile=target/runtime.classpath test-compile jar:jar dependency:build-classpath) \
-    </dev/null >"$folder/build.log" 2>&1 || {
+  (cd "$root" && mvn -B -q "$@") </dev/null >"$folder/build.log" 2>&1 || {
     head -n 30 "$folder/build.log" >&2
     fail "The build failed. Its output is in $folder/build.log."
   }
+}
+
+# maven_build FOLDER MODULE: compiles a module without its tests, and writes FOLDER/classpath.
+# The project's jars are copied, so that a later build never rewrites one that a JVM has open.
+maven_build() {
+  local folder=$1 module=$2 classpath='' jar jars
+  maven "$folder" -pl "$module" -am -Dmaven.test.skip -DincludeScope=runtime \
+    -Dmdep.outputFile=target/runtime.classpath test-compile jar:jar dependency:build-classpath
   rm -f "$folder"/*.jar
   IFS=: read -r -a jars <<<"$(<"$root/$module/target/runtime.classpath")"
   for jar in "$root/$module"/target/paylake-*[0-9].jar "${jars[@]}"; do

@@ -23,6 +23,10 @@
       <artifactId>paylake-lateness-reconcile</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-cluster</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
     </dependency>

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       InitCommand.class,
       CheckCommand.class,
       RunCommand.class,
+      StopCommand.class,
       ReconcileCommand.class,
       LoadCommand.class,
       GenerateCommand.class,
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       WaitCommand.class,
       AdviseCommand.class,
+      CompletionCommand.class,
       HelpCommand.class,
     })
 public final class Paylake {

@@ -1,6 +1,7 @@
 package io.paylake.cli;
 
 import io.paylake.cli.batch.LiveCorrections;
+import io.paylake.cli.batch.Reconcilers;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Spec;
 final class ReconcileCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ConfigOption configOption;
+  @Mixin ClusterOption clusterOption;
 
   @Option(names = "--dry-run", description = "Report what would change, and change nothing.")
   boolean dryRun;
@@ -50,7 +52,7 @@ final class ReconcileCommand implements Callable<Integer> {
   ReportFormat format = ReportFormat.TEXT;
 
   @Override
-  public Integer call() {
+  public Integer call() throws Exception {
     Config config = configOption.load();
     PrintWriter out = spec.commandLine().getOut();
     var request =
@@ -64,7 +66,8 @@ final class ReconcileCommand implements Callable<Integer> {
       if (!dryRun) {
         LiveCorrections.catchUp(config);
       }
-      format.print(new Reconciler(config).reconcile(request), out);
+      format.print(
+          Reconcilers.with(config, clusterOption.address(), job -> job.reconcile(request)), out);
       if (!dryRun) {
         LiveCorrections.publish(config, spec.commandLine().getErr());
       }

@@ -1,7 +1,9 @@
 package io.paylake.cli;
 
 import io.paylake.cli.batch.LiveCorrections;
+import io.paylake.cli.batch.Reconcilers;
 import io.paylake.cli.batch.ReportFormat;
+import io.paylake.cli.stream.ClusterRun;
 import io.paylake.cli.stream.RunOptions;
 import io.paylake.cli.stream.RunSummary;
 import io.paylake.cli.stream.StopSignal;
@@ -30,6 +32,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ConfigOption configOption;
+  @Mixin ClusterOption clusterOption;
 
   @Option(
       names = "--once",
@@ -73,17 +76,22 @@ final class RunCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
     RunMode mode = drain ? RunMode.DRAIN : once ? RunMode.ONCE : RunMode.LIVE;
+    var options = new RunOptions(mode, recover, acceptGap, savepoint());
+    String cluster = clusterOption.address();
+    if (cluster != null && mode == RunMode.LIVE) {
+      ClusterRun.detach(config, options, cluster, out, err);
+      return 0;
+    }
     RunSummary summary;
     try (StopSignal stop = StopSignal.install(err);
-        StreamRun run =
-            StreamRun.start(config, new RunOptions(mode, recover, acceptGap, savepoint()), err)) {
+        StreamRun run = StreamRun.start(config, options, cluster, err)) {
       summary = run.await(stop::requested);
     }
     summary.print(out, err);
     if (drain && !noReconcile && summary.complete()) {
       out.println();
       LiveCorrections.catchUp(config);
-      ReportFormat.TEXT.print(new Reconciler(config).reconcile(), out);
+      ReportFormat.TEXT.print(Reconcilers.with(config, cluster, Reconciler::reconcile), out);
       LiveCorrections.publish(config, err);
     }
     return 0;

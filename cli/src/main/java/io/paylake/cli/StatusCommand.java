@@ -18,6 +18,7 @@ import picocli.CommandLine.Spec;
 final class StatusCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private ConfigOption config;
+  @Mixin private ClusterOption cluster;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private Format format = Format.TEXT;
@@ -29,7 +30,7 @@ final class StatusCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Status status = Status.read(config.load(), System.currentTimeMillis());
+    Status status = Status.read(config.load(), cluster.address(), System.currentTimeMillis());
     Diagnosis diagnosis = Diagnosis.of(status);
     PrintWriter out = spec.commandLine().getOut();
     if (format == Format.JSON) {

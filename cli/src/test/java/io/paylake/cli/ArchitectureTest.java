@@ -37,6 +37,8 @@ class ArchitectureTest {
         .definedBy("io.paylake.join..")
         .layer("reconcile")
         .definedBy("io.paylake.reconcile..")
+        .layer("cluster")
+        .definedBy("io.paylake.cluster..")
         .layer("cli")
         .definedBy("io.paylake.cli..")
         .whereLayer("common")
@@ -49,6 +51,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("common", "ingest", "warehouse")
         .whereLayer("reconcile")
         .mayOnlyAccessLayers("common", "ingest", "warehouse")
+        .whereLayer("cluster")
+        .mayOnlyAccessLayers("common", "ingest", "warehouse", "join", "reconcile")
         .ensureAllClassesAreContainedInArchitecture()
         .check(classes);
   }

@@ -6,6 +6,7 @@ import io.paylake.common.config.WarehouseConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +20,8 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 final class Catalogs {
   private static final String NAME = "paylake";
   private static final String DATABASE = "catalog.db";
+
+  private static final String S3_FILE_IO = "org.apache.iceberg.aws.s3.S3FileIO";
 
   private Catalogs() {}
 
@@ -93,19 +96,28 @@ final class Catalogs {
           "warehouse.catalog names no kind of catalog. Add type (such as rest or jdbc) or"
               + " catalog-impl.");
     }
-    if (LocalFileIO.isLocal(properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))) {
+    String location = properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
+    if (LocalFileIO.isLocal(location)) {
       properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalFileIO.class.getName());
+    } else if (location.matches("s3[an]?://.*")) {
+      properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, S3_FILE_IO);
+    }
+    if (properties.getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:")) {
+      JdbcAccess.prepare(properties);
     }
     try {
       String name = properties.getOrDefault("name", NAME);
       return CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
     } catch (RuntimeException e) {
+      String address = properties.getOrDefault(CatalogProperties.URI, "");
       // The cause is dropped, since drivers repeat the address with its password.
       String reason = String.valueOf(e.getMessage());
-      String address = properties.get(CatalogProperties.URI);
+      if (e.getCause() instanceof SQLException refusal && address.startsWith("jdbc:postgresql:")) {
+        reason = String.valueOf(refusal.getMessage()).replaceFirst("\\.$", "");
+      }
       throw new PaylakeException(
           "The catalog cannot be opened: %s. Check warehouse.catalog, and that the catalog is up."
-              .formatted(address == null ? reason : reason.replace(address, "its uri")));
+              .formatted(address.isEmpty() ? reason : reason.replace(address, "its uri")));
     }
   }
 }

@@ -41,11 +41,17 @@ public record Status(
   }
 
   public static Status read(Config config, long now) {
+    return read(config, null, now);
+  }
+
+  /** Asks the Flink at an address, if one is given, in place of the one that the lease names. */
+  public static Status read(Config config, @Nullable String cluster, long now) {
     try (Warehouse warehouse = Warehouse.open(config)) {
       StreamStatus stream = StreamStatus.read(warehouse);
       Lease lease = stream.lease();
       String id = StreamStatus.idOf(warehouse);
-      var job = aside(() -> lease == null ? null : FlinkJob.ask(lease.webAddress(), id));
+      String address = cluster != null ? cluster : lease != null ? lease.webAddress() : null;
+      var job = aside(() -> address == null ? null : FlinkJob.ask(address, id));
       Map<Input, ProgressRow> earlier = Baseline.read(warehouse, config, stream);
       var inputs =
           stream.latest().values().stream()

@@ -1,6 +1,8 @@
 package io.paylake.cli.stream;
 
 import io.paylake.cli.console.ProgressLine;
+import io.paylake.cluster.ClusterStream;
+import io.paylake.cluster.RemoteCluster;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.ingest.delivery.Shards;
@@ -24,6 +26,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One run of the streaming job, from its checks to its final commit. */
 public final class StreamRun implements AutoCloseable {
@@ -42,9 +45,19 @@ public final class StreamRun implements AutoCloseable {
   /** Checks that the job may start, and submits it. */
   public static StreamRun start(Config config, RunOptions options, PrintWriter err)
       throws Exception {
+    return start(config, options, null, err);
+  }
+
+  /** Does the same on the cluster at an address, if one is given. */
+  public static StreamRun start(
+      Config config, RunOptions options, @Nullable String address, PrintWriter err)
+      throws Exception {
+    ClusterRun.loadFileSystems(config);
     var resources = new ArrayDeque<AutoCloseable>();
     try {
-      return new StreamRun(config, options, err, resources);
+      return address == null
+          ? new StreamRun(config, options, err, resources)
+          : new StreamRun(config, options, address, err, resources);
     } catch (Exception e) {
       IOUtils.closeAllQuietly(resources);
       throw e;
@@ -79,6 +92,25 @@ public final class StreamRun implements AutoCloseable {
     if (options.mode() == RunMode.LIVE) {
       err.printf("Streaming into %s. Flink's web UI: %s%n", warehouse.describe(), web);
     }
+  }
+
+  private StreamRun(
+      Config config,
+      RunOptions options,
+      String address,
+      PrintWriter err,
+      Deque<AutoCloseable> resources)
+      throws Exception {
+    this.config = config;
+    this.options = options;
+    this.err = err;
+    this.resources = resources;
+    RemoteCluster cluster = keep(resources, RemoteCluster.at(address, config));
+    ClusterStream.Started started = ClusterRun.submit(config, options, cluster, err);
+    launch = started.launch();
+    notices = keep(resources, new RestartNotices());
+    job = cluster.job(started);
+    warehouse = keep(resources, Warehouse.open(config));
   }
 
   private static <T extends AutoCloseable> T keep(Deque<AutoCloseable> all, T resource) {
@@ -130,7 +162,7 @@ public final class StreamRun implements AutoCloseable {
     }
   }
 
-  /** Ends the job if it still runs, as a crash would: without a commit. */
+  /** Ends an embedded job if it still runs, as a crash would: without a commit. */
   @Override
   public void close() throws IOException {
     try {

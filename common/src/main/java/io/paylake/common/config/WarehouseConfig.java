@@ -32,6 +32,10 @@ public record WarehouseConfig(
     if (!section.has("path") && !section.has("catalog")) {
       throw root.error("warehouse", "is required, as in warehouse: {path: ./warehouse}.");
     }
+    if (section.text("path", "").matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*")
+        && section.passthrough("catalog").values().isEmpty()) {
+      throw section.mustBe("path", "a local folder, unless warehouse.catalog is set too");
+    }
     return new WarehouseConfig(
         section.has("path") ? section.resolve(section.text("path")) : null,
         section.passthrough("catalog"),

@@ -1,5 +1,6 @@
 package io.paylake.join.start;
 
+import io.paylake.common.config.ConfigException;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 
 /**
  * One warehouse's checkpoints and final savepoints: {@code <path>/<warehouse id>/epoch-<n>/}. In
@@ -19,7 +21,15 @@ final class CheckpointFolder {
   CheckpointFolder(String path, String warehouseId) throws IOException {
     Path base = path.startsWith("/") ? Path.fromLocalFile(new File(path)) : new Path(path);
     this.root = new Path(base, warehouseId);
-    this.files = root.getFileSystem();
+    try {
+      this.files = root.getFileSystem();
+    } catch (UnsupportedFileSystemSchemeException e) {
+      throw new ConfigException(
+          ("checkpoints.path is in a file system that Flink has no plugin for here (%s). Name a"
+                  + " folder, or set FLINK_PLUGINS_DIR to the plugins of a Flink distribution that"
+                  + " has it.")
+              .formatted(base.toUri().getScheme()));
+    }
   }
 
   Path ofEpoch(long epoch) {

@@ -16,7 +16,12 @@ public record Sizing(int parallelism, int chunkRows) implements Serializable {
 
   /** Fits the chunks to this process's heap. */
   public static Sizing forHeap(int parallelism) {
-    long rows = Runtime.getRuntime().maxMemory() / parallelism / HEAP_BYTES_PER_ROW;
+    return forSlots(parallelism, Runtime.getRuntime().maxMemory() / parallelism);
+  }
+
+  /** Fits the chunks to the heap that each task has. */
+  public static Sizing forSlots(int parallelism, long heapBytes) {
+    long rows = heapBytes / HEAP_BYTES_PER_ROW;
     return new Sizing(parallelism, (int) Math.min(MOST_CHUNK_ROWS, rows));
   }
 

@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A plain tar: nearly all of it is jars, which are compressed already. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>release</id>
+  <formats>
+    <format>tar</format>
+  </formats>
+  <files>
+    <file>
+      <source>bin/paylake</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../cli/src/main/resources/io/paylake/cli/jvm.options</source>
+      <outputDirectory>conf</outputDirectory>
+    </file>
+    <file>
+      <source>../cluster/target/paylake-job.jar</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>infra/**</include>
+      </includes>
+      <excludes>
+        <exclude>examples/**/warehouse/**</exclude>
+        <exclude>infra/**/.env</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+    </dependencySet>
+  </dependencySets>
+</assembly>
