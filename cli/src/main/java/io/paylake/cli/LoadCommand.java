@@ -1,12 +1,12 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.cli.stream.Troubles;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.join.live.LiveCorrections;
 import io.paylake.reconcile.Reconciler;
 import io.paylake.reconcile.Report;
 import io.paylake.reconcile.load.History;

@@ -1,10 +1,10 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.Reconcilers;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.join.live.LiveCorrections;
 import io.paylake.reconcile.Reconciler;
 import io.paylake.reconcile.Request;
 import java.io.PrintWriter;

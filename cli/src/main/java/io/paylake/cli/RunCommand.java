@@ -1,6 +1,5 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.LiveCorrections;
 import io.paylake.cli.batch.Reconcilers;
 import io.paylake.cli.batch.ReportFormat;
 import io.paylake.cli.stream.ClusterRun;
@@ -11,6 +10,7 @@ import io.paylake.cli.stream.StreamRun;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
+import io.paylake.join.live.LiveCorrections;
 import io.paylake.reconcile.Reconciler;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -1,11 +1,16 @@
 package io.paylake.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
+import io.paylake.join.live.LiveCorrections;
 import io.paylake.join.start.StartPoint;
+import io.paylake.reconcile.Reconciler;
 import io.paylake.reconcile.Report;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,7 +96,10 @@ public final class Main {
             "Reconcile cannot be an application with high availability, which would pair a"
                 + " recovered job with a new plan. Turn that off: a rerun finishes any run.");
       }
-      Report report = ClusterReconcile.reconciler(Config.load(file), context).reconcile();
+      Config config = Config.load(file);
+      Reconciler reconciler = ClusterReconcile.reconciler(config, context);
+      LiveCorrections.catchUp(config);
+      Report report = reconciler.reconcile();
       say(
           "Reconcile %s applied %,d late records and changed %,d verdicts. %,d are pending. %s"
               .formatted(
@@ -102,6 +110,7 @@ public final class Main {
                   report.readyUntil() == Times.NONE
                       ? "No hour is ready yet."
                       : "Reconciled until " + Times.format(report.readyUntil()) + "."));
+      LiveCorrections.publish(config, new PrintWriter(System.err, true, UTF_8));
       if (context.isApplication()) {
         context.runEmptyJob();
       }

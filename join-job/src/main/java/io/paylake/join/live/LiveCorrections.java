@@ -1,8 +1,7 @@
-package io.paylake.cli.batch;
+package io.paylake.join.live;
 
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
-import io.paylake.join.live.Corrections;
 import java.io.PrintWriter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
