@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  * How an input's bytes become orders or payments.
  *
  * @param format null for files whose extension tells it
+ * @param formatIsOfMessages whether it was chosen for Kafka, so that a file of history may differ
  * @param where for each source field, the values that keep a record; all fields must match
  * @param nullValues texts that stand for no value, in any field
  * @param avro set exactly when Avro is read from Kafka
  */
 public record MappingConfig(
     @Nullable Format format,
+    boolean formatIsOfMessages,
     FieldsConfig fields,
     Map<String, List<String>> where,
     List<Dimension> dimensions,
@@ -61,6 +63,7 @@ public record MappingConfig(
     Format format = readFormat(section);
     return new MappingConfig(
         format,
+        section.has("kafka"),
         FieldsConfig.read(section.section("fields"), input),
         readWhere(section.section("where")),
         readDimensions(section),

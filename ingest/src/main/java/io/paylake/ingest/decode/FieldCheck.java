@@ -5,32 +5,34 @@ import io.paylake.common.config.Format;
 import io.paylake.ingest.decode.file.FileRows;
 import io.paylake.ingest.decode.format.CsvFormat;
 import io.paylake.ingest.decode.mapping.NamedField;
-import java.util.Collections;
+import io.paylake.ingest.decode.row.Row;
+import io.paylake.ingest.decode.row.Value;
 import java.util.List;
 
-/** Refuses a file that lacks a field that the configuration names. */
+/** Refuses a file that lacks a field that the configuration names, or has a used one twice. */
 final class FieldCheck {
   private FieldCheck() {}
 
-  static void require(InputFile file, FileRows opened) {
+  static void require(InputFile file, FileRows opened, Row wanted) {
     List<String> columns = opened.columns();
     if (columns == null) {
       SourceRows.requireNamedFields(file);
       return;
     }
-    String source = file.path().toString();
+    boolean csv = opened.layout().format() == Format.CSV;
     for (NamedField field : NamedField.of(file.config(), file.input())) {
-      int matches =
-          opened.layout().format() == Format.CSV
-              ? CsvFormat.positionsOf(field.path(), columns).size()
-              : Collections.frequency(columns, field.path());
-      if (matches == 0) {
-        throw field.missing(file.config(), source, columns);
+      if (csv
+          ? CsvFormat.positionsOf(field.path(), columns).isEmpty()
+          : !columns.contains(field.path())) {
+        throw field.missing(file.config(), file.path().toString(), columns);
       }
+    }
+    for (Value field : csv ? wanted.values() : List.<Value>of()) {
+      int matches = CsvFormat.positionsOf(field.path(), columns).size();
       if (matches > 1) {
         throw new ConfigException(
-            "%s has %d columns called \"%s\", which %s names. Rename all but one."
-                .formatted(source, matches, field.path(), field.setting()));
+            "%s has %d columns called \"%s\", which %s reads. Rename all but one."
+                .formatted(file.path(), matches, field.path(), file.input().label()));
       }
     }
   }

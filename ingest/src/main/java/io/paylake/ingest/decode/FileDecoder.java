@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileDecoder implements Closeable {
   private final InputFile file;
   private final String name;
+  private final Slots slots = new Slots();
   private final Sink sink;
   private final FileRows rows;
   private final Queue<Reading> ready = new ArrayDeque<>();
@@ -31,7 +32,7 @@ public final class FileDecoder implements Closeable {
   private FileDecoder(InputFile file, Spellings spellings) {
     this.file = file;
     name = file.path().toString();
-    Slots slots = new Slots();
+
     sink =
         new Sink(
             file.input(),
@@ -47,7 +48,7 @@ public final class FileDecoder implements Closeable {
     InputFile file = new InputFile(config, input, path);
     FileDecoder decoder = new FileDecoder(file, Spellings.surveyedBy(() -> survey(file)));
     try {
-      FieldCheck.require(file, decoder.rows);
+      FieldCheck.require(file, decoder.rows, decoder.slots.current());
       return decoder;
     } catch (RuntimeException e) {
       decoder.close();

@@ -17,13 +17,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A file of an input, and the words for what can be wrong with it as a whole. */
 record InputFile(Config config, Input input, Path path) {
 
   FileRows open(Slots slots) throws IOException {
     MappingConfig mapping = config.input(input).mapping();
-    Format format = mapping.format() == null ? FileKinds.formatOf(path) : mapping.format();
+    Format format = format(mapping);
     if (path.toString().matches("(?is).*\\.(xlsx?|ods|numbers|zip)")) {
       throw new ConfigException(path + " is a workbook or an archive. Save or unpack it as CSV.");
     }
@@ -34,6 +35,18 @@ record InputFile(Config config, Input input, Path path) {
     }
     List<String> expected = NamedField.of(config, input).stream().map(NamedField::path).toList();
     return FileRows.open(path, format, mapping, expected, slots);
+  }
+
+  /** History that is loaded beside a topic goes by its name, unless it may be the topic's dump. */
+  private @Nullable Format format(MappingConfig mapping) {
+    Format stated = mapping.format();
+    Format named = FileKinds.formatOf(path);
+    if (stated == null || !mapping.formatIsOfMessages()) {
+      return stated == null ? named : stated;
+    }
+    boolean dump =
+        stated.isText() && (named == null || (named == Format.JSON && stated.isChangeLog()));
+    return dump ? stated : named;
   }
 
   PaylakeException failure(IOException e) {

@@ -3,6 +3,7 @@ package io.paylake.ingest.decode;
 import io.paylake.common.Input;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.ingest.Reading;
@@ -49,22 +50,29 @@ public final class RejectDecoder {
         stored == null
             ? new RejectContext(MessageRows.layoutOf(mapping), null)
             : RejectContext.of(bytes(stored));
+    RawLayout layout = layoutNow(context.layout(), position.sourceTime() == Times.NONE, mapping);
+    if (layout.format().isAvro() && mapping.avro() == null) {
+      return List.of(new Reading.Rejected(reject));
+    }
     List<Reading> readings = new ArrayList<>();
     decoders
         .computeIfAbsent(
-            new Kind(reject.input(), layoutNow(context.layout(), mapping)),
+            new Kind(reject.input(), layout),
             kind -> new MessageDecoder(config, kind.input(), kind.layout()))
         .decode(context.key(), bytes(raw), position, readings::add);
     return readings;
   }
 
-  /** The format may be the setting that was wrong, unless the row's own file settled it. */
-  private static RawLayout layoutNow(RawLayout then, MappingConfig mapping) {
+  /**
+   * The format may be the setting that was wrong, unless it is meant for another kind of source.
+   */
+  private static RawLayout layoutNow(RawLayout then, boolean fromFile, MappingConfig mapping) {
     RawLayout stated = MessageRows.layoutOf(mapping);
     boolean settled =
         mapping.format() == null
+            || fromFile == mapping.formatIsOfMessages()
             || !then.header().isEmpty()
-            || (!stated.format().isText() && (then.utf8() || mapping.avro() == null));
+            || (fromFile && !stated.format().isText());
     if (settled) {
       return then;
     }

@@ -17,6 +17,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
+import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.Reading;
@@ -82,6 +83,7 @@ class TextFileTest {
         "Orders, March 2026\n\"Exported by; the shop\",,,\n\n" + CSV,
         HEADER + "\n" + FIRST + ",,,,\n" + SECOND + "\n\n",
         CSV.replace("gift", "\"a \"\"gift\"\",\r\n\nwrapped\""),
+        CSV.replace("上海", " \"上海\" ").replace("gift", " \"two\nlines\""),
         CSV.replace("gift", "5\" disk").replace("00,\n", "00\n"),
         CSV.replace("\n", ",\n"),
         CSV.replace("007", "=\"007\"").replace(",,", ",NULL,"),
@@ -213,9 +215,30 @@ class TextFileTest {
             "has: order_id, amount, city, order_time, note. Did you mean \"order_time\"?");
     assertThatThrownBy(() -> read("o.jsonl", JSON.getBytes(UTF_8), "fields: {amount: amuont}"))
         .hasMessageEndingWith("Did you mean \"amount\"?");
-    assertThatThrownBy(() -> csv(CSV.replace("note", "city")))
-        .hasMessageContaining("2 columns called \"city\"");
+    assertThatThrownBy(() -> csv(CSV.replace("note", "amount")))
+        .hasMessageContaining("2 columns called \"amount\"");
     assertThatThrownBy(() -> read("o.dat", new byte[0], "")).hasMessageContaining("orders.format");
+  }
+
+  @Test
+  void historyBesideATopicGoesByItsNameUnlessItIsTheTopicsDump() throws IOException {
+    Path export = Files.writeString(folder.resolve("o.csv"), CSV);
+    Path dump =
+        Files.writeString(
+            folder.resolve("o.jsonl"), JSON.replaceAll("(?m)^.+$", "{\"op\":\"c\",\"after\":$0}"));
+    Config changes = topics("format: debezium-json, dimensions: [city]");
+    assertThat(facts(Decoding.read(topics("dimensions: [city]"), Input.ORDERS, export)))
+        .isEqualTo(CLEAN);
+    assertThat(facts(Decoding.read(changes, Input.ORDERS, export))).isEqualTo(CLEAN);
+    assertThat(facts(Decoding.read(changes, Input.ORDERS, dump))).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void aMessageThatWasReadInTheWrongFormatIsRetriedInTheRightOne() {
+    Reject reject = reject(only(decode(topics(""), Input.ORDERS, FIRST)));
+    Config csv =
+        topics("format: csv, dimensions: [city], columns: [order_id, amount, city, order_time]");
+    assertThat(fact(only(RejectDecoder.create(csv).decode(reject)))).isEqualTo(CLEAN.get(0));
   }
 
   @Test

@@ -41,7 +41,7 @@ record CsvHeader(char separator, long line, List<String> columns) {
   }
 
   private static long fit(List<String> cells, List<String> columns) {
-    return Integer.MAX_VALUE - Math.abs(cells.size() - columns.size());
+    return (long) Integer.MAX_VALUE - Math.abs(cells.size() - columns.size());
   }
 
   private static long likeness(List<String> cells, List<String> expected) {

@@ -7,7 +7,6 @@ import io.paylake.ingest.decode.row.Value.Kind;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.io.api.Binary;
@@ -144,7 +143,7 @@ final class ParquetSlots extends RecordMaterializer<Row> {
       } else if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
         value.setNumber(BigDecimal.valueOf(number, decimal.getScale()));
       } else if (logical instanceof DateLogicalTypeAnnotation) {
-        value.set(Kind.TEXT, LocalDate.ofEpochDay(number).toString());
+        value.setDate(number);
       } else if (isUnsigned && number < 0) {
         value.set(Kind.NUMBER, Long.toUnsignedString(number));
       } else {

@@ -7,7 +7,6 @@ import io.paylake.ingest.decode.row.Value.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -111,8 +110,7 @@ public final class AvroReader {
           value.set(Kind.LOCAL_TIME, number / 1_000);
       case "local-timestamp-nanos", ConnectTypes.NANOS ->
           value.set(Kind.LOCAL_TIME, number / 1_000_000);
-      case "date", ConnectTypes.DATE ->
-          value.set(Kind.TEXT, LocalDate.ofEpochDay((int) number).toString());
+      case "date", ConnectTypes.DATE -> value.setDate(number);
       default -> value.set(Kind.NUMBER, number);
     }
   }
@@ -130,7 +128,7 @@ public final class AvroReader {
       }
     } else if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
       value.setDecimal(Arrays.copyOf(buffer, length), decimal.getScale());
-    } else if (schema.getLogicalType() instanceof LogicalTypes.Uuid) {
+    } else if (schema.getLogicalType() instanceof LogicalTypes.Uuid && length == 2 * Long.BYTES) {
       value.setUuid(ByteBuffer.wrap(buffer, 0, length));
     } else {
       value.set(Kind.TEXT, Base64.getEncoder().encodeToString(Arrays.copyOf(buffer, length)));

@@ -7,7 +7,6 @@ import io.paylake.ingest.decode.row.Row;
 import io.paylake.ingest.decode.row.Slots;
 import io.paylake.ingest.decode.row.Value;
 import io.paylake.ingest.decode.row.Value.Kind;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -95,10 +94,7 @@ final class ConnectTypes {
       case MICROS -> localTime(1_000);
       case NANOS -> localTime(1_000_000);
       case ISO -> ConnectTypes::dropZone;
-      case DATE, "org.apache.kafka.connect.data.Date" ->
-          value ->
-              ifWhole(
-                  value, day -> value.set(Kind.TEXT, LocalDate.ofEpochDay((int) day).toString()));
+      case DATE, "org.apache.kafka.connect.data.Date" -> value -> ifWhole(value, value::setDate);
       default -> null;
     };
   }

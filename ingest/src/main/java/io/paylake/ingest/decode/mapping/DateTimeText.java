@@ -111,7 +111,9 @@ final class DateTimeText {
     if (possible == 0) {
       return INVALID;
     }
-    spellings.sawDateOrders(possible);
+    if (!dotted && widths[0] != NAME && widths[1] != NAME) {
+      spellings.sawDateOrders(possible);
+    }
     long day = onlyDay(possible);
     day = day == INVALID ? onlyDay(possible & spellings.dateOrders()) : day;
     if (day == INVALID) {

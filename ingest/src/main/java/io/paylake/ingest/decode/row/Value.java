@@ -7,6 +7,8 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoField;
 import java.util.UUID;
 
 /**
@@ -125,6 +127,11 @@ public final class Value implements CharSequence {
     } else {
       set(Kind.NUMBER, Float.toString(number));
     }
+  }
+
+  public void setDate(long epochDay) {
+    boolean valid = ChronoField.EPOCH_DAY.range().isValidValue(epochDay);
+    set(Kind.TEXT, valid ? LocalDate.ofEpochDay(epochDay).toString() : UNDECODABLE);
   }
 
   public void setUuid(ByteBuffer bytes) {
