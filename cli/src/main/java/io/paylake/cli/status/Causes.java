@@ -1,6 +1,6 @@
 package io.paylake.cli.status;
 
-import static io.paylake.cli.status.Diagnosis.of;
+import static io.paylake.cli.status.Diagnosis.diagnosis;
 
 import io.paylake.cli.console.Spans;
 import io.paylake.cli.status.Diagnosis.Cause;
@@ -54,7 +54,7 @@ record Causes(Status status) {
       Backlog.Unread unread = partition.unread();
       // A running stream may have read them since its last commit.
       if (unread != null && unread.deleted() > 0 && !running()) {
-        return of(
+        return diagnosis(
             Cause.RECORDS_DELETED,
             "Kafka has deleted %,d unread records of %s; \"paylake run --accept-gap\" goes on"
                 + " without them.",
@@ -69,19 +69,20 @@ record Causes(Status status) {
     FlinkJob job = status.job();
     boolean silent = status.stream() == Status.Stream.SILENT;
     if (job != null && !job.failure().isEmpty() && (silent || !job.state().equals("RUNNING"))) {
-      return of(Cause.RESTARTING, "The job is restarting, after this failure: %s", job.failure());
+      return diagnosis(
+          Cause.RESTARTING, "The job is restarting, after this failure: %s", job.failure());
     }
     if (!silent) {
       return null;
     }
     if (job == null) {
-      return of(
+      return diagnosis(
           Cause.CRASHED,
           "The stream has neither committed (last: %s) nor stopped cleanly, and its Flink does not"
               + " answer, so it has probably crashed; \"paylake run\" resumes it.",
           ago(status.lastCommitAt()));
     }
-    return of(
+    return diagnosis(
         Cause.COMMITS_STALLED,
         "The job is up but does not commit (last: %s)%s; check the catalog, the storage and the"
             + " checkpoints at %s.",
@@ -93,7 +94,7 @@ record Causes(Status status) {
   private @Nullable Diagnosis unreachableBroker() {
     for (Partition partition : status.partitions()) {
       if (running() && partition.progress().state() == State.UNREACHABLE) {
-        return of(
+        return diagnosis(
             Cause.BROKER_UNREACHABLE,
             "The broker of %s is unreachable, so the watermark waits at %s and no order closes until"
                 + " it answers.",
@@ -105,7 +106,7 @@ record Causes(Status status) {
       String fault = input.backlog().fault();
       // While rows still come, it is only this machine that cannot reach the brokers.
       if (fault != null && status.stream() != Status.Stream.STOPPED && !readsNow(input)) {
-        return of(Cause.BROKER_UNREACHABLE, "Kafka is unreachable: %s", fault);
+        return diagnosis(Cause.BROKER_UNREACHABLE, "Kafka is unreachable: %s", fault);
       }
     }
     return null;
@@ -117,13 +118,14 @@ record Causes(Status status) {
 
   private @Nullable Diagnosis stoppedStream() {
     if (status.stream() == Status.Stream.STOPPED) {
-      return of(
+      return diagnosis(
           Cause.STOPPED,
           "The stream was stopped %s, so nothing moves; \"paylake run\" resumes it.",
           ago(status.lastCommitAt()));
     }
     if (status.stream() == Status.Stream.NEVER_RUN && status.hours().sealedUntil() == Times.NONE) {
-      return of(Cause.NEVER_RUN, "No stream has committed here; \"paylake run\" starts one.");
+      return diagnosis(
+          Cause.NEVER_RUN, "No stream has committed here; \"paylake run\" starts one.");
     }
     return null;
   }
@@ -136,14 +138,14 @@ record Causes(Status status) {
       long unfiltered = rows.read() - rows.filtered();
       String name = input.input().label();
       if (total.read() >= ROWS_TO_JUDGE && total.filtered() == total.read()) {
-        return of(
+        return diagnosis(
             Cause.ALL_FILTERED,
             "All %,d rows of %s were filtered; compare %2$s.where with the data.",
             total.read(),
             name);
       }
       if (unfiltered >= ROWS_TO_JUDGE && 2 * rows.rejected() > unfiltered) {
-        return of(
+        return diagnosis(
             Cause.MOSTLY_REJECTED,
             "%,d of the last %,d %s were rejected; the table rejects says why.",
             rows.rejected(),
@@ -151,7 +153,7 @@ record Causes(Status status) {
             name);
       }
       if (unfiltered >= ROWS_TO_JUDGE && 2 * rows.late() > unfiltered) {
-        return of(
+        return diagnosis(
             Cause.MOSTLY_LATE,
             "%,d of the last %,d %s were late and wait for reconcile; \"paylake advise\" shows their"
                 + " delays.",
@@ -176,7 +178,7 @@ record Causes(Status status) {
     boolean reads = holder.progress().position() > holder.earlier().position();
     Backlog.Unread unread = holder.unread();
     if (reads && config.strategy() == WatermarkConfig.Strategy.PUNCTUATED) {
-      return of(Cause.NO_MARKERS, "%s, which brings records but no watermark.marker.", held);
+      return diagnosis(Cause.NO_MARKERS, "%s, which brings records but no watermark.marker.", held);
     }
     String why;
     if (reads && holder.progress().watermark() < status.watermark()) {
@@ -191,7 +193,7 @@ record Causes(Status status) {
     } else {
       why = "which is silent but not confirmed empty, as under an open Kafka transaction";
     }
-    return of(Cause.WATERMARK_HELD, "%s, %s.", held, why);
+    return diagnosis(Cause.WATERMARK_HELD, "%s, %s.", held, why);
   }
 
   private @Nullable Diagnosis silentPayments() {
@@ -209,7 +211,7 @@ record Causes(Status status) {
         (payments.recent().read() == 0 && expected >= ROWS_TO_JUDGE)
             || (paid.open() == 0 && placed.open() >= 2 * ROWS_TO_JUDGE);
     return unanswered
-        ? of(
+        ? diagnosis(
             Cause.PAYMENTS_SILENT,
             "Payments are silent (their watermark: %s) while orders flow, so these hours may become"
                 + " suspect; check the payments' producer.",
@@ -225,7 +227,7 @@ record Causes(Status status) {
     Hours hours = status.hours();
     return hours.suspect() == 0
         ? null
-        : of(
+        : diagnosis(
             Cause.SUSPECT_HOURS,
             "Payments were silent while orders flowed, so %s suspect, from %s on; \"paylake"
                 + " reconcile\" clears that once payments have caught up, and --accept at once.",
@@ -242,7 +244,7 @@ record Causes(Status status) {
           && waiting != null
           && rate > 0
           && waiting / rate > LONGEST_BACKLOG_SECONDS + commitSeconds) {
-        return of(
+        return diagnosis(
             Cause.BEHIND,
             "The stream is %,d %s behind, which takes %s to read at the present rate%s.",
             waiting,
@@ -261,7 +263,7 @@ record Causes(Status status) {
       if (unread != null
           && headroom != null
           && headroom < unread.retentionMillis() / RETENTION_WARNING_DIVISOR) {
-        return of(
+        return diagnosis(
             Cause.RETENTION_NEAR,
             "Kafka may delete unread records of %s in %s; read them first, or raise the topic's"
                 + " retention.ms from %s.",
@@ -277,7 +279,7 @@ record Causes(Status status) {
     Hours hours = status.hours();
     long since = Math.max(hours.pendingSince(), hours.lastReconcileAt());
     return hours.pendingRecords() > 0 && status.now() - since > RECONCILE_PATIENCE
-        ? of(
+        ? diagnosis(
             Cause.RECONCILE_OVERDUE,
             "%,d late records have waited for %s; run \"paylake reconcile\" every night.",
             hours.pendingRecords(),
@@ -288,12 +290,13 @@ record Causes(Status status) {
   private Diagnosis allWell() {
     String sealed = Times.format(status.hours().sealedUntil());
     if (status.stream() == Status.Stream.NEVER_RUN) {
-      return of(Cause.LOADED, "No stream has run; loaded history is sealed up to %s.", sealed);
+      return diagnosis(
+          Cause.LOADED, "No stream has run; loaded history is sealed up to %s.", sealed);
     }
     if (status.stream() == Status.Stream.FINISHED) {
       InputStatus orders = input(Input.ORDERS);
       long open = orders == null ? 0 : orders.progress().counts().open();
-      return of(
+      return diagnosis(
           Cause.FINISHED,
           "The last run read all there was %s, and %s.",
           ago(status.lastCommitAt()),
@@ -304,21 +307,21 @@ record Causes(Status status) {
     }
     Partition holder = status.holder();
     if (holder == null && status.inputs().stream().anyMatch(Causes::hasIdle)) {
-      return of(
+      return diagnosis(
           Cause.QUIET,
           status.watermark() == Times.NONE
               ? "Both inputs are empty, so event time has not begun."
               : "Both inputs are quiet, so event time follows the wall clock.");
     }
     if (holder == null) {
-      return of(Cause.STARTING, "The stream is starting.");
+      return diagnosis(Cause.STARTING, "The stream is starting.");
     }
     return holder.progress().watermark() == Times.NONE
-        ? of(
+        ? diagnosis(
             Cause.STARTING,
             "Event time waits for %s to bring a record, or to stay empty for idle-after.",
             holder.name())
-        : of(
+        : diagnosis(
             Cause.FLOWING,
             "The stream is healthy: its watermark is at %s, paced by %s.",
             Times.format(status.watermark()),

@@ -41,7 +41,7 @@ public record Diagnosis(Cause cause, String sentence) {
     return new Causes(status).first();
   }
 
-  static Diagnosis of(Cause cause, String format, Object... values) {
+  static Diagnosis diagnosis(Cause cause, String format, Object... values) {
     return new Diagnosis(cause, String.format(Locale.ROOT, format, values));
   }
 
