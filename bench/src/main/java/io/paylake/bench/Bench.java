@@ -1,6 +1,7 @@
 package io.paylake.bench;
 
 import io.paylake.bench.chaos.ChaosBenchmark;
+import io.paylake.bench.reconcile.ReconcileBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
 import io.paylake.cli.console.Logs;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     subcommands = {
       JoinBenchmark.class,
+      ReconcileBenchmark.class,
       FormatsBenchmark.class,
       ChaosBenchmark.class,
     })

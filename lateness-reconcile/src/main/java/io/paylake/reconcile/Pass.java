@@ -5,6 +5,7 @@ import io.paylake.reconcile.commit.Lease;
 import io.paylake.reconcile.commit.Publisher;
 import io.paylake.reconcile.job.HourFigures;
 import io.paylake.reconcile.job.Outcome;
+import io.paylake.reconcile.plan.Backlog;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.reconcile.plan.Planner;
 import io.paylake.reconcile.plan.Readiness;
@@ -25,6 +26,7 @@ final class Pass {
   private final Planner planner;
   private final TimeRanges cleared = new TimeRanges();
   private final TimeRanges recorded;
+  private final boolean judged;
   private final Outcome outcome;
   private final Report report;
 
@@ -37,7 +39,8 @@ final class Pass {
     this.warehouse = warehouse;
     this.run = run;
     this.readiness = Readiness.of(warehouse);
-    this.planner = new Planner(warehouse, readiness.readyUntil(), Publisher.cursor(warehouse));
+    long cursor = Publisher.cursor(warehouse);
+    this.planner = new Planner(warehouse, readiness.readyUntil(), cursor);
     readiness.suspectHours().stream()
         .filter(hour -> canClear(hour, request))
         .forEach(cleared::addHourOf);
@@ -45,7 +48,14 @@ final class Pass {
     if (request.forcesRange()) {
       recorded.addAll(planner.readyHours(request.from(), request.to()));
     }
-    TimeRanges due = planner.due(recorded);
+    Backlog backlog = planner.backlog();
+    boolean settled =
+        recorded.isEmpty()
+            && cursor == readiness.readyUntil()
+            && backlog.ready() == 0
+            && backlog.relevant() == Publisher.countedPending(warehouse);
+    TimeRanges due = settled ? new TimeRanges() : planner.due(recorded);
+    this.judged = !due.isEmpty();
     Plan plan = due.isEmpty() ? null : planner.plan(run, due, sizing);
     this.outcome = plan != null && plan.hasRows() ? job.apply(plan) : new Outcome();
     this.report = summarise();
@@ -56,9 +66,10 @@ final class Pass {
   }
 
   void commit(Lease lease) {
-    if (!report.hours().isEmpty()) {
+    if (judged) {
+      Backlog backlog = planner.backlog();
       new Publisher(warehouse, lease, planner.pins(), readiness.readyUntil())
-          .publish(outcome, report.hours());
+          .publish(outcome, report.hours(), backlog.relevant() - backlog.ready());
     }
   }
 

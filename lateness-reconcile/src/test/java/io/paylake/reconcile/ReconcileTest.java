@@ -120,6 +120,20 @@ class ReconcileTest {
   }
 
   @Test
+  void pendingPaymentInUnsealedTimeAlreadyCountsForItsOrder() {
+    lake.store(order("a", at("10:58")), order("b", at("10:59"))).seal(at("11:00"));
+    lake.late(payment("a", at("11:01"))).reconcile();
+    lake.late(payment("b", at("11:02"))).reconcile();
+
+    assertThat(lake.paidOrders()).containsExactlyInAnyOrder("a", "b");
+    assertThat(lake.pending()).hasSize(2);
+
+    // A run with nothing new reads no order.
+    lake.orderFiles().forEach(new LocalFileIO()::deleteFile);
+    assertThat(lake.reconcile().hours()).isEmpty();
+  }
+
+  @Test
   void oneLateRecordTouchesOnlyItsNeighbourhoodInAYear() {
     Fact[] year =
         IntStream.range(0, 365)

@@ -120,7 +120,8 @@ public final class TypedTable<T> implements Serializable {
 
   public void read(String location, long bytes, Selection selection, Consumer<? super T> rows) {
     try {
-      new ParquetInput<>(shape(), selection).read(table.io().newInputFile(location, bytes), rows);
+      new ParquetInput<>(shape(), selection)
+          .read(table.io().newInputFile(location, bytes), bytes, rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

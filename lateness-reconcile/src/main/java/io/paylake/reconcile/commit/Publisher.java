@@ -32,6 +32,8 @@ public final class Publisher {
 
   public static final String CURSOR = Lease.STATE + "reconciled-until";
 
+  private static final String COUNTED = Lease.STATE + "counted-pending";
+
   private final Warehouse warehouse;
   private final Lease lease;
   private final Pins pins;
@@ -51,10 +53,19 @@ public final class Publisher {
   }
 
   /**
+   * Returns how many pending payments, just after the cursor, the last run counted for the orders
+   * before it. While there are no more, those orders need not be judged again.
+   */
+  public static long countedPending(Warehouse warehouse) {
+    String text = warehouse.corrections().property(COUNTED);
+    return text == null ? 0 : Long.parseLong(text);
+  }
+
+  /**
    * Commits the outcome. The cursor may move back, when the stream holds payments for hours that a
    * drain had made ready: a record applied now may precede their rows, so they are taken again.
    */
-  public void publish(Outcome outcome, List<Correction> corrections) {
+  public void publish(Outcome outcome, List<Correction> corrections, long countedPending) {
     lease.newCommit(warehouse.corrections()).set(Rollback.UNFINISHED, "" + lease.run()).commit();
     for (TableName name : TABLES) {
       TypedTable<?> table = warehouse.table(name);
@@ -75,6 +86,7 @@ public final class Publisher {
         .newCommit(warehouse.corrections())
         .remove(Rollback.UNFINISHED)
         .set(CURSOR, Times.format(readyUntil))
+        .set(COUNTED, "" + countedPending)
         .append(warehouse.corrections().write(corrections));
   }
 

@@ -50,6 +50,11 @@ public final class Backlog {
     return waiting;
   }
 
+  /** Returns the number that bear on ready time: those in it, and payments just after it. */
+  public long relevant() {
+    return relevant;
+  }
+
   /** Returns the files with a record that bears on ready time. */
   PinnedTable<LateRow> files() {
     return files;

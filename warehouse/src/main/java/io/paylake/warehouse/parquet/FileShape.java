@@ -8,38 +8,35 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 
 /** A layout bound to the field ids of one table: what its Parquet files look like. */
 public final class FileShape<T> {
-  private static final int PAGE_BYTES = 256 * 1024;
   private static final int ZSTD_LEVEL = 1;
 
   final Layout<T> layout;
   final Schema schema;
   final MessageType type;
   final List<ColumnDescriptor> leaves;
-  final ParquetProperties properties;
+  private final Columns columns;
 
   public FileShape(Layout<T> layout, Table table) {
-    Columns columns = layout.columns();
+    this.columns = layout.columns();
     this.layout = layout;
     this.schema = new Schema(columns.names().stream().map(name -> field(table, name)).toList());
     this.type = ParquetSchemaUtil.convert(schema, "table");
     this.leaves = type.getColumns();
-    var builder =
-        ParquetProperties.builder()
-            .withPageSize(PAGE_BYTES)
-            .withMinRowCountForPageSizeCheck(10)
-            .withSizeStatisticsEnabled(false);
-    for (ColumnDescriptor leaf : leaves) {
-      if (columns.isDistinct(columnOf(leaf))) {
-        builder.withDictionaryEncoding(String.join(".", leaf.getPath()), false);
-      }
-    }
-    this.properties = builder.build();
+  }
+
+  boolean isDistinct(ColumnDescriptor leaf) {
+    return columns.isDistinct(columnOf(leaf));
+  }
+
+  static boolean isText(ColumnDescriptor leaf) {
+    return leaf.getPrimitiveType().getLogicalTypeAnnotation()
+        instanceof StringLogicalTypeAnnotation;
   }
 
   /** Returns the table's name for the column that a leaf is, or is part of. */

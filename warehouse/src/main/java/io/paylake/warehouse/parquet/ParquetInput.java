@@ -28,13 +28,13 @@ public final class ParquetInput<T> {
     this.selection = selection;
   }
 
-  public void read(InputFile source, Consumer<? super T> rows) throws IOException {
+  public void read(InputFile source, long bytes, Consumer<? super T> rows) throws IOException {
     var options =
         ParquetReadOptions.builder(new PlainParquetConfiguration())
             .withCodecFactory(FileShape.codecs())
             .usePageChecksumVerification(true)
             .build();
-    try (var file = ParquetFileReader.open(new ParquetStreams.Source(source), options)) {
+    try (var file = ParquetFileReader.open(new ParquetStreams.Source(source, bytes), options)) {
       List<@Nullable ColumnDescriptor> leaves = match(file.getFileMetaData().getSchema());
       file.setRequestedSchema(leaves.stream().filter(leaf -> leaf != null).toList());
       for (BlockMetaData block : file.getRowGroups()) {
@@ -50,7 +50,8 @@ public final class ParquetInput<T> {
   }
 
   private void read(
-      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows) {
+      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows)
+      throws IOException {
     @Nullable ColumnCursor[] cursors = new ColumnCursor[leaves.size()];
     for (int index = 0; index < cursors.length; index++) {
       ColumnDescriptor leaf = leaves.get(index);

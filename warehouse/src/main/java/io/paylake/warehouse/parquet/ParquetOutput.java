@@ -11,7 +11,7 @@ import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -24,7 +24,13 @@ public final class ParquetOutput<T> implements Closeable {
   private static final int GROUP_ROWS = 128 * 1024;
 
   private static final long GROUP_BYTES = 16L << 20;
-  private static final int ROWS_BETWEEN_SIZE_CHECKS = 64;
+  private static final int PAGE_ROWS = 16 * 1024;
+
+  /** The most bytes that the pages of all columns gather before they are compressed. */
+  private static final int PAGES_BYTES = 4 << 20;
+
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 16;
+  private static final ParquetProperties PROPERTIES = ParquetProperties.builder().build();
 
   private final FileShape<T> shape;
   private final String location;
@@ -46,7 +52,7 @@ public final class ParquetOutput<T> implements Closeable {
             GROUP_BYTES,
             0,
             null,
-            shape.properties);
+            PROPERTIES);
     file.start();
   }
 
@@ -54,11 +60,8 @@ public final class ParquetOutput<T> implements Closeable {
     if (group == null) {
       group = new RowGroup();
     }
-    group.out.startRow();
-    shape.layout.write(row, group.out);
-    group.columns.endRecord();
-    if (++group.rows % ROWS_BETWEEN_SIZE_CHECKS == 0
-        && (group.rows >= GROUP_ROWS || group.columns.getBufferedSize() >= GROUP_BYTES)) {
+    group.write(row);
+    if (group.rows >= GROUP_ROWS || group.bytes >= GROUP_BYTES) {
       flush();
     }
   }
@@ -95,10 +98,9 @@ public final class ParquetOutput<T> implements Closeable {
   private void flush() throws IOException {
     if (group != null) {
       file.startBlock(group.rows);
-      group.columns.flush();
+      group.end();
       group.pages.flushToFileWriter(file);
       file.endBlock();
-      group.columns.close();
       group.pages.close();
       group = null;
       flushedBytes = file.getPos();
@@ -110,10 +112,50 @@ public final class ParquetOutput<T> implements Closeable {
         new ColumnChunkPageWriteStore(
             codecs.getCompressor(CompressionCodecName.ZSTD),
             shape.type,
-            shape.properties.getAllocator(),
-            shape.properties.getColumnIndexTruncateLength());
-    final ColumnWriteStore columns = shape.properties.newColumnWriteStore(shape.type, pages);
-    final RowOutput out = new RowOutput(shape.leaves, columns);
+            PROPERTIES.getAllocator(),
+            PROPERTIES.getColumnIndexTruncateLength());
+    final ColumnBuffer[] columns =
+        shape.leaves.stream()
+            .map(leaf -> new ColumnBuffer(leaf, pages.getPageWriter(leaf), shape.isDistinct(leaf)))
+            .toArray(ColumnBuffer[]::new);
+    final RowOutput out = new RowOutput(columns);
     int rows;
+    int pageRows;
+    long bytes;
+
+    void write(T row) throws IOException {
+      out.startRow();
+      shape.layout.write(row, out);
+      rows++;
+      if (++pageRows % ROWS_BETWEEN_SIZE_CHECKS == 0
+          && (pageRows >= PAGE_ROWS || pageBytes() >= PAGES_BYTES)) {
+        endPages();
+      }
+    }
+
+    void end() throws IOException {
+      if (pageRows > 0) {
+        endPages();
+      }
+      for (ColumnBuffer column : columns) {
+        column.endColumn();
+      }
+    }
+
+    private void endPages() throws IOException {
+      bytes += pageBytes();
+      for (ColumnBuffer column : columns) {
+        column.endPage(pageRows);
+      }
+      pageRows = 0;
+    }
+
+    private long pageBytes() {
+      long sum = 0;
+      for (ColumnBuffer column : columns) {
+        sum += column.pageBytes();
+      }
+      return sum;
+    }
   }
 }

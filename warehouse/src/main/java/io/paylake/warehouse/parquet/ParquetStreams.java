@@ -1,6 +1,8 @@
 package io.paylake.warehouse.parquet;
 
 import java.io.IOException;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.apache.iceberg.io.IOUtil;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -10,17 +12,20 @@ import org.apache.parquet.io.SeekableInputStream;
 
 /** Presents Iceberg's files as Parquet's. */
 final class ParquetStreams {
+  /** Up to this size, one read of the whole file is cheaper than the many that Parquet makes. */
+  private static final int MOST_BYTES_AT_ONCE = 256 * 1024;
+
   private ParquetStreams() {}
 
-  record Source(org.apache.iceberg.io.InputFile file) implements InputFile {
+  record Source(org.apache.iceberg.io.InputFile file, long bytes) implements InputFile {
     @Override
     public long getLength() {
-      return file.getLength();
+      return bytes;
     }
 
     @Override
-    public SeekableInputStream newStream() {
-      var stream = file.newStream();
+    public SeekableInputStream newStream() throws IOException {
+      var stream = getLength() > MOST_BYTES_AT_ONCE ? file.newStream() : readWhole().newStream();
       return new DelegatingSeekableInputStream(stream) {
         @Override
         public long getPos() throws IOException {
@@ -32,6 +37,14 @@ final class ParquetStreams {
           stream.seek(position);
         }
       };
+    }
+
+    private InMemoryInputFile readWhole() throws IOException {
+      byte[] content = new byte[(int) getLength()];
+      try (var stream = file.newStream()) {
+        IOUtil.readFully(stream, content, 0, content.length);
+      }
+      return new InMemoryInputFile(file.location(), content);
     }
 
     @Override

@@ -4,14 +4,12 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
 import io.paylake.common.Times;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +29,7 @@ public final class RowInput {
   }
 
   public @Nullable String optionalText() {
-    ColumnCursor cursor = cursors[column++];
-    return cursor == null ? null : cursor.nextText();
+    return (String) object();
   }
 
   public String text() {
@@ -41,19 +38,18 @@ public final class RowInput {
   }
 
   public @Nullable ByteBuffer bytes() {
-    Binary value = binary();
-    return value == null ? null : ByteBuffer.wrap(value.getBytes());
+    return (ByteBuffer) object();
   }
 
   public boolean flag() {
     ColumnCursor cursor = cursors[column++];
-    return cursor != null && cursor.nextFlag();
+    return cursor != null && cursor.nextNumber() == 1;
   }
 
   /** Returns a count or an amount. {@code Long.MIN_VALUE} stands for null. */
   public long number() {
     ColumnCursor cursor = cursors[column++];
-    return cursor == null ? Long.MIN_VALUE : cursor.nextLong();
+    return cursor == null ? Long.MIN_VALUE : cursor.nextNumber();
   }
 
   /** Returns a time, or {@link Times#NONE}. */
@@ -63,16 +59,7 @@ public final class RowInput {
   }
 
   public BigDecimal sum() {
-    Binary value = binary();
-    if (value == null) {
-      return Money.ZERO;
-    }
-    ByteBuffer bytes = value.toByteBuffer();
-    long low = bytes.getLong(bytes.position() + Long.BYTES);
-    if (bytes.getLong(bytes.position()) != low >> 63) {
-      return new BigDecimal(new BigInteger(value.getBytes()), Money.SCALE);
-    }
-    return low == 0 ? Money.ZERO : Money.toDecimal(low);
+    return object() instanceof BigDecimal sum ? sum : Money.ZERO;
   }
 
   public Dimensions dimensions(int count) {
@@ -121,8 +108,8 @@ public final class RowInput {
     return entries;
   }
 
-  private @Nullable Binary binary() {
+  private @Nullable Object object() {
     ColumnCursor cursor = cursors[column++];
-    return cursor == null ? null : cursor.nextBinary();
+    return cursor == null ? null : cursor.nextObject();
   }
 }

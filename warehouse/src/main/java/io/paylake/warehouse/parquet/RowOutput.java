@@ -1,45 +1,26 @@
 package io.paylake.warehouse.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.paylake.common.Dimensions;
-import io.paylake.common.Money;
 import io.paylake.common.Times;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.function.Consumer;
-import org.apache.iceberg.util.DecimalUtil;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a row's values, one call for each column, in the order of the layout. */
 public final class RowOutput {
-  private static final int SUM_DIGITS = 38;
-  private static final int SUM_BYTES = 16;
-  private static final int LONG_DIGITS = 18;
-
-  private final ColumnWriter[] writers;
-  private final int[] presentLevels;
-  private final byte[] sumBytes = new byte[SUM_BYTES];
-  private final ByteBuffer sumBuffer = ByteBuffer.wrap(sumBytes);
+  private final ColumnBuffer[] columns;
   private int column;
   private int repetition;
-  private long dayStart;
-  private long dayEnd;
-  private int day;
+  private long datedMinute = Times.NONE;
+  private int date;
 
-  RowOutput(List<ColumnDescriptor> columns, ColumnWriteStore store) {
-    writers = columns.stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
-    presentLevels = columns.stream().mapToInt(ColumnDescriptor::getMaxDefinitionLevel).toArray();
+  RowOutput(ColumnBuffer[] columns) {
+    this.columns = columns;
   }
 
   void startRow() {
@@ -47,23 +28,33 @@ public final class RowOutput {
   }
 
   public void text(@Nullable String value) {
-    binary(value == null ? null : Binary.fromConstantByteArray(value.getBytes(UTF_8)));
+    if (value == null) {
+      columns[column++].addNull(repetition);
+    } else {
+      columns[column++].addText(repetition, value);
+    }
   }
 
   public void bytes(@Nullable ByteBuffer value) {
-    binary(value == null ? null : Binary.fromConstantByteBuffer(value));
+    if (value == null) {
+      columns[column++].addNull(repetition);
+    } else {
+      byte[] bytes = new byte[value.remaining()];
+      value.get(value.position(), bytes);
+      columns[column++].addBytes(repetition, bytes);
+    }
   }
 
   public void flag(boolean value) {
-    writers[column].write(value, repetition, presentLevels[column++]);
+    columns[column++].addFlag(repetition, value);
   }
 
   /** Writes a count or an amount. {@code Long.MIN_VALUE} stands for null. */
   public void number(long value) {
     if (value == Long.MIN_VALUE) {
-      absent();
+      columns[column++].addNull(repetition);
     } else {
-      writers[column].write(value, repetition, presentLevels[column++]);
+      columns[column++].addLong(repetition, value);
     }
   }
 
@@ -74,24 +65,16 @@ public final class RowOutput {
 
   /** Writes the date of a time. The zone must be the same in every call. */
   public void date(long millis, ZoneId zone) {
-    if (millis < dayStart || millis >= dayEnd) {
-      // Offsets change on whole minutes, so one minute never spans two dates.
-      dayStart = Times.minuteOf(millis);
-      dayEnd = dayStart + Times.MINUTE;
-      day = (int) LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone).toEpochDay();
+    // Offsets are whole minutes, so one minute never spans two dates.
+    if (Times.minuteOf(millis) != datedMinute) {
+      datedMinute = Times.minuteOf(millis);
+      date = (int) LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone).toEpochDay();
     }
-    writers[column].write(day, repetition, presentLevels[column++]);
+    columns[column++].addInt(repetition, date);
   }
 
   public void sum(BigDecimal value) {
-    if (value.precision() <= LONG_DIGITS && value.scale() == Money.SCALE) {
-      long unscaled = value.scaleByPowerOfTen(Money.SCALE).longValue();
-      sumBuffer.putLong(0, unscaled >> 63).putLong(Long.BYTES, unscaled);
-      binary(Binary.fromReusedByteArray(sumBytes));
-    } else {
-      byte[] bytes = DecimalUtil.toReusedFixLengthBytes(SUM_DIGITS, Money.SCALE, value, sumBytes);
-      binary(Binary.fromConstantByteArray(Arrays.copyOf(bytes, SUM_BYTES)));
-    }
+    columns[column++].addSum(repetition, value);
   }
 
   public void dimensions(Dimensions dimensions, int count) {
@@ -110,19 +93,7 @@ public final class RowOutput {
     }
     repetition = 0;
     while (column < first + width) {
-      writers[column++].writeNull(0, 0);
+      columns[column++].addEmptyList();
     }
-  }
-
-  private void binary(@Nullable Binary value) {
-    if (value == null) {
-      absent();
-    } else {
-      writers[column].write(value, repetition, presentLevels[column++]);
-    }
-  }
-
-  private void absent() {
-    writers[column].writeNull(repetition, presentLevels[column++] - 1);
   }
 }

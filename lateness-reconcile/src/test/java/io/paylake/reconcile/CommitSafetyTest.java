@@ -1,0 +1,185 @@
+package io.paylake.reconcile;
+
+import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static io.paylake.common.Facts.payment;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.reconcile.commit.Lease;
+import io.paylake.reconcile.commit.Rollback;
+import io.paylake.warehouse.table.Correction.Changes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Three missed nights' work, which changes every table, meets crashes and other writers. */
+class CommitSafetyTest {
+  private static final long SEALED = at("12:00") + 3 * Times.DAY;
+
+  private final List<Fact> records = new ArrayList<>();
+  private Lake lake;
+
+  @BeforeEach
+  void fill(@TempDir Path folder) {
+    lake = new Lake(folder);
+    store(
+        order("unpaid", at("10:00")),
+        order("repeat", at("09:00") + Times.DAY),
+        order("last", SEALED - 60_000),
+        order("unsealed", SEALED + 60_000));
+    Fact[] late = {
+      payment("unpaid", at("10:01")), order("repeat", at("15:00")), payment("last", SEALED - 1)
+    };
+    records.addAll(List.of(late));
+    lake.late(late).seal(SEALED);
+  }
+
+  @AfterEach
+  void close() {
+    lake.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
+  void nextRunCompletesOneThatDiedAfterAnyCommit(int commits) {
+    assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
+
+    Report report = lake.reconcile();
+
+    assertThat(report.applied()).isEqualTo(3);
+    assertThat(report.total(Input.ORDERS, Changes::evicted)).isOne();
+    assertExact();
+  }
+
+  @Test
+  void runThatDiedAfterItsLastCommitIsNotRepeated() {
+    dieAfter(8, lake::reconcile);
+
+    assertThat(lake.reconcile().hours()).isEmpty();
+    assertExact();
+  }
+
+  @Test
+  void recoveryCanItselfDie() {
+    dieAfter(7, lake::reconcile);
+    for (int commits = 1; commits <= 6; commits++) {
+      assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
+    }
+
+    assertThat(lake.reconcile().applied()).isEqualTo(3);
+    assertExact();
+  }
+
+  @Test
+  void streamAppendsToTheSameDayWhileASecondRunIsRefused() {
+    WatchedCatalog.interrupt(
+        "orders",
+        () -> {
+          store(order("meanwhile", SEALED + 120_000));
+          assertThatThrownBy(lake::reconcile).hasMessageContaining("Another reconcile or load");
+        },
+        lake::reconcile);
+
+    assertExact();
+    assertThat(lake.orders()).map(row -> row.order().orderId()).containsOnlyOnce("meanwhile");
+    List<Object> rows = lake.everything();
+    lake.reconcile();
+    assertThat(lake.everything()).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void writeIntoSealedTimeFailsTheRunAndTheNextTakesItIn() {
+    Runnable intruder = () -> store(order("intruder", at("10:30")));
+
+    assertThatThrownBy(() -> WatchedCatalog.interrupt("orders", intruder, lake::reconcile))
+        .hasMessageContaining("Something else changed sealed time in orders");
+    lake.reconcile();
+
+    assertExact();
+  }
+
+  @Test
+  void runThatOutlivedItsLeaseCannotCommit() {
+    Runnable takeOver =
+        () -> {
+          try (Lease lease =
+              Lease.acquire(lake.warehouse, System.currentTimeMillis() + Times.HOUR)) {
+            Rollback.recover(lake.warehouse, lease, Rollback.unfinished(lake.warehouse));
+          }
+        };
+
+    assertThatThrownBy(() -> WatchedCatalog.interrupt("orders", takeOver, lake::reconcile))
+        .hasMessageContaining("lost its lease");
+    lake.reconcile();
+
+    assertExact();
+  }
+
+  @Test
+  void undoRestoresEveryTableButKeepsWhatTheStreamAdded() {
+    List<Object> expected = new ArrayList<>(lake.everything());
+    String run = lake.reconcile().runId();
+    List<Object> reconciled = lake.everything();
+    store(order("meanwhile", SEALED + 120_000));
+    lake.everything().stream().filter(row -> !reconciled.contains(row)).forEach(expected::add);
+    lake.seal(SEALED + Times.HOUR).reconcile();
+
+    assertThat(dieAfter(5, () -> lake.reconciler().undo(run))).isNotNull();
+    lake.reconciler().undo(run);
+
+    assertThat(lake.everything()).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(lake.reconcile().applied()).isEqualTo(3);
+    assertExact();
+  }
+
+  @Test
+  void undoIsRefusedOnceTheSnapshotsHaveExpired() {
+    String run = lake.reconcile().runId();
+    var orders = lake.warehouse.orders().refresh().iceberg();
+    orders.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+
+    assertThatThrownBy(() -> lake.reconciler().undo(run)).hasMessageContaining("have expired");
+    assertThatThrownBy(() -> lake.reconciler().undo("run-99")).hasMessageContaining("no run-99");
+    assertExact();
+  }
+
+  private void store(Fact... facts) {
+    records.addAll(List.of(facts));
+    lake.store(facts);
+  }
+
+  private void assertExact() {
+    new NaiveAnswer(lake.config.rules(), records).check(lake, SEALED + Times.HOUR);
+    assertThat(lake.pending()).isEmpty();
+    assertThat(lake.rejects()).hasSize(1);
+    assertThat(lake.warehouse.corrections().refresh().rows())
+        .map(row -> row.hour())
+        .doesNotHaveDuplicates();
+  }
+
+  /** Lets no commit through after the first few, as if the process had been killed there. */
+  private static Throwable dieAfter(int commits, Runnable work) {
+    var left = new AtomicInteger(commits);
+    return catchThrowable(
+        () ->
+            WatchedCatalog.during(
+                table -> {
+                  if (left.decrementAndGet() < 0) {
+                    throw new IllegalStateException("killed before a commit to " + table);
+                  }
+                },
+                work));
+  }
+}
