@@ -1,9 +1,9 @@
 package io.paylake.bench;
 
 import io.paylake.bench.chaos.ChaosBenchmark;
-import io.paylake.bench.reconcile.ReconcileBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
+import io.paylake.bench.reconcile.ReconcileBenchmark;
 import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
 import java.io.PrintWriter;

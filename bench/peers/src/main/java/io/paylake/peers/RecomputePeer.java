@@ -1,7 +1,5 @@
 package io.paylake.peers;
 
-import org.apache.iceberg.flink.FlinkSchemaUtil;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +10,8 @@ import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.StatementSet;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.iceberg.flink.FlinkSchemaUtil;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /**
  * Recomputes one day of a paylake warehouse with Flink batch SQL, in one job. The arguments are the
