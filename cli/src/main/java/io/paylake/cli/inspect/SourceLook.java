@@ -11,7 +11,6 @@ import io.paylake.ingest.decode.SourceRows;
 import io.paylake.ingest.decode.file.FileKinds;
 import io.paylake.ingest.decode.format.CsvCells;
 import io.paylake.ingest.decode.mapping.Shapes;
-import io.paylake.ingest.decode.row.BadRecord;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -168,15 +167,11 @@ record SourceLook(List<String> formatLines, SourceRows rows) {
 
     private SourceLook csv(byte[] message, SourceLook otherwise) {
       for (char separator : CsvCells.USUAL_SEPARATORS) {
-        CsvCells cells = new CsvCells(separator);
-        try {
-          if (cells.split(message) && cells.count() > 1) {
-            List<String> lines = new ArrayList<>(columns(cells.count()));
-            lines.add("separator: " + KnownSettings.quote(String.valueOf(separator)));
-            return as(Format.CSV, lines);
-          }
-        } catch (BadRecord notWithThisSeparator) {
-          continue;
+        int count = CsvCells.textsOf(message, separator).size();
+        if (count > 1) {
+          List<String> lines = new ArrayList<>(columns(count));
+          lines.add("separator: " + KnownSettings.quote(String.valueOf(separator)));
+          return as(Format.CSV, lines);
         }
       }
       return otherwise;

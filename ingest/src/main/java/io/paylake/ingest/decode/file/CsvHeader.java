@@ -4,7 +4,6 @@ import io.paylake.common.config.TextConfig;
 import io.paylake.ingest.decode.file.Lines.Line;
 import io.paylake.ingest.decode.format.CsvCells;
 import io.paylake.ingest.decode.format.CsvFormat;
-import io.paylake.ingest.decode.row.BadRecord;
 import java.util.List;
 
 /**
@@ -28,7 +27,7 @@ record CsvHeader(char separator, long line, List<String> columns) {
     long bestScore = 0;
     for (Line line : head.subList(0, Math.min(head.size(), MOST_TITLE_LINES))) {
       for (char separator : separators) {
-        List<String> cells = cells(line, separator);
+        List<String> cells = CsvCells.textsOf(line.bytes(), separator);
         long score = stated ? fit(cells, text.columns()) : likeness(cells, expected);
         if (score > bestScore) {
           bestScore = score;
@@ -52,14 +51,5 @@ record CsvHeader(char separator, long line, List<String> columns) {
             .filter(cell -> !cell.isEmpty() && Character.isLetter(cell.codePointAt(0)))
             .count();
     return (found << Integer.SIZE) + (words << Short.SIZE) + cells.size();
-  }
-
-  private static List<String> cells(Line line, char separator) {
-    CsvCells cells = new CsvCells(separator);
-    try {
-      return cells.split(line.bytes()) ? cells.texts() : List.of();
-    } catch (BadRecord notCsvWithThisSeparator) {
-      return List.of();
-    }
   }
 }

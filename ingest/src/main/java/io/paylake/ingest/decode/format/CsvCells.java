@@ -71,16 +71,19 @@ public final class CsvCells {
     return filled;
   }
 
-  public int count() {
-    return count;
-  }
-
   Value get(int index) {
     return cells.get(index);
   }
 
-  public List<String> texts() {
-    return cells.subList(0, count).stream().map(Value::toString).toList();
+  /** Returns a row's cells, or none if it is not valid with this separator. */
+  public static List<String> textsOf(byte[] row, char separator) {
+    CsvCells split = new CsvCells(separator);
+    try {
+      int count = split.split(row) ? split.count : 0;
+      return split.cells.subList(0, count).stream().map(Value::toString).toList();
+    } catch (BadRecord invalid) {
+      return List.of();
+    }
   }
 
   private static boolean isSpace(char c) {
