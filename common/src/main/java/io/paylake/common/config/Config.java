@@ -111,12 +111,9 @@ public record Config(
         root.choice("paid-when", defaults.paidWhen()));
   }
 
-  /** Returns this configuration with one input read from other files. */
-  public Config withSource(Input input, SourceConfig.Files source) {
-    InputConfig given = input(input);
-    MappingConfig mapping =
-        given.source() instanceof SourceConfig.Kafka ? given.mapping().forFiles() : given.mapping();
-    var changed = new InputConfig(input, source, mapping, given.watermark());
+  /** Returns this configuration with one input read from elsewhere. */
+  public Config withSource(Input input, SourceConfig source) {
+    var changed = new InputConfig(input, source, input(input).mapping(), input(input).watermark());
     return new Config(
         file,
         input == Input.ORDERS ? changed : orders,

@@ -170,24 +170,6 @@ public record MappingConfig(
     return format != null && format.isChangeLog();
   }
 
-  /** Returns this mapping for files, whose names tell their format unless it is a change log. */
-  MappingConfig forFiles() {
-    return format != null && format.isChangeLog()
-        ? this
-        : new MappingConfig(
-            null,
-            formatIsOfMessages,
-            fields,
-            where,
-            dimensions,
-            maxDimensionValues,
-            nullValues,
-            text,
-            time,
-            amount,
-            avro);
-  }
-
   /** Returns the dimensions' column names, in the order of {@code Dimensions}' values. */
   public List<String> dimensionColumns() {
     return dimensions.stream().map(Dimension::column).toList();
