@@ -50,7 +50,7 @@ public final class BatchJob {
   private DataStream<Parcel> build(StreamExecutionEnvironment environment) {
     int slots = plan.sizing().parallelism();
     int slices = plan.slices().count();
-    var start = environment.fromData(PARCELS, new Parcel(Kind.START, 0, ByteBuffer.allocate(0)));
+    var start = environment.fromData(PARCELS, new Parcel(Kind.START, 0, new byte[0]));
     var routed = stage("route", slots, Route::run, send(Kind.START, start));
     var records = send(Kind.RECORDS, routed);
     var hashes = stage("hash ids", slices, RepeatSearch::hash, records);

@@ -21,10 +21,8 @@ import java.util.Map;
 record Chunk(Range hours, int parts, int rowsPerPart) {
 
   boolean isInPart(String orderId, int part) {
-    // The high bits, because the ledger's hash table uses the low ones.
-    return parts == 1
-        || Integer.toUnsignedLong(HashCommon.murmurHash3(orderId.hashCode())) * parts >>> 32
-            == part;
+    int hash = HashCommon.murmurHash3(orderId.hashCode());
+    return (Integer.toUnsignedLong(hash) * parts) >>> Integer.SIZE == part;
   }
 
   /** Cuts a range by its true numbers of rows, which a file's statistics cannot give. */

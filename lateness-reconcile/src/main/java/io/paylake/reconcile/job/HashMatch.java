@@ -31,12 +31,12 @@ final class HashMatch {
 
   static void run(Plan plan, int shard, Mail mail) {
     List<Parcel> parcels = mail.parcels(Kind.HASHES);
-    long bytes = parcels.stream().mapToLong(parcel -> parcel.messages().remaining()).sum();
+    long bytes = parcels.stream().mapToLong(parcel -> parcel.messages().length).sum();
     var first = new Long2IntOpenHashMap(Math.toIntExact(bytes / Sighting.BYTES));
     first.defaultReturnValue(UNSEEN);
     var several = new Long2ObjectOpenHashMap<IntSet>();
     for (Parcel parcel : parcels) {
-      for (ByteBuffer in = parcel.messages(); in.hasRemaining(); ) {
+      for (ByteBuffer in = ByteBuffer.wrap(parcel.messages()); in.hasRemaining(); ) {
         long hash = in.getLong();
         int stamp = in.getInt();
         int earlier = first.putIfAbsent(hash, stamp);

@@ -68,7 +68,7 @@ final class Mail {
 
   private void send(Kind kind, int task, ByteWriter out) {
     if (out.size() > 0) {
-      output.accept(new Parcel(kind, task, ByteBuffer.wrap(out.toByteArray())));
+      output.accept(new Parcel(kind, task, out.toByteArray()));
       out.clear();
     }
   }

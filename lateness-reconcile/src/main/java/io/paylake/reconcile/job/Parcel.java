@@ -6,7 +6,8 @@ import io.paylake.common.codec.Codec;
 import java.nio.ByteBuffer;
 
 /** A batch of messages of one kind, for one task of a later stage. */
-record Parcel(Kind kind, int task, ByteBuffer messages) {
+@SuppressWarnings("ArrayRecordComponent") // Parcels are never compared.
+record Parcel(Kind kind, int task, byte[] messages) {
   static final Codec<Parcel> CODEC = new ParcelCodec();
 
   /** What the messages are. */
@@ -28,7 +29,7 @@ record Parcel(Kind kind, int task, ByteBuffer messages) {
   }
 
   ByteReader reader() {
-    return new ByteReader(messages.array());
+    return new ByteReader(messages);
   }
 
   private static final class ParcelCodec implements Codec<Parcel> {
@@ -36,12 +37,12 @@ record Parcel(Kind kind, int task, ByteBuffer messages) {
     public void write(Parcel parcel, ByteWriter out) {
       out.writeEnum(parcel.kind);
       out.writeUnsigned(parcel.task);
-      out.writeBytes(parcel.messages.array());
+      out.writeBytes(parcel.messages);
     }
 
     @Override
     public Parcel read(ByteReader in) {
-      return new Parcel(in.readEnum(Kind.values()), in.readSize(), ByteBuffer.wrap(in.readBytes()));
+      return new Parcel(in.readEnum(Kind.values()), in.readSize(), in.readBytes());
     }
   }
 }

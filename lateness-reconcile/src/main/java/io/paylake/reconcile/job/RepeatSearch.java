@@ -30,7 +30,7 @@ final class RepeatSearch {
         (source, fact) -> {
           long hash = Sighting.hash(fact);
           sighting.putLong(0, hash).putInt(Long.BYTES, Sighting.stamp(fact, source.isPending()));
-          int shard = (int) ((hash >>> Integer.SIZE) * plan.shards() >>> Integer.SIZE);
+          int shard = (int) (((hash >>> Integer.SIZE) * plan.shards()) >>> Integer.SIZE);
           mail.to(Kind.HASHES, shard).append(sighting.array(), 0, Sighting.BYTES);
         });
   }

@@ -36,7 +36,7 @@ final class Sighting {
 
   static int stamp(Fact fact, boolean pending) {
     int flags = (fact instanceof Payment ? PAYMENT : 0) | (pending ? PENDING : 0);
-    return Math.toIntExact(fact.time() / Times.MINUTE << FLAG_BITS) | flags;
+    return Math.toIntExact((fact.time() / Times.MINUTE) << FLAG_BITS) | flags;
   }
 
   static long minute(int stamp) {

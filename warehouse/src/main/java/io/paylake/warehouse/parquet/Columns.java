@@ -62,7 +62,8 @@ public final class Columns {
   }
 
   public Columns map(String name, Type key, Type value, String doc) {
-    return required(name, Types.MapType.ofRequired(++lastId, ++lastId, key, value), doc);
+    int keyId = ++lastId;
+    return required(name, Types.MapType.ofRequired(keyId, ++lastId, key, value), doc);
   }
 
   public List<String> names() {

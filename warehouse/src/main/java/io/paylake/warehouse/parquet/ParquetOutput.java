@@ -12,7 +12,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -36,7 +36,7 @@ public final class ParquetOutput<T> implements Closeable {
   private final String location;
   private final PositionOutputStream stream;
   private final ParquetFileWriter file;
-  private final CodecFactory codecs = FileShape.codecs();
+  private final CompressionCodecFactory codecs = FileShape.codecs();
   private @Nullable RowGroup group;
   private long flushedBytes;
 

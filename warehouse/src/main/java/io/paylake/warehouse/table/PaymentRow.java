@@ -4,7 +4,7 @@ import io.paylake.common.Payment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of {@code payments}.
+ * A row of the payments table.
  *
  * @param correctedBy the batch run that inserted it, or null for the stream
  */

@@ -4,7 +4,7 @@ import io.paylake.common.Reject;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of {@code rejects}.
+ * A row of the rejects table.
  *
  * @param writtenBy the batch run that wrote it, or null for the stream
  * @param retriedBy the batch run that decoded it after all
