@@ -6,7 +6,6 @@ import io.paylake.ingest.flink.CodecType;
 import io.paylake.reconcile.job.Parcel.Kind;
 import io.paylake.reconcile.job.StageOperator.Stage;
 import io.paylake.reconcile.plan.Plan;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.functions.KeySelector;

@@ -3,7 +3,6 @@ package io.paylake.reconcile.job;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.reconcile.job.Parcel.Kind;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

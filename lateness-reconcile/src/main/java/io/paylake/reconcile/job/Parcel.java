@@ -3,7 +3,6 @@ package io.paylake.reconcile.job;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
-import java.nio.ByteBuffer;
 
 /** A batch of messages of one kind, for one task of a later stage. */
 @SuppressWarnings("ArrayRecordComponent") // Parcels are never compared.
