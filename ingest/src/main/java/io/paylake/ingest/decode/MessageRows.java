@@ -93,7 +93,7 @@ final class MessageRows {
   private void readKey(byte @Nullable [] key) throws BadRecord {
     try {
       if (key != null && wholeKey != null) {
-        wholeKey.set(Value.Kind.TEXT, Utf8.decode(key, StandardCharsets.UTF_8).toString());
+        wholeKey.set(Value.Kind.TEXT, Utf8.toText(key));
       }
       if (key != null && keyFields != null) {
         keyReader.readObject(key, keyFields);

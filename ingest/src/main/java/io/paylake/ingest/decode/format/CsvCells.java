@@ -8,7 +8,6 @@ import de.siegmar.fastcsv.reader.RecordType;
 import io.paylake.ingest.decode.row.BadRecord;
 import io.paylake.ingest.decode.row.Value;
 import io.paylake.ingest.decode.row.Value.Kind;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -41,7 +40,7 @@ public final class CsvCells {
 
   /** Returns false if the text ends inside a quoted cell, and so may go on in the next line. */
   public boolean split(byte[] row) throws BadRecord {
-    String text = Utf8.decode(row, StandardCharsets.UTF_8).toString();
+    String text = Utf8.toText(row);
     boolean isPadded =
         text.indexOf('"') >= 0 && (text.contains(paddedQuote) || text.contains("\" "));
     count = 0;

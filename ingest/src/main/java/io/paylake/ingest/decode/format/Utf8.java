@@ -29,7 +29,13 @@ public final class Utf8 {
     return marked ? Arrays.copyOfRange(text, MARK.length, text.length) : text;
   }
 
-  public static CharBuffer decode(byte[] text, Charset charset) throws BadRecord {
+  /** Decoding puts U+FFFD for bad bytes, so only text that has one needs the slow, strict look. */
+  public static String toText(byte[] utf8) throws BadRecord {
+    String text = new String(utf8, StandardCharsets.UTF_8);
+    return text.indexOf('\uFFFD') < 0 ? text : decode(utf8, StandardCharsets.UTF_8).toString();
+  }
+
+  private static CharBuffer decode(byte[] text, Charset charset) throws BadRecord {
     try {
       return charset.newDecoder().decode(ByteBuffer.wrap(text));
     } catch (CharacterCodingException e) {
