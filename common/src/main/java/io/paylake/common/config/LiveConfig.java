@@ -64,8 +64,9 @@ public record LiveConfig(
       if (!url.matches("jdbc:(postgresql|mariadb|mysql):.+")) {
         throw jdbc.error("url", "must start with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:.");
       }
-      if (url.matches("[^?]*//[^/?]*@.*")) {
-        throw jdbc.error("url", "cannot hold user:password@. Set user and password beside it.");
+      // Drivers log a URL that they cannot read.
+      if (url.matches("(?i)[^?]*//[^/?]*@.*|.*password\\w*=.*")) {
+        throw jdbc.error("url", "cannot hold a password. Set live.jdbc.password or properties.");
       }
       String prefix = jdbc.text("table-prefix", "live_");
       if (!prefix.matches("[a-z_][a-z0-9_]{0,29}")) {

@@ -41,7 +41,7 @@ final class Alerts {
 
   /** Takes an alert that some destination may have. It is sent again if it is still due. */
   void recalled(String orderId, long now) {
-    orderTimes.put(orderId, now);
+    orderTimes.putIfAbsent(orderId, now);
   }
 
   void closed(long lastOrderTime) {

@@ -15,11 +15,13 @@ final class LiveObserver implements JoinObserver {
   private static final int RECORDS_IN_ONE_UPDATE = 20_000;
 
   private final Freshness freshness;
-  private final RunMode mode;
   private final EventClock clock;
   private final LongSupplier wallClock;
   private final Consumer<Update> out;
   private final Provisional provisional;
+
+  /** A drain moves the watermark past deadlines that are still to come, so it is final only. */
+  private final boolean draining;
 
   /** A run before this one may have alerted orders up to this time, however stale they are now. */
   private final long resumedAt;
@@ -36,7 +38,7 @@ final class LiveObserver implements JoinObserver {
       LongSupplier wallClock,
       Consumer<Update> out) {
     this.freshness = freshness;
-    this.mode = mode;
+    this.draining = mode == RunMode.DRAIN;
     this.clock = clock;
     this.wallClock = wallClock;
     this.out = out;
@@ -57,8 +59,7 @@ final class LiveObserver implements JoinObserver {
   }
 
   private void follow(int shard, PackedFact fact, long watermark) {
-    // A drain moves the watermark past deadlines that are still to come.
-    if (fact.time() >= firstRecord && mode != RunMode.DRAIN) {
+    if (fact.time() >= firstRecord && !draining) {
       provisional.add(shard, fact, watermark, update);
       counted(1);
     }
@@ -81,7 +82,7 @@ final class LiveObserver implements JoinObserver {
   public void flush() {
     long now = wallClock.getAsLong();
     firstRecord = freshness.firstRecord(now);
-    update.heardUntil = clock.heardUntil();
+    update.heardUntil = draining ? Times.NONE : clock.heardUntil();
     update.suspectUntil = clock.suspectUntil();
     provisional.advance(clock.watermark(), freshness.firstDeadline(now), update);
     send();

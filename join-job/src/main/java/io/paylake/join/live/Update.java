@@ -18,7 +18,7 @@ public final class Update {
 
   final Sender sender;
 
-  /** The time up to which both inputs have been heard; none while state is being restored. */
+  /** The time up to which both inputs have been heard; none if that is not to be said. */
   long heardUntil = Times.NONE;
 
   /** The end of the orders known to be suspect. */

@@ -1,2 +1,2 @@
-/** The feed's messages, and their way to Kafka and to a database. Nothing here knows Flink. */
+/** The feed's messages, and their way to Kafka and to a database. */
 package io.paylake.join.live.publish;
