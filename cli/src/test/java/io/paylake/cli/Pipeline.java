@@ -20,6 +20,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,7 +101,13 @@ public final class Pipeline {
         });
     List<String> lines = new ArrayList<>();
     sections.forEach((key, text) -> lines.add(key + ":" + text));
-    return write(folder.resolve("paylake.yaml"), lines);
+    // A run in another thread or process may be reading the file.
+    Path draft = write(folder.resolve("paylake.yaml.new"), lines);
+    try {
+      return Files.move(draft, folder.resolve("paylake.yaml"), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Config config() {
