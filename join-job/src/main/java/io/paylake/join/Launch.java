@@ -1,4 +1,5 @@
 package io.paylake.join;
+import io.paylake.join.start.MappingChanges;
 
 import io.paylake.common.config.Config;
 import io.paylake.join.commit.TableHandles;
@@ -46,6 +47,7 @@ public record Launch(
       throws IOException {
     StreamStatus before = StreamStatus.read(warehouse);
     StartPoint start = StartPoint.choose(config, warehouse, before, request);
+    MappingChanges.note(config, warehouse, start.fresh().hasFacts());
     Configuration options = FlinkSettings.forJob(config, checked, start);
     var parameters =
         new HashMap<>(options.getOptional(PipelineOptions.GLOBAL_JOB_PARAMETERS).orElse(Map.of()));

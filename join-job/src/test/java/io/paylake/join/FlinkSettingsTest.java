@@ -47,6 +47,7 @@ class FlinkSettingsTest {
     "execution.runtime-mode, BATCH",
     "execution.state-recovery.claim-mode, CLAIM",
     "pipeline.generic-types, true",
+    "state.backend.rocksdb.timer-service.factory, HEAP",
     "pipeline.max-parallelism, 7"
   })
   void anOptionThatTheStreamReliesOnIsRefusedAndNotIgnored(String key, String value) {

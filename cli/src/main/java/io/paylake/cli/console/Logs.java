@@ -1,4 +1,5 @@
 package io.paylake.cli.console;
+import java.util.logging.ErrorManager;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -127,6 +128,7 @@ public final class Logs extends Handler implements AutoCloseable {
     var opened = new FileHandler(pattern, FILE_BYTES, FILES, true);
     opened.setEncoding("UTF-8");
     opened.setFormatter(new Lines());
+    opened.setErrorManager(new Silence());
     waiting.forEach(opened::publish);
     waiting.clear();
     file = opened;
@@ -145,6 +147,12 @@ public final class Logs extends Handler implements AutoCloseable {
     if (file != null) {
       file.close();
     }
+  }
+
+  /** A full disk is told by the work that it holds up, not by a stack trace from the log. */
+  private static final class Silence extends ErrorManager {
+    @Override
+    public synchronized void error(String message, Exception failure, int code) {}
   }
 
   private static final class Lines extends Formatter {

@@ -28,7 +28,7 @@ class HalfMadeCommitTest {
     try (var crashing = pipeline.start();
         var warehouse = Warehouse.open(pipeline.config())) {
       trade.awaitRead();
-      pipeline.await("SELECT max(minute) >= '2026-03-02 09:50Z' FROM order_metrics", "true");
+      pipeline.await("SELECT max(minute) >= '2026-03-02 09:50:00Z' FROM order_metrics", "true");
       disk.blockCommitsTo("order_metrics");
       trade.send(order("late", at("09:10"))).until("11:20");
       Pipeline.await(

@@ -156,7 +156,7 @@ class KafkaPositionsTest {
     configure(Input.ORDERS, quickly);
     configure(Input.PAYMENTS, quickly);
     var trade = new Trade(pipeline);
-    try (var run = pipeline.start()) {
+    try (var run = pipeline.set("payments.watermark", "{idle-after: 100ms}").start()) {
       trade.send(order("first", at("10:00"))).awaitRead();
 
       await(admin.createPartitions(Map.of(orders, NewPartitions.increaseTo(2))).all());

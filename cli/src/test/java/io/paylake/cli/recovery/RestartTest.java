@@ -91,7 +91,8 @@ class RestartTest {
 
     var tagged = new Order("new", "u", 0, "EUR", Dimensions.of("north"), at("10:00:30"), false);
     pipeline.set("orders.dimensions", "[region]").send(tagged, payment("open", at("10:02")));
-    pipeline.ok("run", "--drain");
+    assertThat(pipeline.ok("run", "--drain").err())
+        .contains("The mapping has changed: orders.dimensions.region is region, but was not set");
 
     assertThat(
             pipeline.lines(

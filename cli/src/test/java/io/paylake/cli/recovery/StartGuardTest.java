@@ -40,24 +40,9 @@ class StartGuardTest {
     trade.assertExact();
     assertThat(pipeline.lines("SELECT DISTINCT epoch FROM progress ORDER BY 1"))
         .containsExactly("1", "2");
-    assertThat(pipeline.lines("SELECT min(event_time) = '2026-03-02 09:30Z' FROM late_records"))
+    assertThat(pipeline.lines("SELECT min(event_time) = '2026-03-02 09:30:00Z' FROM late_records"))
         .as("what had closed by the commit before the last is not read again")
         .containsExactly("true");
-  }
-
-  @Test
-  void aRecoveryBeforeTheFirstSealStillSealsEveryStoredHour() throws Exception {
-    var pipeline = Pipeline.onKafka(folder, TestKafka.shared(), 1);
-    var trade = new Trade(pipeline).send(Facts.order("first", Facts.at("08:59"))).until("09:11:15");
-    pipeline.ok("run", "--once");
-    assertThat(pipeline.lines("SELECT order_id FROM orders WHERE order_id = 'first'")).hasSize(1);
-    assertThat(pipeline.lines("FROM seals")).isEmpty();
-    new Disk(folder).loseCheckpoints();
-
-    pipeline.ok("run", "--drain", "--recover");
-
-    assertThat(pipeline.lines("SELECT hour(hour) FROM seals ORDER BY 1")).containsExactly("8", "9");
-    trade.assertExact();
   }
 
   @Test

@@ -63,6 +63,13 @@ final class Trade {
     return expect(facts);
   }
 
+  /** Takes what happened up to a time as sent before. */
+  Trade sentUntil(String time) {
+    expect(between(clock, time));
+    clock = time;
+    return this;
+  }
+
   Trade send(Fact... facts) {
     pipeline.send(facts);
     return expect(List.of(facts));

@@ -1,4 +1,5 @@
 package io.paylake.reconcile.load;
+import io.paylake.warehouse.StoredMapping;
 
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
@@ -23,7 +24,6 @@ import org.apache.iceberg.util.JsonUtil;
 record Mappings(Config config, Warehouse warehouse) {
   private static final String MAPPING = Lease.STATE + "mapping.";
   private static final String FIRST_LOAD = Lease.STATE + "first-load";
-  private static final String UNSET = "not set";
 
   boolean isLoaded(Input input) {
     return warehouse.corrections().property(MAPPING + input.label()) != null;
@@ -34,24 +34,7 @@ record Mappings(Config config, Warehouse warehouse) {
     if (stored == null) {
       return;
     }
-    Map<String, String> before = new TreeMap<>();
-    JsonUtil.parse(stored, json -> json)
-        .properties()
-        .forEach(entry -> before.put(entry.getKey(), entry.getValue().asText()));
-    Map<String, String> now = meaning(input);
-    var keys = new TreeSet<>(before.keySet());
-    keys.addAll(now.keySet());
-    keys.removeIf(key -> Objects.equals(before.get(key), now.get(key)));
-    List<String> changes = new ArrayList<>();
-    for (String key : keys) {
-      changes.add(
-          "%s.%s is %s, but was %s"
-              .formatted(
-                  input.label(),
-                  key,
-                  now.getOrDefault(key, UNSET),
-                  before.getOrDefault(key, UNSET)));
-    }
+    List<String> changes = StoredMapping.of(config, input).changesSince(stored);
     if (!changes.isEmpty()) {
       throw new ConfigException(
           ("%s maps the rows differently from an earlier load: %s. Loading the same rows again"
@@ -71,18 +54,11 @@ record Mappings(Config config, Warehouse warehouse) {
     }
     GuardedCommit commit = lease.newCommit(warehouse.corrections());
     for (Input input : inputs) {
-      commit.set(MAPPING + input.label(), JsonUtil.mapper().valueToTree(meaning(input)).toString());
+      commit.set(MAPPING + input.label(), StoredMapping.of(config, input).toJson());
     }
     if (warehouse.corrections().property(FIRST_LOAD) == null) {
       commit.set(FIRST_LOAD, lease.run().toString());
     }
     commit.commit();
-  }
-
-  private Map<String, String> meaning(Input input) {
-    MappingConfig mapping = config.input(input).mapping();
-    Map<String, String> meaning = new TreeMap<>(mapping.meaning());
-    mapping.dimensions().forEach(each -> meaning.put("dimensions." + each.column(), each.field()));
-    return meaning;
   }
 }

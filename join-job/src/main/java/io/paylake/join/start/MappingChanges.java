@@ -1,0 +1,45 @@
+package io.paylake.join.start;
+
+import io.paylake.common.Input;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.StoredMapping;
+import io.paylake.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells when the stream's mapping has changed. That is no refusal, since a mapping must follow its
+ * source, and mending one is how rejected rows come back.
+ */
+public final class MappingChanges {
+  private static final Logger LOG = LoggerFactory.getLogger(MappingChanges.class);
+  private static final String PROPERTY = "paylake.stream.mapping.";
+
+  private MappingChanges() {}
+
+  /** Warns of what differs from the last start, if that stored any record, and notes this start. */
+  public static void note(Config config, Warehouse warehouse, boolean hasRecords) {
+    GuardedCommit commit = warehouse.seals().newCommit();
+    List<String> changes = new ArrayList<>();
+    boolean first = false;
+    for (Input input : Input.values()) {
+      var mapping = StoredMapping.of(config, input);
+      String stored = warehouse.seals().property(PROPERTY + input.label());
+      first |= stored == null;
+      changes.addAll(stored == null ? List.of() : mapping.changesSince(stored));
+      commit.set(PROPERTY + input.label(), mapping.toJson());
+    }
+    if (hasRecords && !changes.isEmpty()) {
+      LOG.warn(
+          "The mapping has changed: {}. It applies to rows read from now on. To read the earlier"
+              + " ones this way too, name a new warehouse.",
+          String.join("; ", changes));
+    }
+    if (first || !changes.isEmpty()) {
+      commit.commit();
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.paylake.warehouse;
+
+import io.paylake.common.Input;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.MappingConfig;
+import java.util.Map;
+import java.util.Objects;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.iceberg.util.JsonUtil;
+
+/** How an input's rows become records, in a form that a table property can keep. */
+public record StoredMapping(Input input, Map<String, String> settings) {
+  private static final String UNSET = "not set";
+
+  public static StoredMapping of(Config config, Input input) {
+    MappingConfig mapping = config.input(input).mapping();
+    Map<String, String> settings = new TreeMap<>(mapping.meaning());
+    mapping.dimensions().forEach(each -> settings.put("dimensions." + each.column(), each.field()));
+    return new StoredMapping(input, settings);
+  }
+
+  public String toJson() {
+    return JsonUtil.mapper().valueToTree(settings).toString();
+  }
+
+  /** Describes each setting that differs from a mapping that was stored as JSON. */
+  public List<String> changesSince(String stored) {
+    Map<String, String> before = new TreeMap<>();
+    JsonUtil.parse(stored, json -> json)
+        .properties()
+        .forEach(entry -> before.put(entry.getKey(), entry.getValue().asText()));
+    var keys = new TreeSet<>(before.keySet());
+    keys.addAll(settings.keySet());
+    return keys.stream()
+        .filter(key -> !Objects.equals(before.get(key), settings.get(key)))
+        .map(
+            key ->
+                "%s.%s is %s, but was %s"
+                    .formatted(
+                        input.label(),
+                        key,
+                        settings.getOrDefault(key, UNSET),
+                        before.getOrDefault(key, UNSET)))
+        .toList();
+  }
+}
