@@ -1,8 +1,8 @@
 package io.paylake.join;
-import io.paylake.join.start.MappingChanges;
 
 import io.paylake.common.config.Config;
 import io.paylake.join.commit.TableHandles;
+import io.paylake.join.start.MappingChanges;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;

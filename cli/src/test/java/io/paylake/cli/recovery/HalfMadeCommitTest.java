@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.Pipeline;
 import io.paylake.cli.TestKafka;
-import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.stream.CommitMark;
+import io.paylake.cli.console.Logs;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,22 +25,17 @@ class HalfMadeCommitTest {
     var disk = new Disk(folder);
     pipeline = Pipeline.onKafka(folder, TestKafka.shared(), 1);
     trade = new Trade(pipeline).until("10:05");
-    try (var crashing = pipeline.start();
-        var warehouse = Warehouse.open(pipeline.config())) {
-      trade.awaitRead();
+    var err = new StringWriter();
+    try (var logs = Logs.open(new PrintWriter(err));
+        var crashing = pipeline.start()) {
       pipeline.await("SELECT max(minute) >= '2026-03-02 09:50:00Z' FROM order_metrics", "true");
       disk.blockCommitsTo("order_metrics");
       trade.send(order("late", at("09:10"))).until("11:20");
       Pipeline.await(
-          () ->
-              assertThat(lastCommit(warehouse.orders().refresh()))
-                  .isGreaterThan(lastCommit(warehouse.metrics().refresh())));
+          () -> assertThat(err.toString()).contains("does not take the commit", "out of order"));
     }
     disk.unblockCommits();
-  }
-
-  private static long lastCommit(TypedTable<?> table) {
-    return CommitMark.in(table.iceberg().properties()).sequence();
+    assertThat(err.toString()).as("one line for all retries").containsOnlyOnce("out of order");
   }
 
   @Test

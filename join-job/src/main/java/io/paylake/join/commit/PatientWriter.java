@@ -10,6 +10,7 @@ import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.stream.Submission;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.CancelTaskException;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class PatientWriter implements AutoCloseable {
   private static final String WAITING = "The stream waits and tries again; nothing is lost.";
   private static final long SILENCE_SECONDS = 15;
+  private static final String SILENT =
+      "The warehouse has not answered for %d s: its catalog may be locked or out of reach. "
+          .formatted(SILENCE_SECONDS);
   private static final long FIRST_PAUSE_MILLIS = 200;
   private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
@@ -70,17 +74,14 @@ final class PatientWriter implements AutoCloseable {
 
   /** A catalog that is locked, or whose packets are dropped, fails only after a long silence. */
   private void attempt(Consumer<StreamWriter> step) {
-    var done = new CompletableFuture<Boolean>();
-    var unused =
-        done.completeOnTimeout(false, SILENCE_SECONDS, TimeUnit.SECONDS)
-            .thenAccept(
-                inTime -> {
-                  if (!inTime) {
-                    stall.began(
-                        "The warehouse has not answered for %d s: its catalog may be locked or out of reach. %s"
-                            .formatted(SILENCE_SECONDS, WAITING));
-                  }
-                });
+    var done = new AtomicBoolean();
+    CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS)
+        .execute(
+            () -> {
+              if (!done.get()) {
+                stall.began(SILENT + WAITING);
+              }
+            });
     try {
       if (writer == null) {
         warehouse = Warehouse.open(config);
@@ -88,7 +89,7 @@ final class PatientWriter implements AutoCloseable {
       }
       step.accept(writer);
     } finally {
-      done.complete(true);
+      done.set(true);
     }
   }
 

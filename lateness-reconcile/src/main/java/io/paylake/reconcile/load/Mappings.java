@@ -1,21 +1,14 @@
 package io.paylake.reconcile.load;
-import io.paylake.warehouse.StoredMapping;
 
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.common.config.MappingConfig;
 import io.paylake.reconcile.commit.Lease;
 import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.StoredMapping;
 import io.paylake.warehouse.Warehouse;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import org.apache.iceberg.util.JsonUtil;
 
 /**
  * Remembers the mapping under which each input was loaded. Under another, the same rows would
