@@ -134,7 +134,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Delive
   public final void notifyNoMoreSplits() {}
 
   @Override
-  public final void notifyCheckpointComplete(long checkpointId) throws Exception {
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
     connector().notifyCheckpointComplete(checkpointId);
   }
 

@@ -43,6 +43,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   private final SourceReader<Reading, KafkaPartitionSplit> connector;
   private final ConnectorOutput unusedOutput = new ConnectorOutput(reading -> {});
   private final EndProbe probe;
+  private final FinalOffsets finalOffsets;
   private final Map<TopicPartition, Partition> assigned = new HashMap<>();
 
   /** Positions in partitions that are no longer named or no longer exist, in case they return. */
@@ -56,6 +57,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
     this.input = input;
     this.decoder = MessageDecoder.create(plan.config(), plan.input());
     this.probe = new EndProbe(input);
+    this.finalOffsets = new FinalOffsets(input);
     var metrics = new KafkaFetcher.Metrics(context);
     var fetches =
         new FutureCompletingBlockingQueue<RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>>>(
@@ -153,10 +155,18 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
     List<KafkaPartitionSplit> splits = new ArrayList<>(dormant);
-    for (KafkaPartitionSplit split : connector.snapshotState(checkpointId)) {
+    List<KafkaPartitionSplit> active = connector.snapshotState(checkpointId);
+    finalOffsets.onSnapshot(checkpointId, active);
+    for (KafkaPartitionSplit split : active) {
       splits.add(new TopicSplit(split, input.topicIds().get(split.getTopic())));
     }
     return splits;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    finalOffsets.onComplete(checkpointId);
   }
 
   @Override
@@ -212,6 +222,7 @@ final class KafkaReader extends InputReader<KafkaPartitionSplit> {
   public void close() throws Exception {
     probe.close();
     super.close();
+    finalOffsets.commit();
   }
 
   private final class Partition implements Consumer<Reading> {

@@ -19,6 +19,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -154,6 +155,10 @@ public final class KafkaTopics implements AutoCloseable {
       }
     }
     return ends;
+  }
+
+  void commit(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+    await(admin.alterConsumerGroupOffsets(group, offsets).all());
   }
 
   private static Map<TopicPartition, OffsetSpec> each(
