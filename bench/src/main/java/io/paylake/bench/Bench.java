@@ -3,6 +3,7 @@ package io.paylake.bench;
 import io.paylake.bench.chaos.ChaosBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
+import io.paylake.bench.live.LiveBenchmark;
 import io.paylake.bench.reconcile.ReconcileBenchmark;
 import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       JoinBenchmark.class,
       ReconcileBenchmark.class,
+      LiveBenchmark.class,
       FormatsBenchmark.class,
       ChaosBenchmark.class,
     })

@@ -11,6 +11,7 @@ import io.paylake.common.PaylakeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -35,6 +36,7 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
       flink: {parallelism.default: %5$d}
       """;
 
+  private static final String LIVE = "live: {kafka: {bootstrap-servers: '%s', topic: live-%d}}\n";
   private static final String ANSWER =
       """
       SELECT count(*), count(DISTINCT order_id), count(*) FILTER (paid_in_time),
@@ -60,6 +62,10 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
             workload.paymentsTopic(),
             CHECKPOINT_INTERVAL,
             PARALLELISM));
+    if (workload.variant() == Workload.Variant.LIVE) {
+      String live = LIVE.formatted(workload.servers(), System.currentTimeMillis());
+      Files.writeString(config, live, StandardOpenOption.APPEND);
+    }
     List<String> run = jvms.paylake("run", "-c", config.toString(), "--drain", "--no-reconcile");
     Cost cost = Cost.of(run, folder.resolve("output.txt"));
     if (!workload.variant().isClean()) {

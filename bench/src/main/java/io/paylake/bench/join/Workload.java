@@ -23,6 +23,8 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
     HOT_USER,
     LATE,
     DUPLICATES,
+    /** The usual traffic, with the live feed on. */
+    LIVE,
     /** All orders are placed within one minute. */
     BURST;
 
@@ -30,7 +32,7 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
       Traffic.Builder usual = Traffic.plain().start(START).orders(orders);
       Traffic.Builder varied =
           switch (this) {
-            case USUAL -> usual;
+            case USUAL, LIVE -> usual;
             case UUID_IDS -> usual.uuidIds(true);
             case HOT_USER -> usual.hotUser(0.5);
             case LATE -> usual.late(0.1);
