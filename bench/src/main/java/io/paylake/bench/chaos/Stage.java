@@ -15,7 +15,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** The configuration and the folder in which the chaos run starts paylake's commands. */
 final class Stage {
   /** Each process lives for seconds, so start-up matters more than peak speed. */
-  static final Jvms QUICK = new Jvms("-XX:TieredStopAtLevel=1", "-Xmx1g");
+  static final Jvms QUICK =
+      new Jvms("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-Xmx1g");
 
   /** The traffic is a replay, so a pause in it must not let the wall clock close its hours. */
   private static final String CONFIG =
