@@ -31,7 +31,7 @@ public final class Committer extends AbstractStreamOperator<Void>
 
   public static final String UID = "commit";
 
-  private final Config config;
+  private final Config settings;
   private final FreshStart start;
   private final Submission submission;
   private final List<String> outdated;
@@ -49,7 +49,7 @@ public final class Committer extends AbstractStreamOperator<Void>
    */
   public Committer(Config config, FreshStart start, Submission submission, List<String> outdated) {
     this.outdated = outdated;
-    this.config = config;
+    this.settings = config;
     this.start = start;
     this.submission = submission;
   }
@@ -63,9 +63,9 @@ public final class Committer extends AbstractStreamOperator<Void>
       books = saved;
       lineage = saved.lineage();
     }
-    ledger = new Ledger(config.rules(), books, start);
+    ledger = new Ledger(settings.rules(), books, start);
     frontier = Times.NONE;
-    writer = new PatientWriter(config, submission, start.frontier());
+    writer = new PatientWriter(settings, submission, start.frontier());
     writer.claim(lineage);
     ledger.commitUpTo(Long.MAX_VALUE, this::commit);
     deleteOutdated();

@@ -27,7 +27,7 @@ public final class WriteRows extends AbstractStreamOperator<Report>
   private final List<Target<?>> targets = new ArrayList<>();
   private transient Target<Verdict> orders;
   private transient Target<PaymentRow> payments;
-  private transient Target<MinuteMetrics> metrics;
+  private transient Target<MinuteMetrics> minutes;
   private transient Target<LateRow> late;
   private transient Target<RejectRow> rejects;
 
@@ -39,10 +39,10 @@ public final class WriteRows extends AbstractStreamOperator<Report>
   public void open() {
     orders = new Target<>(tables.orders());
     payments = new Target<>(tables.payments());
-    metrics = new Target<>(tables.metrics());
+    minutes = new Target<>(tables.metrics());
     late = new Target<>(tables.late());
     rejects = new Target<>(tables.rejects());
-    targets.addAll(List.of(orders, payments, metrics, late, rejects));
+    targets.addAll(List.of(orders, payments, minutes, late, rejects));
   }
 
   @Override
@@ -51,7 +51,7 @@ public final class WriteRows extends AbstractStreamOperator<Report>
     long now = System.currentTimeMillis();
     rows.orders().forEach(orders::write);
     rows.payments().forEach(payment -> payments.write(new PaymentRow(payment, null)));
-    rows.metrics().forEach(metrics::write);
+    rows.metrics().forEach(minutes::write);
     rows.late().forEach(record -> late.write(new LateRow(record, now, null)));
     rows.rejects().forEach(reject -> rejects.write(RejectRow.ofStream(reject, now)));
   }

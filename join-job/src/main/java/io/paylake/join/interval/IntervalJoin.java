@@ -125,6 +125,7 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
   private void closeDue() throws Exception {
     long started = System.nanoTime();
     while (records.hasDue(clock.watermark()) && System.nanoTime() - started < CLOSING_NANOS) {

@@ -8,7 +8,6 @@ import io.paylake.common.answer.Rules;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ final class Settlement {
   private final List<Payment> payments = new ArrayList<>();
   private final List<Payment> stragglers = new ArrayList<>();
   private final List<Order> closed = new ArrayList<>();
-  private Map<Payment, Arrival> arrivals = Map.of();
+  private @Nullable IdentityHashMap<Payment, Arrival> arrivals;
 
   Settlement(Rules rules, Schedule schedule, Outcomes outcomes) {
     this.rules = rules;
@@ -35,7 +34,7 @@ final class Settlement {
     } else if (arrival == null) {
       payments.add((Payment) fact);
     } else {
-      if (stragglers.isEmpty()) {
+      if (arrivals == null) {
         arrivals = new IdentityHashMap<>();
       }
       stragglers.add((Payment) fact);
@@ -72,7 +71,7 @@ final class Settlement {
     payments.clear();
     stragglers.clear();
     closed.clear();
-    arrivals = Map.of();
+    arrivals = null;
   }
 
   private boolean counted(Payment payment) {
@@ -85,7 +84,7 @@ final class Settlement {
   }
 
   private void release(Payment unmatched) {
-    Arrival straggled = arrivals.get(unmatched);
+    Arrival straggled = arrivals == null ? null : arrivals.get(unmatched);
     if (straggled == null) {
       outcomes.store(unmatched);
     } else {

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Closes a slice: groups its records by order id, settles each id, and refiles what stays open. */
@@ -72,7 +71,7 @@ final class SliceCloser {
   }
 
   private void refile(Shard shard, Entries entries) throws Exception {
-    Map<Fact, Unpacked> records = new IdentityHashMap<>(sameHash.size());
+    var records = new IdentityHashMap<Fact, Unpacked>(sameHash.size());
     sameHash.forEach(record -> records.put(record.fact(), record));
     for (Fact fact : stillOpen) {
       entries.moveTo(requireNonNull(records.get(fact)).offset());
