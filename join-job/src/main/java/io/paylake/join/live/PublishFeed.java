@@ -30,7 +30,7 @@ final class PublishFeed extends AbstractStreamOperator<Void>
   /** Allows for a broker that stamps messages by a clock of its own. */
   private static final long RECALL_MARGIN_MILLIS = 10_000;
 
-  private final Config config;
+  private final Config settings;
   private final LiveConfig live;
 
   private transient ListState<byte[]> state;
@@ -40,7 +40,7 @@ final class PublishFeed extends AbstractStreamOperator<Void>
   private transient long revisedAt;
 
   PublishFeed(Config config) {
-    this.config = config;
+    this.settings = config;
     this.live = requireNonNull(config.live());
   }
 
@@ -48,9 +48,9 @@ final class PublishFeed extends AbstractStreamOperator<Void>
   public void initializeState(StateInitializationContext context) throws Exception {
     var descriptor = new ListStateDescriptor<>("feed-1", BytePrimitiveArraySerializer.INSTANCE);
     state = context.getOperatorStateStore().getListState(descriptor);
-    feed = Feed.open(config);
+    feed = Feed.open(settings);
     alerts = new Alerts(feed);
-    figures = new Figures(Freshness.of(config), live.unpaidThreshold(), feed);
+    figures = new Figures(Freshness.of(settings), live.unpaidThreshold(), feed);
     long now = System.currentTimeMillis();
     long flushedAt = now - live.staleAfterMillis();
     for (byte[] saved : state.get()) {

@@ -3,7 +3,6 @@ package io.paylake.join.live.publish;
 import static java.util.stream.Collectors.joining;
 
 import io.paylake.join.live.publish.Kind.Field;
-import io.paylake.join.live.publish.Kind.Type;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -44,7 +43,7 @@ enum Dialect {
         "CREATE INDEX %1$s_published ON %1$s (published_at)".formatted(table));
   }
 
-  private String sqlType(Type type) {
+  private String sqlType(Kind.Type type) {
     return switch (type) {
       case TEXT -> "TEXT";
       case COUNT -> "BIGINT";
@@ -63,7 +62,9 @@ enum Dialect {
             table,
             names(fields),
             fields.stream()
-                .map(field -> this == POSTGRESQL && field.type() == Type.OBJECT ? "?::json" : "?")
+                .map(
+                    field ->
+                        this == POSTGRESQL && field.type() == Kind.Type.OBJECT ? "?::json" : "?")
                 .collect(joining(", ")),
             this == POSTGRESQL ? "ON CONFLICT (key_hash) DO UPDATE SET" : "ON DUPLICATE KEY UPDATE",
             fields.stream().map(field -> update.formatted(field.name())).collect(joining(", ")));
