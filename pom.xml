@@ -347,6 +347,14 @@
 
   <profiles>
     <profile>
+      <!-- Large downloads, which only .ci/engines needs. -->
+      <id>engines</id>
+      <modules>
+        <module>engines/flink</module>
+        <module>engines/spark</module>
+      </modules>
+    </profile>
+    <profile>
       <id>lint</id>
       <build>
         <plugins>

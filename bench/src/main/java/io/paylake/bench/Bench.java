@@ -4,6 +4,7 @@ import io.paylake.bench.chaos.ChaosBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
 import io.paylake.bench.live.LiveBenchmark;
+import io.paylake.bench.query.QueryBenchmark;
 import io.paylake.bench.reconcile.ReconcileBenchmark;
 import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       JoinBenchmark.class,
       ReconcileBenchmark.class,
       LiveBenchmark.class,
+      QueryBenchmark.class,
       FormatsBenchmark.class,
       ChaosBenchmark.class,
     })

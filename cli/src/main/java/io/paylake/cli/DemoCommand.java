@@ -2,8 +2,10 @@ package io.paylake.cli;
 
 import io.paylake.cli.demo.Demo;
 import io.paylake.cli.demo.DemoFolder;
+import io.paylake.cli.demo.LiveDemo;
+import io.paylake.cli.stream.StopSignal;
 import io.paylake.common.config.ConfigException;
-import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -33,15 +35,32 @@ final class DemoCommand implements Callable<Integer> {
       description = "How many orders the shop takes (default: 100000).")
   private int orders = 100_000;
 
+  @Option(names = "--live", description = "Keep the traffic flowing, and serve the dashboard.")
+  private boolean live;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "With --live, the dashboard's port (default: ${DEFAULT-VALUE}).")
+  private int port = DashboardCommand.DEFAULT_PORT;
+
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws Exception {
     if (orders < FEWEST_ORDERS || orders > MOST_ORDERS) {
       throw new ConfigException(
           "--orders is %d, but must be from %d to %d. For other sizes, see \"paylake generate\"."
               .formatted(orders, FEWEST_ORDERS, MOST_ORDERS));
     }
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
     try (DemoFolder folder = DemoFolder.claim(dir)) {
-      new Demo(folder, orders, spec.commandLine().getOut(), spec.commandLine().getErr()).run();
+      if (live) {
+        try (StopSignal stop = StopSignal.install(err)) {
+          new LiveDemo(folder, orders, out, err).run(port, stop::requested);
+        }
+      } else {
+        new Demo(folder, orders, out, err).run();
+      }
     }
     return 0;
   }

@@ -33,6 +33,8 @@ import picocli.CommandLine.ScopeType;
       LoadCommand.class,
       GenerateCommand.class,
       QueryCommand.class,
+      ReportCommand.class,
+      DashboardCommand.class,
       DdlCommand.class,
       ExplainCommand.class,
       VerifyCommand.class,

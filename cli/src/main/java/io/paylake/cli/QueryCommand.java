@@ -8,6 +8,7 @@ import io.paylake.cli.query.Span;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.views.Pin;
+import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -69,17 +70,19 @@ final class QueryCommand implements Callable<Integer> {
       try (Rows rows = database.stream(sql)) {
         new ResultPrinter(spec.commandLine().getOut(), format, verbatim).print(rows);
       }
-      if (pending > 0) {
-        spec.commandLine()
-            .getErr()
-            .printf(
-                "Note: %s late %s not in these figures yet. \"paylake reconcile\" applies %s.%n",
-                TextTable.count(pending),
-                pending == 1 ? "record is" : "records are",
-                pending == 1 ? "it" : "them");
-      }
+      notePending(pending, spec.commandLine().getErr());
     }
     return 0;
+  }
+
+  static void notePending(long pending, PrintWriter err) {
+    if (pending > 0) {
+      err.printf(
+          "Note: %s late %s not in these figures yet. \"paylake reconcile\" applies %s.%n",
+          TextTable.count(pending),
+          pending == 1 ? "record is" : "records are",
+          pending == 1 ? "it" : "them");
+    }
   }
 
   private static long time(String option, @Nullable String text, Config config, long absent) {

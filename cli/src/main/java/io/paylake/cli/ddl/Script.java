@@ -29,6 +29,7 @@ public final class Script {
     warnings.add(message);
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not a dependency.
   void statement(String template, Object... parts) {
     text.append(template.formatted(parts)).append(";\n");
   }

@@ -37,12 +37,12 @@ import java.util.stream.Stream;
 
 /** Tells the product's story in four steps, with figures read back from the tables. */
 public final class Demo {
-  private static final int HOURS = 4;
-  private static final int PARTITIONS = 2;
+  static final int HOURS = 4;
+  static final int PARTITIONS = 2;
   private static final int LATE_EXAMPLES = 3;
   private static final DateTimeFormatter CLOCK =
       DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
-  private static final String NOTE =
+  static final String NOTE =
       """
       # Written by "paylake demo", whose broker has stopped. The warehouse can still be queried,
       # verified and reconciled. To stream again, name your own Kafka and a new warehouse.
@@ -59,14 +59,16 @@ public final class Demo {
     this.configFile = folder.config().toString();
     this.out = out;
     this.steps = new Steps(err);
-    this.traffic =
-        Traffic.shop()
-            .orders(orders)
-            .rate(orders / (HOURS * 3600.0))
-            .late(0.04)
-            .duplicates(0.02)
-            .dirty(0.002)
-            .build();
+    this.traffic = shop(orders).build();
+  }
+
+  static Traffic.Builder shop(int orders) {
+    return Traffic.shop()
+        .orders(orders)
+        .rate(orders / (HOURS * 3600.0))
+        .late(0.04)
+        .duplicates(0.02)
+        .dirty(0.002);
   }
 
   public void run() throws IOException {

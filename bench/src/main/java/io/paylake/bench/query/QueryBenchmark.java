@@ -1,0 +1,103 @@
+package io.paylake.bench.query;
+
+import static io.paylake.cli.console.TextTable.count;
+
+import io.paylake.bench.Cost;
+import io.paylake.bench.Jvms;
+import io.paylake.bench.Sample;
+import io.paylake.bench.Scratch;
+import io.paylake.bench.Sql;
+import io.paylake.cli.console.TextTable;
+import io.paylake.cli.traffic.FileDestination;
+import io.paylake.cli.traffic.Format;
+import io.paylake.cli.traffic.Player;
+import io.paylake.cli.traffic.SampleConfig;
+import io.paylake.cli.traffic.Traffic;
+import io.paylake.common.PaylakeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Times whole processes, started as {@code ./paylake} starts them. */
+@Command(
+    name = "query",
+    description = "The wait for a query on the metrics, and for the dashboard.")
+public final class QueryBenchmark implements Callable<Integer> {
+  private static final String DAILY =
+      "SELECT order_date, sum(orders), sum(paid_orders) FROM order_metrics GROUP BY 1 ORDER BY 1";
+
+  @Spec private CommandSpec spec;
+
+  @Option(names = "--orders", paramLabel = "N", description = "The size of a new warehouse.")
+  private long orders = 10_000_000;
+
+  @Option(names = "--runs", paramLabel = "N", description = "Runs of each measurement.")
+  private int runs = 3;
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "Read this configuration's warehouse, which must be at rest, and build none.")
+  private @Nullable Path existing;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Scratch scratch = Scratch.create("query");
+    Path config = existing != null ? existing : build(scratch);
+    List<String> days =
+        Sql.onPaylake(
+            config,
+            "SELECT order_date, count(*), count(*) FILTER (paid_in_time) FROM orders"
+                + " GROUP BY 1 ORDER BY 1");
+    long stored = days.stream().mapToLong(day -> Long.parseLong(day.split(",", -1)[1])).sum();
+    require(existing != null || stored == orders, "The warehouse", scratch);
+    Jvms jvms = new Jvms().withClassArchive();
+    List<Cost> queries = new ArrayList<>();
+    List<Visit> visits = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      Path output = scratch.resolve("query.out");
+      String file = config.toString();
+      queries.add(Cost.of(jvms.paylake("query", "-c", file, "--format", "csv", DAILY), output));
+      require(Files.readAllLines(output).containsAll(days), "The query", scratch);
+      List<String> dashboard = jvms.paylake("dashboard", "-c", file, "--port", "0");
+      visits.add(Visit.of(dashboard, scratch.resolve("dashboard.out")));
+      require(visits.get(run).orders() == stored, "The dashboard", scratch);
+    }
+    new TextTable(count(stored) + " orders", "seconds")
+        .row("query on the metrics, whole process", Sample.of(queries, Cost::wallSeconds).format(2))
+        .row("dashboard: start, with its opening view", Sample.of(visits, Visit::start).format(2))
+        .row("dashboard: first load", Sample.of(visits, Visit::firstLoad).format(2))
+        .row("dashboard: an uncached view", Sample.of(visits, Visit::coldFigures).format(2))
+        .row("dashboard: recounting its users", Sample.of(visits, Visit::coldUsers).format(2))
+        .print(spec.commandLine().getOut());
+    scratch.delete();
+    return 0;
+  }
+
+  private Path build(Scratch scratch) throws IOException, InterruptedException {
+    spec.commandLine().getErr().printf("Building a warehouse of %s orders.%n", count(orders));
+    try (var files = FileDestination.in(scratch.path(), Format.JSON)) {
+      new Player(Traffic.plain().orders(orders).build(), files).play();
+    }
+    Path config =
+        Files.writeString(scratch.resolve("paylake.yaml"), SampleConfig.forFiles(Format.JSON));
+    Cost.of(
+        new Jvms("-Xmx8g").paylake("run", "-c", config.toString(), "--drain"),
+        scratch.resolve("run.out"));
+    return config;
+  }
+
+  private static void require(boolean right, String what, Scratch scratch) {
+    if (!right) {
+      throw new PaylakeException(what + " has the wrong count of orders. See " + scratch.path());
+    }
+  }
+}

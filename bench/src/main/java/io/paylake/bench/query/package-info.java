@@ -1,0 +1,2 @@
+/** How long an analyst waits for {@code query} and for the dashboard. */
+package io.paylake.bench.query;

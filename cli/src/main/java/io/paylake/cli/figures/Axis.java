@@ -1,0 +1,53 @@
+package io.paylake.cli.figures;
+
+import io.paylake.cli.query.Database;
+import io.paylake.cli.query.Span;
+import io.paylake.cli.query.Sql;
+import io.paylake.common.Times;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.expressions.Expressions;
+
+/** Event time from one instant up to another, cut into steps. All three are in milliseconds. */
+public record Axis(long from, long to, long step) {
+  private static final int MOST_STEPS = 200;
+
+  /** Returns the minutes from the first stored order to the last, by the files' statistics. */
+  public static Optional<Span> stored(Database database) {
+    TypedTable<?> metrics = database.pin().table(TableName.ORDER_METRICS);
+    List<DataFile> files = database.pin().files(TableName.ORDER_METRICS, Expressions.alwaysTrue());
+    return files.stream()
+        .map(file -> new Span(metrics.firstTime(file), metrics.lastTime(file) + Times.MINUTE))
+        .reduce((a, b) -> new Span(Math.min(a.from(), b.from()), Math.max(a.to(), b.to())));
+  }
+
+  /** Covers a span with few enough steps for a chart, the first at a round local time. */
+  public static Axis over(Span span, ZoneId zone) {
+    long length = span.to() - span.from();
+    long step =
+        LongStream.of(1, 2, 5, 10, 15, 30, 60, 180, 360, 720)
+            .map(minutes -> minutes * Times.MINUTE)
+            .filter(each -> length <= each * MOST_STEPS)
+            .findFirst()
+            .orElse((length / MOST_STEPS / Times.DAY + 1) * Times.DAY);
+    long offset =
+        zone.getRules().getOffset(Instant.ofEpochMilli(span.from())).getTotalSeconds() * 1000L;
+    long from = span.from() - Math.floorMod(span.from() + offset, Math.min(step, Times.DAY));
+    return new Axis(from, span.to(), step);
+  }
+
+  public Span span() {
+    return new Span(from, to);
+  }
+
+  /** Returns the SQL for the start, in epoch milliseconds, of the step that holds a time. */
+  String stepOf(String column) {
+    return "%2$s + (epoch_ms(%1$s) - %2$s) // %3$s * %3$s".formatted(Sql.name(column), from, step);
+  }
+}

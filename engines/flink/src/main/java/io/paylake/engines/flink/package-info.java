@@ -1,0 +1,2 @@
+/** Flink SQL as an analyst has it, for the suite that checks {@code paylake ddl}. */
+package io.paylake.engines.flink;
