@@ -94,12 +94,22 @@ class StoredFormatTest {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String name = from.relativize(file).toString();
-        if (!name.startsWith("logs") && !name.endsWith(".lock")) {
+        if (!name.startsWith("logs") && !name.endsWith(".lock") && !isSuperseded(file)) {
           assertThat(Files.readString(file, ISO_8859_1)).as(name).doesNotContain(folder.toString());
           Files.createDirectories(to.resolve(name).getParent());
           Files.copy(file, to.resolve(name));
         }
       }
+    }
+  }
+
+  /** A table needs only its newest metadata, and in older ones a lease names its host. */
+  private static boolean isSuperseded(Path file) throws IOException {
+    String suffix = ".metadata.json";
+    try (Stream<Path> siblings = Files.list(file.getParent())) {
+      return file.toString().endsWith(suffix)
+          && siblings.anyMatch(
+              other -> other.toString().endsWith(suffix) && other.compareTo(file) > 0);
     }
   }
 }
