@@ -1,5 +1,6 @@
 package io.paylake.reconcile.job;
 
+import io.paylake.common.Times;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.reconcile.plan.TimeRanges;
 import io.paylake.reconcile.plan.TimeRanges.Range;
@@ -40,11 +41,15 @@ final class Rewrite<T> implements AutoCloseable {
 
   /** Takes all the rows of a chunk, or of one part of it, in order of time. */
   void write(List<T> rows) {
-    if (!plan.run().dry()) {
-      for (T row : rows) {
-        if (rewritten.contains(table.layout().time(row))) {
-          writer.write(row);
-        }
+    long hour = Times.NONE;
+    boolean wanted = false;
+    for (T row : rows) {
+      if (Times.hourOf(table.layout().time(row)) != hour) {
+        hour = Times.hourOf(table.layout().time(row));
+        wanted = !plan.run().dry() && rewritten.contains(hour);
+      }
+      if (wanted) {
+        writer.write(row);
       }
     }
   }
