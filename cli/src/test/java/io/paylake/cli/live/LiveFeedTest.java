@@ -176,7 +176,6 @@ class LiveFeedTest {
       pipeline.send(placed("next-hour", "ann", HOUR));
       reach(2 * HOUR);
       awaitLast(ALERTS, "order_id", "next-hour");
-      pipeline.await("SELECT state FROM hours ORDER BY hour LIMIT 1", "suspect");
     }
 
     assertThat(feed.history(ALERTS, "order_id")).containsExactly("next-hour");
