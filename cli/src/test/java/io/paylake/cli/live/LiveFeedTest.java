@@ -176,6 +176,7 @@ class LiveFeedTest {
       pipeline.send(placed("next-hour", "ann", HOUR));
       reach(2 * HOUR);
       awaitLast(ALERTS, "order_id", "next-hour");
+      pipeline.await("SELECT state FROM hours WHERE epoch_ms(hour) = " + start, "suspect");
     }
 
     assertThat(feed.history(ALERTS, "order_id")).containsExactly("next-hour");
