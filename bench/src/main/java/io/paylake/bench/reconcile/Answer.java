@@ -30,7 +30,7 @@ record Answer(long day, long orders, long paidOrders, long paidAmount, long paym
   }
 
   void checkPaylake(Path config) {
-    check("paylake", Sql.onPaylake(config, sql()), config.getParent());
+    check("paylake", Sql.onPaylake(config, sql()), config.resolveSibling("warehouse"));
   }
 
   void checkPeer(Path warehouse) {

@@ -124,7 +124,7 @@ public final class ReconcileBenchmark implements Callable<Integer> {
 
   private void reconcile(String name, Jvms jvms, Night night, Answer answer)
       throws IOException, InterruptedException {
-    measure(name, reconcile(jvms, night), new Scratch(night.configFile().getParent()));
+    measure(name, reconcile(jvms, night), new Scratch(night.warehouse()));
     answer.checkPaylake(night.configFile());
   }
 
