@@ -347,6 +347,12 @@
 
   <profiles>
     <profile>
+      <id>cluster</id>
+      <modules>
+        <module>cluster/tests</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Large downloads, which only .ci/engines needs. -->
       <id>engines</id>
       <modules>

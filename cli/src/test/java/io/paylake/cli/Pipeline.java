@@ -194,7 +194,11 @@ public final class Pipeline {
 
   /** Waits until assertions pass. */
   public static void await(Runnable assertions) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    await(PATIENCE, assertions);
+  }
+
+  public static void await(Duration patience, Runnable assertions) {
+    long deadline = System.nanoTime() + patience.toNanos();
     while (true) {
       try {
         assertions.run();

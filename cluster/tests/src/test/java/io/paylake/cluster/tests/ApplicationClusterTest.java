@@ -1,0 +1,98 @@
+package io.paylake.cluster.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.paylake.cli.Pipeline;
+import io.paylake.cluster.tests.Flink.Node;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The job jar as an application, with a REST catalog and its tables in S3. */
+@Timeout(900)
+class ApplicationClusterTest {
+  @TempDir Path folder;
+
+  @Test
+  void endsExactAfterAFailoverAndAnUpgradeFromASavepoint() throws Exception {
+    int zooKeeper = Flink.freePort();
+    try (Flink flink =
+            new Flink(
+                "application",
+                "high-availability.type: zookeeper",
+                "high-availability.zookeeper.quorum: 127.0.0.1:" + zooKeeper,
+                "high-availability.zookeeper.client.session-timeout: 10s",
+                "high-availability.zookeeper.client.tolerate-suspended-connections: true",
+                "high-availability.storageDir: " + folder.resolve("ha").toUri());
+        Flink plain = new Flink("reconcile");
+        var store = new ObjectStore();
+        var catalog = new RestCatalog(folder, store);
+        var shop = new Shop(folder)) {
+      Map<String, String> properties = new HashMap<>(store.properties());
+      properties.putAll(Map.of("type", "rest", "uri", catalog.uri()));
+      Pipeline pipeline = shop.pipeline();
+      pipeline.set("warehouse.catalog", new ObjectMapper().writeValueAsString(properties));
+      flink.startZooKeeper(zooKeeper);
+
+      Path savepoint = runThroughAFailover(flink, shop);
+      upgrade(flink, shop, savepoint);
+      flink.close();
+      shop.playTheRest();
+      pipeline.ok("run", "--drain", "--no-reconcile");
+      plain.startTaskManager(1);
+      Node reconcile = plain.startApplication("reconcile", "-c", pipeline.configFile()).succeeded();
+
+      assertThat(reconcile.log()).containsPattern("applied [1-9][\\d,]* late records");
+      shop.assertExact();
+      assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
+      assertThat(flink.logs() + plain.logs()).doesNotContain(ObjectStore.SECRET, Shop.KAFKA_SECRET);
+    }
+  }
+
+  /** Returns the job's last savepoint, in a folder that a start does not search. */
+  private Path runThroughAFailover(Flink flink, Shop shop) throws Exception {
+    Path config = shop.pipeline().configFile();
+    shop.playUntilMinute(50);
+    Node taskManager = flink.startTaskManager(1);
+    Node failing = flink.startApplication("run", "-c", config);
+    shop.awaitCommitted();
+
+    failing.kill();
+    shop.playUntilMinute(90);
+    Node successor = flink.startApplication("run", "-c", config);
+    shop.awaitCommitted();
+    Pipeline.await(
+        Flink.PATIENCE,
+        () -> assertThat(successor.log()).contains("Flink has recovered the stream"));
+    assertThat(successor.log()).contains("from Checkpoint");
+
+    String stopped = shop.pipeline().ok("stop").out().strip();
+    successor.succeeded();
+    taskManager.kill();
+    return Files.move(Path.of(stopped.replaceFirst(".* (file:)?", "")), folder.resolve("saved"));
+  }
+
+  private static void upgrade(Flink flink, Shop shop, Path savepoint) throws Exception {
+    shop.playUntilMinute(120);
+    String cluster = "-Dhigh-availability.cluster-id=upgraded";
+    flink.startTaskManager(2, cluster);
+    Node upgraded =
+        flink.startApplication(
+            cluster,
+            "-Dparallelism.default=2",
+            "--fromSavepoint",
+            savepoint,
+            "run",
+            "-c",
+            shop.pipeline().configFile());
+    shop.awaitCommitted();
+    assertThat(upgraded.log()).contains("from savepoint " + savepoint);
+    shop.pipeline().ok("stop");
+    upgraded.succeeded();
+  }
+}

@@ -1,0 +1,10 @@
+# For the Compose stack, whose DNS gives one address for each replica.
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+rule_files:
+  - alerts.yml
+scrape_configs:
+  - job_name: flink
+    dns_sd_configs:
+      - {names: [jobmanager, taskmanager], type: A, port: 9249}
