@@ -23,8 +23,8 @@ final class LiveObserver implements JoinObserver {
   /** A drain moves the watermark past deadlines that are still to come, so it is final only. */
   private final boolean draining;
 
-  /** A run before this one may have alerted orders up to this time, however stale they are now. */
-  private final long resumedAt;
+  /** This run or an earlier one may have alerted orders up to this time, however stale by now. */
+  private long alertedUntil;
 
   private Update update;
   private int recordsInUpdate;
@@ -43,7 +43,7 @@ final class LiveObserver implements JoinObserver {
     this.wallClock = wallClock;
     this.out = out;
     this.provisional = new Provisional(freshness.rules());
-    this.resumedAt = sender.startWatermark() == Times.NONE ? Times.NONE : wallClock.getAsLong();
+    this.alertedUntil = sender.startWatermark() == Times.NONE ? Times.NONE : wallClock.getAsLong();
     this.update = new Update(sender);
     this.firstRecord = freshness.firstRecord(wallClock.getAsLong());
   }
@@ -70,7 +70,7 @@ final class LiveObserver implements JoinObserver {
     for (Verdict verdict : rows.orders()) {
       update.storedUsers.add(verdict, 1);
       long time = verdict.order().time();
-      if (verdict.paidInTime() && (time >= firstRecord || time <= resumedAt)) {
+      if (verdict.paidInTime() && (time >= firstRecord || time <= alertedUntil)) {
         update.overdue.add(verdict);
       }
     }
@@ -96,6 +96,11 @@ final class LiveObserver implements JoinObserver {
   }
 
   private void send() {
+    for (Verdict verdict : update.overdue) {
+      if (!verdict.paidInTime()) {
+        alertedUntil = Math.max(alertedUntil, verdict.order().time());
+      }
+    }
     out.accept(update);
     update = new Update(update.sender);
     recordsInUpdate = 0;

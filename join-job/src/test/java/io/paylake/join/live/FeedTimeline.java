@@ -30,7 +30,7 @@ final class FeedTimeline implements Publisher {
   long now;
 
   private final EventClock clock;
-  private final LiveObserver observer;
+  final LiveObserver observer;
 
   FeedTimeline(Rules rules, long start) {
     now = start;

@@ -19,6 +19,7 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Rules.PaidWhen;
 import io.paylake.common.answer.Tally;
 import io.paylake.ingest.delivery.Batch;
+import io.paylake.join.flow.Rows;
 import io.paylake.join.live.publish.Sums;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +50,22 @@ class ProvisionalTest {
     feed.watermark(at("10:10:30"));
     feed.send(payment("b", at("10:09")), payment("b", at("10:09")));
     assertThat(feed.alerts).containsExactly("b UNPAID", "b PAID");
+  }
+
+  @Test
+  void anAlertIsRevisedEvenAfterALongStall() {
+    Order order = order("a", at("10:00"));
+    var payments = List.of(payment("a", at("10:09")));
+    feed.send(order);
+    feed.watermark(at("10:10:05"));
+    feed.now += Times.HOUR;
+    feed.watermark(at("10:10:05"));
+    feed.send(payments.get(0));
+    var verdicts = List.of(Rules.DEFAULT.judge(order, payments));
+    feed.observer.decided(new Rows(verdicts, payments, List.of(), List.of(), List.of()));
+    feed.watermark(at("10:13"));
+
+    assertThat(feed.alerts).containsExactly("a UNPAID", "a PAID");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,6 +26,9 @@ final class JdbcSink implements Sink {
 
   /** SQL states of bad data, credentials, names and rights, which waiting does not mend. */
   private static final String PERMANENT = "(22|23|28|3D|42).*";
+
+  /** MySQL's limits on a user's connections, which share a state with wrong names, but pass. */
+  private static final Set<Integer> TOO_MANY_CONNECTIONS = Set.of(1203, 1226);
 
   private final LiveConfig.Jdbc jdbc;
   private final Thread writer = new Thread(this::writeAll, "live-jdbc");
@@ -136,7 +140,8 @@ final class JdbcSink implements Sink {
         return;
       } catch (SQLException e) {
         disconnect();
-        if (String.valueOf(e.getSQLState()).matches(PERMANENT)
+        if ((String.valueOf(e.getSQLState()).matches(PERMANENT)
+                && !TOO_MANY_CONNECTIONS.contains(e.getErrorCode()))
             || System.currentTimeMillis() > giveUpAt) {
           throw failure(e);
         }
