@@ -78,7 +78,7 @@ final class QueryCommand implements Callable<Integer> {
   static void notePending(long pending, PrintWriter err) {
     if (pending > 0) {
       err.printf(
-          "Note: %s late %s not in these figures yet. \"paylake reconcile\" applies %s.%n",
+          "Note: %s late %s not in these figures yet, or only in part. \"paylake reconcile\" applies %s once the hour is sealed; \"paylake run --drain\" seals it.%n",
           TextTable.count(pending),
           pending == 1 ? "record is" : "records are",
           pending == 1 ? "it" : "them");

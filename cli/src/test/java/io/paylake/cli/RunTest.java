@@ -75,6 +75,19 @@ class RunTest {
   }
 
   @Test
+  void whatTheStreamHasStoredIsNotLoadedUnderAnotherMapping() {
+    var pipeline =
+        Pipeline.onFiles(folder).send(order("o", at("10:00")), payment("o", at("10:01")));
+    pipeline.ok("run", "--drain", "--no-reconcile");
+
+    var result = pipeline.setBoth("minor-units", "2").run("load");
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("orders.minor-units", "payments.minor-units");
+    assertThat(pipeline.lines("FROM late_records")).isEmpty();
+  }
+
+  @Test
   void aRunThatCanUseNothingFailsAndSaysWhy() {
     var pipeline =
         Pipeline.onFiles(folder)

@@ -117,6 +117,19 @@ class LoadTest {
   }
 
   @Test
+  void paymentsThatAreAllFilteredLoadNothing() throws IOException {
+    orders(row("a", at("10:00")));
+    payments(paid("a", at("10:01")));
+    Config mistyped =
+        Lake.config(
+            folder,
+            "orders: {files: orders.csv}\npayments: {files: payments.csv, where: {currency: EURO}}");
+
+    assertThatThrownBy(() -> load(mistyped)).hasMessageContaining("payments.where");
+    assertThat(lake.everything()).isEmpty();
+  }
+
+  @Test
   void rejectsAreAppliedOnceTheMappingIsMended() throws IOException {
     orders(row("a", at("10:00")), "b,u,100,EUR,20260302 at 1200", "c,u,100,EUR,never");
     payments(paid("b", at("12:01")));
@@ -134,6 +147,8 @@ class LoadTest {
     assertThat(lake.warehouse.rejects().refresh().rows())
         .map(row -> row.retriedBy())
         .containsExactlyInAnyOrder(first.runId(), null);
+    assertThatThrownBy(() -> load(ordersWith("time-pattern: \"yyyyMMdd 'at' HHmm\"")))
+        .hasMessageContaining("orders.time-pattern");
   }
 
   private Config ordersWith(String mapping) {

@@ -12,6 +12,9 @@ import org.apache.iceberg.util.JsonUtil;
 
 /** How an input's rows become records, in a form that a table property can keep. */
 public record StoredMapping(Input input, Map<String, String> settings) {
+  /** With an input's name, the property of {@code seals} that holds the stream's mapping. */
+  public static final String OF_STREAM = "paylake.stream.mapping.";
+
   private static final String UNSET = "not set";
 
   public static StoredMapping of(Config config, Input input) {

@@ -53,7 +53,8 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
         row -> row.get("applied_by") == null ? "pending" : "applied");
     printRows("Conflicting copies", conflicts, "state", row -> "rejected");
     if (late.stream().anyMatch(row -> row.get("applied_by") == null)) {
-      out.println("\nPending records may change this. \"paylake reconcile\" applies them.");
+      out.println(
+          "\nPending records may change this. \"paylake reconcile\" applies them once their hour is sealed.");
     }
   }
 
@@ -75,7 +76,8 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     line("paid amount", order.text("paid_amount"));
     if (order.get("pay_time") != null) {
       String after = seconds(Math.max(0, order.time("pay_time") - time));
-      line("decided by", (order.text("payment_id") + " after " + after).strip());
+      String payment = order.get("payment_id") == null ? "a payment" : order.text("payment_id");
+      line("decided by", payment + " after " + after);
     }
     Instant hour = Instant.ofEpochMilli(Times.hourOf(time));
     database

@@ -16,7 +16,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class MappingChanges {
   private static final Logger LOG = LoggerFactory.getLogger(MappingChanges.class);
-  private static final String PROPERTY = "paylake.stream.mapping.";
 
   private MappingChanges() {}
 
@@ -27,15 +26,15 @@ public final class MappingChanges {
     boolean first = false;
     for (Input input : Input.values()) {
       var mapping = StoredMapping.of(config, input);
-      String stored = warehouse.seals().property(PROPERTY + input.label());
+      String stored = warehouse.seals().property(StoredMapping.OF_STREAM + input.label());
       first |= stored == null;
       changes.addAll(stored == null ? List.of() : mapping.changesSince(stored));
-      commit.set(PROPERTY + input.label(), mapping.toJson());
+      commit.set(StoredMapping.OF_STREAM + input.label(), mapping.toJson());
     }
     if (hasRecords && !changes.isEmpty()) {
       LOG.warn(
-          "The mapping has changed: {}. It applies to rows read from now on. To read the earlier"
-              + " ones this way too, name a new warehouse.",
+          "The mapping has changed: {}. It applies to rows read from now on, and to rejected"
+              + " ones after \"paylake reconcile --retry-rejects\". To read the stored ones this way too, name a new warehouse.",
           String.join("; ", changes));
     }
     if (first || !changes.isEmpty()) {

@@ -65,7 +65,7 @@ public final class Lease implements AutoCloseable {
               .set(HOLDER, lease.holder.format())
               .set(EXPIRES, Times.format(now + TERM_MILLIS));
       found.keySet().stream()
-          .filter(key -> key.startsWith(STATE))
+          .filter(key -> key.startsWith(STATE) || key.equals(Rollback.UNFINISHED))
           .forEach(key -> commit.describe(key, found.getOrDefault(key, "")));
       commit.commit();
     } catch (RuntimeException e) {

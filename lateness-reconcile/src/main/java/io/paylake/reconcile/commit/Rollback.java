@@ -69,6 +69,12 @@ public final class Rollback {
       throw new PaylakeException(
           "There is no %s. Take a run from corrections.run_id.".formatted(run));
     }
+    String crashed = rollback.start().summary().get(UNFINISHED);
+    if (crashed != null) {
+      throw new PaylakeException(
+          "%s only rolled back %s, which had not finished. Take a run from corrections.run_id."
+              .formatted(run, crashed));
+    }
     long startedAt = rollback.start().timestampMillis();
     for (TableName name : tables()) {
       rollback.requireReversible(warehouse.table(name).refresh(), startedAt);

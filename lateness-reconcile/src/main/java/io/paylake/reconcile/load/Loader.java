@@ -53,7 +53,7 @@ public final class Loader {
   public Map<Input, Counts> queue(History history) {
     var mappings = new Mappings(config, warehouse);
     if (!history.newMapping()) {
-      history.files().keySet().forEach(mappings::requireUnchanged);
+      mappings.requireUnchanged(history.files().keySet());
     }
     try (var intake = new Intake(warehouse, Origin.LOAD, now);
         RowWriter<RejectRow> rejects = warehouse.rejects().newWriter()) {
@@ -108,7 +108,9 @@ public final class Loader {
     return known;
   }
 
-  /** Loading orders whose payments were all rejected would record a pay rate of zero. */
+  /**
+   * Loading orders whose payments were all rejected or filtered would record a pay rate of zero.
+   */
   private void requireUsable(Map<Input, Counts> counts) {
     firstRejects.forEach(
         (input, first) -> {
@@ -120,12 +122,22 @@ public final class Loader {
           }
         });
     Counts all = counts.values().stream().reduce(Counts.ZERO, Counts::plus);
-    if (all.usable() == 0) {
-      throw new PaylakeException(
-          all.read() == 0
-              ? "Nothing was loaded, because the files hold no rows."
-              : "Nothing was loaded, because all %,d rows were filtered. Compare where with the data."
-                  .formatted(all.read()));
+    if (all.read() == 0) {
+      throw new PaylakeException("Nothing was loaded, because the files hold no rows.");
     }
+    counts.forEach(
+        (input, ofInput) -> {
+          // In an export that holds both times, no payment time is just an order left unpaid.
+          boolean nobodyPaid =
+              input == Input.PAYMENTS
+                  && config.inputsShareSource()
+                  && config.payments().mapping().where().isEmpty()
+                  && all.usable() > 0;
+          if (ofInput.read() > 0 && ofInput.usable() == 0 && !nobodyPaid) {
+            throw new PaylakeException(
+                "Nothing was loaded, because all %,d rows of %s were filtered. Compare %2$s.where with the data."
+                    .formatted(ofInput.read(), input.label()));
+          }
+        });
   }
 }

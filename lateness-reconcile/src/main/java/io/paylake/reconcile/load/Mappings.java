@@ -7,8 +7,11 @@ import io.paylake.reconcile.commit.Lease;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.StoredMapping;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.StreamStatus;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the mapping under which each input was loaded. Under another, the same rows would
@@ -18,27 +21,38 @@ record Mappings(Config config, Warehouse warehouse) {
   private static final String MAPPING = Lease.STATE + "mapping.";
   private static final String FIRST_LOAD = Lease.STATE + "first-load";
 
-  boolean isLoaded(Input input) {
-    return warehouse.corrections().property(MAPPING + input.label()) != null;
+  void requireUnchanged(Collection<Input> inputs) {
+    List<String> changes = new ArrayList<>();
+    for (Input input : inputs) {
+      String stored = stored(input);
+      if (stored != null) {
+        changes.addAll(StoredMapping.of(config, input).changesSince(stored));
+      }
+    }
+    if (!changes.isEmpty()) {
+      String firstLoad = warehouse.corrections().property(FIRST_LOAD);
+      String undo =
+          firstLoad == null
+              ? ""
+              : ", or take the loads back with \"paylake reconcile --undo " + firstLoad + "\"";
+      throw new ConfigException(
+          ("%s maps the rows differently from those already stored: %s. Loading the same rows again"
+                  + " would not replace them. To start afresh, name a new warehouse%s. If these files"
+                  + " hold other records, or these settings give the same ones, add --new-mapping.")
+              .formatted(config.file(), String.join("; ", changes), undo));
+    }
   }
 
-  void requireUnchanged(Input input) {
-    String stored = warehouse.corrections().property(MAPPING + input.label());
-    if (stored == null) {
-      return;
+  /** Returns the last load's mapping, or else that of a stream that has stored records. */
+  private @Nullable String stored(Input input) {
+    String loaded = warehouse.corrections().property(MAPPING + input.label());
+    if (loaded != null) {
+      return loaded;
     }
-    List<String> changes = StoredMapping.of(config, input).changesSince(stored);
-    if (!changes.isEmpty()) {
-      throw new ConfigException(
-          ("%s maps the rows differently from an earlier load: %s. Loading the same rows again"
-                  + " would not replace them. To start afresh, name a new warehouse, or take the"
-                  + " loads back with \"paylake reconcile --undo %s\". If these files hold other"
-                  + " records, add --new-mapping.")
-              .formatted(
-                  config.file(),
-                  String.join("; ", changes),
-                  warehouse.corrections().property(FIRST_LOAD)));
-    }
+    var streamed = StreamStatus.read(warehouse).latest().get(input);
+    return streamed == null || streamed.progress().counts().usable() == 0
+        ? null
+        : warehouse.seals().property(StoredMapping.OF_STREAM + input.label());
   }
 
   void record(Collection<Input> inputs, Lease lease) {

@@ -49,9 +49,6 @@ public final class Retry {
         RowWriter<RejectRow> marked = table.newWriter()) {
       files.forEach(file -> table.read(file, Selection.ALL, row -> retry(row, intake, marked)));
       if (anyMended) {
-        var mappings = new Mappings(config, warehouse);
-        mappings.record(
-            intake.counts().keySet().stream().filter(mappings::isLoaded).toList(), lease);
         intake.commit(lease);
         Rollback.queueing(lease.newCommit(table))
             .commit(
