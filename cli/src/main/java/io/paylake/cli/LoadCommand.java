@@ -81,7 +81,7 @@ final class LoadCommand implements Callable<Integer> {
             // Every loaded row is queued as late, which is no trouble here.
             var counts =
                 new Counts(rows.read(), rows.late(), 0, 0, rows.filtered(), rows.rejected(), 0);
-            new Troubles(config, warehouse, input, startedAt)
+            new Troubles(config, warehouse, input, startedAt, false)
                 .explain(counts)
                 .forEach(trouble -> spec.commandLine().getErr().println("warning: " + trouble));
           });

@@ -10,6 +10,7 @@ import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
+import io.paylake.common.config.SourceConfig;
 import io.paylake.common.config.WatermarkConfig;
 import java.util.List;
 import java.util.function.Supplier;
@@ -190,6 +191,9 @@ record Causes(Status status) {
               : "whose records bring no time after " + Times.format(holder.progress().newestTime());
     } else if (unread != null && unread.records() > 0) {
       why = "whose " + unread.records() + " waiting records are not being read" + bottleneck();
+    } else if (status.config().input(holder.input().input()).source()
+        instanceof SourceConfig.Files) {
+      why = "of which one is still being written; the stream's log names it";
     } else {
       why = "which is silent but not confirmed empty, as under an open Kafka transaction";
     }

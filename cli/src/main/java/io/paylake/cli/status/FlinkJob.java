@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.join.Launch;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
@@ -49,6 +50,18 @@ public record FlinkJob(String address, String state, String failure, List<Step> 
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return null;
+    }
+  }
+
+  /** Returns whether nothing listens at an address, as opposed to being slow to answer. */
+  static boolean refuses(String address) {
+    try {
+      if (address.startsWith("http")) {
+        get(address + "/config");
+      }
+      return false;
+    } catch (IOException | IllegalArgumentException e) {
+      return e instanceof ConnectException;
     }
   }
 

@@ -33,7 +33,7 @@ public record Status(
   public enum Stream {
     NEVER_RUN,
     RUNNING,
-    /** Its lease ran out: it crashed, or cannot commit. */
+    /** Its process is gone or its lease ran out: it crashed, or cannot commit. */
     SILENT,
     STOPPED,
     /** Stopped by itself, at the end of {@code --once} or {@code --drain}. */
@@ -59,7 +59,13 @@ public record Status(
               .toList();
       Hours hours = Hours.read(config, Times.NONE, Long.MAX_VALUE);
       List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
-      return new Status(config, now, stateOf(stream, known, now), known, hours, job.join());
+      // A warehouse with its own catalog is written on this machine, so a closed port is proof.
+      boolean gone =
+          lease != null
+              && config.warehouse().catalog().values().isEmpty()
+              && FlinkJob.refuses(lease.webAddress());
+      Stream state = gone ? Stream.SILENT : stateOf(stream, known, now);
+      return new Status(config, now, state, known, hours, job.join());
     }
   }
 

@@ -47,7 +47,8 @@ public record RunSummary(
       Counts totals = after.counts(input, epoch);
       Counts ofRun = totals.minus(before.counts(input, epoch));
       counts.put(input, ofRun.withOpen(totals.open()));
-      warnings.addAll(new Troubles(config, warehouse, input, startedAt).explain(ofRun));
+      boolean recovered = before.lastCommit() != null && before.lastCommit().epoch() != epoch;
+      warnings.addAll(new Troubles(config, warehouse, input, startedAt, recovered).explain(ofRun));
       added = added.plus(ofRun);
       everUsable += totals.usable();
     }

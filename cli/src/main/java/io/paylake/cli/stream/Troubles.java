@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
 /** Says why most of an input was rejected, late or filtered in a run, and what to do about it. */
-public record Troubles(Config config, Warehouse warehouse, Input input, long startedAt) {
+public record Troubles(
+    Config config, Warehouse warehouse, Input input, long startedAt, boolean recovered) {
   private static final int SAMPLE = 1_000;
 
   public List<String> explain(Counts counts) {
@@ -66,6 +67,9 @@ public record Troubles(Config config, Warehouse warehouse, Input input, long sta
   private String whyLate() {
     List<LateRow> rows = sample(warehouse.lateRecords(), row -> row.late().fact().input() == input);
     String mended = " Nothing is lost: reconcile applies them.";
+    if (recovered) {
+      return ", as is usual when a recovery reads them again. Reconcile removes the copies.";
+    }
     if (rows.stream().anyMatch(row -> row.late().origin() == LateRecord.Origin.SNAPSHOT)) {
       return ", as the rows of a CDC snapshot always are." + mended;
     }

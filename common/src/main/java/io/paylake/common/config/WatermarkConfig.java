@@ -55,6 +55,10 @@ public record WatermarkConfig(
     if (section.has("class") && strategy != Strategy.CUSTOM) {
       throw section.error("class", "needs strategy: custom.");
     }
+    // The join takes a reader that it has not heard for 5 s to have a backlog.
+    if (section.millis("emit-interval", 0) > 2_000) {
+      throw section.mustBe("emit-interval", "at most 2s");
+    }
     Map<String, List<String>> marker = new LinkedHashMap<>();
     markerSection.keys().forEach(field -> marker.put(field, markerSection.texts(field)));
     return new WatermarkConfig(

@@ -57,9 +57,7 @@ public final class DeliveryCodec implements Codec<Delivery> {
     out.writeBoolean(pulse.holding());
     out.writeOptional(pulse.watermark());
     out.writeOptional(pulse.newestTime());
-    out.writeUnsigned(pulse.arrivals().count());
-    out.writeOptional(pulse.arrivals().oldestTime());
-    out.writeOptional(pulse.arrivals().newestTime());
+    pulse.arrivals().write(out);
     out.writeOptional(pulse.movedAt());
     out.writeOptional(pulse.confirmedAt());
     out.writeOptional(pulse.sentAt());
@@ -76,7 +74,7 @@ public final class DeliveryCodec implements Codec<Delivery> {
         in.readBoolean(),
         in.readOptional(),
         in.readOptional(),
-        new Pulse.Arrivals(in.readUnsigned(), in.readOptional(), in.readOptional()),
+        Pulse.Arrivals.read(in),
         in.readOptional(),
         in.readOptional(),
         in.readOptional());

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -17,6 +18,8 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hands the reader each file that it has not read in its present form. Flink's own enumerator
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> {
   /** A watched file counts as written once it has not changed for this long. */
   private static final long SETTLE_MILLIS = 2_000;
+
+  private static final long PATIENCE_MILLIS = 15_000;
+  private static final Logger LOG = LoggerFactory.getLogger(FileQueue.class);
 
   private final FileInput input;
   private final SplitEnumeratorContext<FileSourceSplit> context;
@@ -36,11 +42,16 @@ final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> 
 
   private @Nullable Listing listing;
   private boolean requested;
+  private long warnAt;
 
   /** Tells a reader that asked for a file that at this wall time there was none. */
   record NothingLeft(long listedAt) implements SourceEvent {}
 
-  private record Listing(long listedAt, List<FileSourceSplit> files, boolean moreComing) {}
+  /** Tells a reader that asked for a file that the next is still being written. */
+  record MoreComing() implements SourceEvent {}
+
+  /** The files that can be read, up to the first that is still {@code changing}. */
+  private record Listing(long listedAt, List<FileSourceSplit> files, @Nullable Path changing) {}
 
   FileQueue(FileInput input, SplitEnumeratorContext<FileSourceSplit> context, List<String> ids) {
     this.input = input;
@@ -78,7 +89,7 @@ final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> 
           files.add(known);
         } else if (isWatching() && Math.abs(now - modified) < SETTLE_MILLIS) {
           // Later files wait for this one, to keep their order.
-          return new Listing(now, files, true);
+          return new Listing(now, files, path);
         } else {
           files.add(FileVersion.splitOf(path));
           checksummed.put(path, files.get(files.size() - 1));
@@ -87,13 +98,14 @@ final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> 
         checksummed.remove(path);
       }
     }
-    return new Listing(now, files, false);
+    return new Listing(now, files, null);
   }
 
   private void onListing(Listing listed, @Nullable Throwable failure) {
     if (failure != null) {
       throw new FlinkRuntimeException("Cannot list " + input.files().patterns(), failure);
     }
+    warnIfStillChanging(listed);
     listing = listed;
     waiting.clear();
     for (FileSourceSplit split : listed.files()) {
@@ -105,6 +117,18 @@ final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> 
     answer();
   }
 
+  private void warnIfStillChanging(Listing listed) {
+    if (listing == null || !Objects.equals(listing.changing(), listed.changing())) {
+      warnAt = listed.listedAt() + PATIENCE_MILLIS;
+    } else if (listed.changing() != null && listed.listedAt() > warnAt) {
+      warnAt = Long.MAX_VALUE;
+      LOG.warn(
+          "{} keeps changing. It and later files are read, and event time goes on, once it has been"
+              + " left alone for 2 s. Write new rows to new files.",
+          listed.changing());
+    }
+  }
+
   private void answer() {
     if (!requested || listing == null || !context.registeredReaders().containsKey(0)) {
       return;
@@ -114,8 +138,9 @@ final class FileQueue implements SplitEnumerator<FileSourceSplit, List<String>> 
       requested = false;
       handedOut.put(next.getKey(), next.getValue().splitId());
       context.assignSplit(next.getValue(), 0);
-    } else if (!listing.moreComing()) {
-      context.sendEventToSourceReader(0, new NothingLeft(listing.listedAt()));
+    } else {
+      context.sendEventToSourceReader(
+          0, listing.changing() == null ? new NothingLeft(listing.listedAt()) : new MoreComing());
     }
   }
 

@@ -43,7 +43,12 @@ final class FileReader extends InputReader<FileSourceSplit> {
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    clock.onEnd(clock.position(), ((FileQueue.NothingLeft) event).listedAt());
+    if (!(event instanceof FileQueue.NothingLeft nothingLeft)) {
+      clock.onBacklog();
+      pulseSoon();
+      return;
+    }
+    clock.onEnd(clock.position(), nothingLeft.listedAt());
     if (plan.mode() != RunMode.LIVE) {
       clock.finishAt(clock.position());
       pulseSoon();
@@ -52,13 +57,14 @@ final class FileReader extends InputReader<FileSourceSplit> {
 
   @Override
   Pulse.Sender beforePulse(long now) {
-    // Until the queue says otherwise there is more to read, and no broker that could be away.
-    clock.onEnd(Long.MAX_VALUE, now);
+    // There is no broker that could be away.
+    clock.onAnswer(now);
     return new Pulse.Sender(plan.input(), 0, 1, 1, 1);
   }
 
   @Override
   public void addSplits(List<FileSourceSplit> splits) {
+    clock.onBacklog();
     connector.addSplits(splits);
   }
 

@@ -36,8 +36,7 @@ public final class PartitionClock {
   private long movedAt;
   private long answeredAt;
   private long confirmedAt = Times.NONE;
-  private long awaitedEnd = -1;
-  private long awaitedSince;
+  private boolean backlog;
   private boolean ahead;
   private @Nullable String topicId;
 
@@ -63,8 +62,8 @@ public final class PartitionClock {
    */
   public long onEvent(Reading reading, long time, long sourceTime) {
     long counted = sourceTime == Times.NONE ? time : Math.min(time, sourceTime + maxFutureMillis);
-    generator.onEvent(reading, counted, output);
     newestCounted = Math.max(newestCounted, counted);
+    generator.onEvent(reading, counted, output);
     moved = true;
     return newestCounted - counted;
   }
@@ -89,17 +88,21 @@ public final class PartitionClock {
 
   /** Takes the source's answer: when asked at {@code askedAt}, the partition ended at an offset. */
   public void onEnd(long offset, long askedAt) {
-    answeredAt = Math.max(answeredAt, askedAt);
-    if (awaitedEnd >= 0 && position >= awaitedEnd) {
-      confirmedAt = awaitedSince;
-      awaitedEnd = -1;
-    }
-    if (position >= offset) {
+    onAnswer(askedAt);
+    backlog = position < offset;
+    if (!backlog) {
       confirmedAt = askedAt;
-    } else if (awaitedEnd < 0) {
-      awaitedEnd = offset;
-      awaitedSince = askedAt;
     }
+  }
+
+  /** Takes the source's word that more is waiting, which ends idleness at once. */
+  public void onBacklog() {
+    backlog = true;
+  }
+
+  /** Takes a sign that the source can be reached. */
+  public void onAnswer(long askedAt) {
+    answeredAt = Math.max(answeredAt, askedAt);
   }
 
   /** Brings the watermark up to date. Called at each emit interval. */
@@ -121,6 +124,7 @@ public final class PartitionClock {
     boolean unbounded = finishAt == Long.MAX_VALUE;
     if (unbounded
         && !moved
+        && !backlog
         && confirmedAt >= movedAt + idleAfterMillis
         && now - confirmedAt <= EVIDENCE_MILLIS) {
       return State.IDLE;

@@ -3,6 +3,9 @@ package io.paylake.ingest.time;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
+import java.io.Serializable;
 import java.util.Collection;
 
 /**
@@ -35,8 +38,25 @@ public record Pulse(
   public record Sender(Input input, int reader, int readers, int partitions, int allPartitions) {}
 
   /** The orders or payments read since the pulse before, and the event times that they span. */
-  public record Arrivals(long count, long oldestTime, long newestTime) {
+  public record Arrivals(long count, long oldestTime, long newestTime) implements Serializable {
     public static final Arrivals NONE = new Arrivals(0, Long.MAX_VALUE, Times.NONE);
+
+    public Arrivals plus(Arrivals other) {
+      return new Arrivals(
+          count + other.count,
+          Math.min(oldestTime, other.oldestTime),
+          Math.max(newestTime, other.newestTime));
+    }
+
+    public void write(ByteWriter out) {
+      out.writeUnsigned(count);
+      out.writeOptional(oldestTime);
+      out.writeOptional(newestTime);
+    }
+
+    public static Arrivals read(ByteReader in) {
+      return new Arrivals(in.readUnsigned(), in.readOptional(), in.readOptional());
+    }
   }
 
   /** Sums up a reader's partitions. */

@@ -74,6 +74,13 @@ class PartitionClockTest {
   }
 
   @Test
+  void aMarkerCountsInFullWhenItIsTheFirstRecordOrComesAfterALongPause() {
+    clock = with("{strategy: punctuated, marker: {status: DONE}}");
+    assertThat(after("10:00", true)).isEqualTo(at("10:00"));
+    assertThat(after("10:30", true)).isEqualTo(at("10:30"));
+  }
+
+  @Test
   void hybridTrailsAndJumpsToAMarker() {
     clock = with("{strategy: hybrid, max-delay: 1m, marker: {status: DONE}}");
     assertThat(after("10:05", false)).isEqualTo(at("10:03:59.999"));
@@ -108,6 +115,8 @@ class PartitionClockTest {
     assertThat(clock.state(31_000)).isEqualTo(State.ACTIVE);
     clock.onEnd(5, 31_000);
     assertThat(clock.state(31_000)).isEqualTo(State.IDLE);
+    clock.onEnd(6, 32_000);
+    assertThat(clock.state(32_000)).isEqualTo(State.ACTIVE);
     assertThat(clock.state(40_000)).isEqualTo(State.UNREACHABLE);
     clock.onEnd(9, 90_000);
     assertThat(clock.state(90_000)).isEqualTo(State.ACTIVE);
@@ -117,7 +126,7 @@ class PartitionClockTest {
   void aPartitionThatBringsOnlyFilteredRowsGoesIdle() {
     for (long second = 1; second <= 32; second++) {
       clock.readUpTo(second * 10);
-      clock.onEnd(second * 10 + 3, second * 1_000);
+      clock.onEnd(second * 10 - 3, second * 1_000);
     }
     assertThat(clock.state(32_000)).isEqualTo(State.IDLE);
   }

@@ -4,12 +4,14 @@ import io.paylake.common.Times;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
+import io.paylake.ingest.time.Pulse;
 import java.io.Serializable;
 
 /**
  * What a checkpoint keeps of event time, which Flink itself forgets.
  *
  * @param ordersSeen with {@code paymentsSeen}, tells how many payments orders usually bring
+ * @param unanswered the orders placed since the last payment
  * @param outage whether the payments are taken to be down
  */
 public record ClockState(
@@ -19,12 +21,14 @@ public record ClockState(
     long newestTime,
     long ordersSeen,
     long paymentsSeen,
+    Pulse.Arrivals unanswered,
     boolean outage)
     implements Serializable {
 
   /** Returns the state of a stream that has read nothing, and may write nothing before a time. */
   public static ClockState startingAt(long watermark, long newestTime) {
-    return new ClockState(watermark, Times.NONE, Times.NONE, newestTime, 0, 0, false);
+    return new ClockState(
+        watermark, Times.NONE, Times.NONE, newestTime, 0, 0, Pulse.Arrivals.NONE, false);
   }
 
   /** Combines subtasks' states. The later watermark wins, so nothing closed is opened again. */
@@ -36,6 +40,7 @@ public record ClockState(
         Math.max(newestTime, other.newestTime),
         Math.max(ordersSeen, other.ordersSeen),
         Math.max(paymentsSeen, other.paymentsSeen),
+        unanswered.count() >= other.unanswered.count() ? unanswered : other.unanswered,
         outage || other.outage);
   }
 
@@ -49,6 +54,7 @@ public record ClockState(
       out.writeOptional(state.newestTime);
       out.writeUnsigned(state.ordersSeen);
       out.writeUnsigned(state.paymentsSeen);
+      state.unanswered.write(out);
       out.writeBoolean(state.outage);
     }
 
@@ -61,6 +67,7 @@ public record ClockState(
           in.readOptional(),
           in.readUnsigned(),
           in.readUnsigned(),
+          Pulse.Arrivals.read(in),
           in.readBoolean());
     }
   }

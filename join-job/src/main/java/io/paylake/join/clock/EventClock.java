@@ -143,6 +143,7 @@ public final class EventClock {
         newestTime(),
         outages.ordersSeen(),
         outages.paymentsSeen(),
+        outages.unanswered(),
         outages.declared());
   }
 

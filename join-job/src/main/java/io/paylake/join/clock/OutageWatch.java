@@ -31,6 +31,9 @@ final class OutageWatch {
     this.ordersSeen = state.ordersSeen();
     this.paymentsSeen = state.paymentsSeen();
     this.declared = state.outage();
+    if (state.unanswered().count() > 0) {
+      unanswered.add(state.unanswered());
+    }
   }
 
   void accept(Pulse pulse, long paymentsWatermark) {
@@ -82,6 +85,10 @@ final class OutageWatch {
 
   long paymentsSeen() {
     return paymentsSeen;
+  }
+
+  Arrivals unanswered() {
+    return unanswered.stream().reduce(Arrivals.NONE, Arrivals::plus);
   }
 
   boolean declared() {

@@ -123,6 +123,18 @@ class EventClockTest {
   }
 
   @Test
+  void ordersFromBeforeARestartStillShowAnOutage() {
+    flowing(PAYMENTS, "10:58");
+    pulse(ORDERS, true, at("11:00"), new Arrivals(200, at("10:58"), at("11:00")));
+    clock = new EventClock(Rules.DEFAULT, RunMode.LIVE, clock.state());
+    now = at("11:12");
+    silentSince(PAYMENTS, "10:58");
+    flowing(ORDERS, "11:12");
+
+    assertThat(clock.takeFlags()).extracting(FlaggedTime::flag).containsExactly(Flag.SUSPECT);
+  }
+
+  @Test
   void slowPaymentsAreNeverSuspect() {
     ordersFlowWhilePaymentsStopAtHalfPast(100, true);
 
