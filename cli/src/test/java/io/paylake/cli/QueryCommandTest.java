@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.query.Database;
 import io.paylake.common.Dimensions;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
-import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
@@ -36,7 +36,7 @@ class QueryCommandTest {
         .late(order("late", at("09:30")))
         .progress()
         .seal(at("08:00"), at("09:00"))
-        .seal(at("10:00"), at("11:00"), Seal.Flag.SUSPECT)
+        .seal(at("10:00"), at("11:00"), Flag.SUSPECT)
         .reconciled(at("08:00"), false)
         .reconciled(at("09:00"), false)
         .reconciled(at("11:00"), true)

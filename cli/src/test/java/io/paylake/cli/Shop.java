@@ -2,6 +2,7 @@ package io.paylake.cli;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
@@ -152,7 +153,7 @@ public final class Shop implements AutoCloseable {
   }
 
   /** Seals the hours from one to another, both included, as part of the last commit. */
-  public Shop seal(long firstHour, long lastHour, Seal.Flag... flags) {
+  public Shop seal(long firstHour, long lastHour, Flag... flags) {
     String mark = mark(sequence - 1);
     Map<String, Long> snapshots = new HashMap<>();
     for (TableName name : TableName.values()) {

@@ -9,13 +9,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.cli.stream.StreamRun;
 import io.paylake.common.Counts;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Progress;
 import io.paylake.common.Times;
 import io.paylake.warehouse.stream.Lease;
-import io.paylake.warehouse.table.Seal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -136,7 +136,7 @@ class StatusCommandTest {
       shop.store(order("a", at("09:00")))
           .progress()
           .seal(at("09:00"), at("09:00"))
-          .seal(at("10:00"), at("10:00"), Seal.Flag.SUSPECT);
+          .seal(at("10:00"), at("10:00"), Flag.SUSPECT);
       String until = "--until=2026-03-02T11:00";
 
       assertThat(shop.run("wait", "--until=2026-03-02 10:00", "--timeout=0").status()).isZero();

@@ -6,6 +6,7 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.query.Database;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.SourcePosition;
@@ -18,7 +19,6 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
-import io.paylake.warehouse.table.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -191,7 +191,7 @@ class UpkeepTest {
     try (var shop = new Shop(folder, "[]", "warehouse: {path: warehouse, success-markers: true}")) {
       shop.progress()
           .seal(at("09:00"), at("09:00"))
-          .seal(at("10:00"), at("10:00"), Seal.Flag.SUSPECT)
+          .seal(at("10:00"), at("10:00"), Flag.SUSPECT)
           .seal(at("11:00"), at("11:00"));
       Path sealed = folder.resolve("warehouse/paylake/seals/sealed");
 

@@ -8,7 +8,7 @@ import java.util.List;
  */
 public record FlaggedTime(Flag flag, long from, long until) implements Serializable {
 
-  /** Why a seal deserves a second look. */
+  /** Why a seal deserves a second look. The columns of {@code seals} are in this order. */
   public enum Flag {
     /** The watermark was moved by {@code --drain}. */
     DRAINED,

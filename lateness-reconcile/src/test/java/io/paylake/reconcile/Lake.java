@@ -4,6 +4,7 @@ import static io.paylake.common.Facts.at;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
@@ -107,7 +108,7 @@ final class Lake implements AutoCloseable {
   }
 
   /** Seals the hours up to a time. The first seal is for 08:00. */
-  Lake seal(long until, Seal.Flag... flags) {
+  Lake seal(long until, Flag... flags) {
     warehouse
         .frontier()
         .advance(

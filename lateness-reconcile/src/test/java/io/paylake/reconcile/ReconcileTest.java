@@ -8,13 +8,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Facts;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.table.Correction;
-import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -171,7 +171,7 @@ class ReconcileTest {
 
   @Test
   void suspectHourIsClearedByThePaymentsWatermarkOrByAccepting() {
-    lake.seal(at("10:00")).seal(at("12:00"), Seal.Flag.SUSPECT);
+    lake.seal(at("10:00")).seal(at("12:00"), Flag.SUSPECT);
 
     assertThat(lake.progress(0, at("11:09:59")).reconcile().suspectHours()).isEqualTo(2);
     Report passed = lake.progress(0, at("11:10")).reconcile();

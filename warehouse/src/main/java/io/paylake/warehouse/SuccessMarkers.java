@@ -1,5 +1,6 @@
 package io.paylake.warehouse;
 
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Seal;
@@ -34,7 +35,7 @@ final class SuccessMarkers {
   void writeMissing() {
     List<Long> hours =
         seals.refresh().rows().stream()
-            .filter(seal -> !seal.flags().contains(Seal.Flag.SUSPECT))
+            .filter(seal -> !seal.flags().contains(Flag.SUSPECT))
             .map(Seal::hour)
             .sorted()
             .toList();

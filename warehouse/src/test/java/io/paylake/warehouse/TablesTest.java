@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Dimensions;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Money;
@@ -101,8 +102,7 @@ class TablesTest {
         List.of(new ProgressRow(empty, 1, 2, 3, NOON), new ProgressRow(busy, 1, 2, 3, NOON)));
     roundTrip(
         warehouse.seals(),
-        List.of(
-            new Seal(NOON, 5, Seal.NO_CHECKPOINT, Map.of("a", -1L), Set.of(Seal.Flag.SUSPECT))));
+        List.of(new Seal(NOON, 5, Seal.NO_CHECKPOINT, Map.of("a", -1L), Set.of(Flag.SUSPECT))));
     var changes = new Correction.Changes(1, 2, 3, 4, 5, 6);
     roundTrip(
         warehouse.corrections(),

@@ -17,6 +17,7 @@ import io.paylake.cli.traffic.Player;
 import io.paylake.cli.traffic.Traffic;
 import io.paylake.cli.traffic.Truth;
 import io.paylake.common.Dimensions;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
@@ -24,7 +25,6 @@ import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.table.RejectRow;
-import io.paylake.warehouse.table.Seal;
 import io.paylake.warehouse.views.Dialect;
 import io.paylake.warehouse.views.View;
 import java.nio.file.Files;
@@ -181,7 +181,7 @@ class EnginesSuite {
         .append(shop.warehouse().rejects(), List.of(conflict))
         .progress()
         .seal(at("08:00"), at("09:00"))
-        .seal(at("10:00"), at("11:00"), Seal.Flag.SUSPECT)
+        .seal(at("10:00"), at("11:00"), Flag.SUSPECT)
         .seal(at("12:00"), at("20:00") + Times.DAY - 2 * Times.HOUR)
         .reconciled(at("08:00"), false)
         .reconciled(at("09:00"), false)

@@ -7,6 +7,7 @@ import static io.paylake.common.Facts.order;
 import io.paylake.cli.Shop;
 import io.paylake.common.Counts;
 import io.paylake.common.Dimensions;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
@@ -14,7 +15,6 @@ import io.paylake.common.Progress;
 import io.paylake.common.Times;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Correction.Changes;
-import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class SampleShop {
         .append(shop.warehouse().corrections(), List.of(run))
         .progress(at("11:45") + Times.MINUTE, progress)
         .seal(at("08:00"), at("09:00"))
-        .seal(at("10:00"), at("10:00"), Seal.Flag.SUSPECT);
+        .seal(at("10:00"), at("10:00"), Flag.SUSPECT);
   }
 
   public static Order sale(

@@ -2,6 +2,7 @@ package io.paylake.reconcile.load;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.LateRecord.Origin;
@@ -77,7 +78,7 @@ final class Intake implements AutoCloseable {
           .advance(
               Times.hourOf(times.getMax()) + Times.HOUR,
               times.getMin(),
-              hour -> new Seal(hour, now, Seal.NO_CHECKPOINT, snapshots, Set.of(Seal.Flag.DRAINED)),
+              hour -> new Seal(hour, now, Seal.NO_CHECKPOINT, snapshots, Set.of(Flag.DRAINED)),
               lease.newCommit(warehouse.seals()).require(Intake::requireNoStream));
     }
   }

@@ -24,7 +24,6 @@ import org.apache.iceberg.expressions.Expressions;
  * marked, so a crash between the two only makes duplicates, which reconcile drops.
  */
 public final class Retry {
-  private final Config config;
   private final Warehouse warehouse;
   private final Lease lease;
   private final long now;
@@ -32,7 +31,6 @@ public final class Retry {
   private boolean anyMended;
 
   public Retry(Config config, Warehouse warehouse, Lease lease, long now) {
-    this.config = config;
     this.warehouse = warehouse;
     this.lease = lease;
     this.now = now;

@@ -1,5 +1,6 @@
 package io.paylake.reconcile.plan;
 
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.Progress;
 import io.paylake.common.Times;
@@ -47,7 +48,7 @@ public record Readiness(long readyUntil, long paymentsWatermark, SortedSet<Long>
       warehouse.seals().read(file, Selection.ALL.only("suspect"), seals::add);
     }
     seals.stream()
-        .filter(seal -> seal.flags().contains(Seal.Flag.SUSPECT))
+        .filter(seal -> seal.flags().contains(Flag.SUSPECT))
         .forEach(seal -> hours.add(seal.hour()));
     if (!hours.isEmpty()) {
       warehouse.corrections().refresh().rows(hours.first(), hours.last() + 1).stream()

@@ -1,6 +1,7 @@
 package io.paylake.warehouse.stream;
 
 import io.paylake.common.FlaggedTime;
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.GuardedCommit;
@@ -147,11 +148,9 @@ public final class StreamWriter {
             marked(TableName.SEALS, commit));
   }
 
-  private static Set<Seal.Flag> flagsOf(long hour, List<FlaggedTime> flagged) {
-    Set<Seal.Flag> flags = EnumSet.noneOf(Seal.Flag.class);
-    flagged.stream()
-        .filter(time -> time.touchesHour(hour))
-        .forEach(time -> flags.add(Seal.Flag.valueOf(time.flag().name())));
+  private static Set<Flag> flagsOf(long hour, List<FlaggedTime> flagged) {
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    flagged.stream().filter(time -> time.touchesHour(hour)).forEach(time -> flags.add(time.flag()));
     return flags;
   }
 

@@ -1,5 +1,6 @@
 package io.paylake.warehouse.table;
 
+import io.paylake.common.FlaggedTime.Flag;
 import java.util.Map;
 import java.util.Set;
 
@@ -12,12 +13,4 @@ import java.util.Set;
 public record Seal(
     long hour, long sealedAt, long checkpointId, Map<String, Long> snapshotIds, Set<Flag> flags) {
   public static final long NO_CHECKPOINT = Long.MIN_VALUE;
-
-  /** What a reader should know about how the hour came to be sealed. */
-  public enum Flag {
-    DRAINED,
-    QUIET,
-    SUSPECT,
-    GAP
-  }
 }

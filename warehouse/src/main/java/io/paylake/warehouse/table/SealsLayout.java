@@ -5,13 +5,14 @@ import static io.paylake.warehouse.parquet.Columns.LONG;
 import static io.paylake.warehouse.parquet.Columns.TEXT;
 import static io.paylake.warehouse.parquet.Columns.TIME;
 
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.warehouse.parquet.Columns;
 import io.paylake.warehouse.parquet.Layout;
 import io.paylake.warehouse.parquet.RowInput;
 import io.paylake.warehouse.parquet.RowOutput;
 import java.util.EnumSet;
 
-/** The {@code seals} table. Its flag columns are in the order of {@link Seal.Flag}. */
+/** The {@code seals} table. Its flag columns are in the order of {@link Flag}. */
 public record SealsLayout() implements Layout<Seal> {
   @Override
   public Columns columns() {
@@ -49,16 +50,16 @@ public record SealsLayout() implements Layout<Seal> {
           out.text(entry.getKey());
           out.number(entry.getValue());
         });
-    for (Seal.Flag flag : Seal.Flag.values()) {
+    for (Flag flag : Flag.values()) {
       out.flag(row.flags().contains(flag));
     }
   }
 
   @Override
   public Seal read(RowInput in) {
-    var flags = EnumSet.noneOf(Seal.Flag.class);
+    var flags = EnumSet.noneOf(Flag.class);
     var seal = new Seal(in.time(), in.time(), in.number(), in.map(in::text, in::number), flags);
-    for (Seal.Flag flag : Seal.Flag.values()) {
+    for (Flag flag : Flag.values()) {
       if (in.flag()) {
         flags.add(flag);
       }
