@@ -12,7 +12,7 @@ public final class Dimensions implements Comparable<Dimensions> {
   public static final Dimensions NONE = new Dimensions(new String[0]);
 
   private static final Comparator<@Nullable String> TEXT =
-      Comparator.nullsFirst(Comparator.naturalOrder());
+      Comparator.nullsLast(Comparator.naturalOrder());
 
   private final @Nullable String[] values;
 
@@ -41,9 +41,14 @@ public final class Dimensions implements Comparable<Dimensions> {
     return index < values.length ? values[index] : null;
   }
 
+  /** Compares value by value. An absent one, trailing or not, comes last. */
   @Override
   public int compareTo(Dimensions other) {
-    return Arrays.compare(values, other.values, TEXT);
+    int order = 0;
+    for (int index = 0; order == 0 && index < Math.max(size(), other.size()); index++) {
+      order = TEXT.compare(get(index), other.get(index));
+    }
+    return order;
   }
 
   @Override

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /**
  * The answer under the default settings, by brute force and with none of the product's logic. It
- * takes records with amounts, user ids, payment ids and currencies, and no dimensions.
+ * takes records with amounts, user ids, payment ids and currencies, and no dimensions. Only a
+ * repeat may lack its amount.
  */
 public final class NaiveAnswer {
   private static final long WINDOW = 600_000;
@@ -40,9 +41,12 @@ public final class NaiveAnswer {
             && (fact instanceof Order
                 || Objects.equals(((Payment) other).paymentId(), ((Payment) fact).paymentId()));
     boolean precedes =
-        other.time() < fact.time()
-            || (other.time() == fact.time() && other.amount() < fact.amount());
+        other.time() < fact.time() || (other.time() == fact.time() && rank(other) < rank(fact));
     return sameIdentity && precedes && fact.time() - other.time() <= HORIZON;
+  }
+
+  private static long rank(Fact fact) {
+    return fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount();
   }
 
   private List<Payment> countingFor(Order order) {

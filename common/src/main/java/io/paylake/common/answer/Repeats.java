@@ -1,6 +1,7 @@
 package io.paylake.common.answer;
 
 import io.paylake.common.Fact;
+import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import java.util.ArrayList;
@@ -13,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * The records of one order id and one input, sorted into those that stand and those that repeat.
  *
  * <p>Records of one identity are ordered by time, then inserts before restated ones, then by their
- * other fields. A record is a repeat when any other, even a conflict, precedes it by at most the
- * horizon. More records can therefore turn an original into a repeat, but never the reverse.
+ * other fields, absent values last: the blank second line of an exported order must not beat its
+ * first. A record is a repeat when any other, even a conflict, precedes it by at most the horizon.
+ * More records can therefore turn an original into a repeat, but never the reverse.
  *
  * @param originals the records that stand
  * @param duplicates repeats whose fields equal those of a record before them
@@ -23,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 public record Repeats<F extends Fact>(List<F> originals, List<F> duplicates, List<F> conflicts) {
 
   private static final Comparator<@Nullable String> TEXT =
-      Comparator.nullsFirst(Comparator.naturalOrder());
+      Comparator.nullsLast(Comparator.naturalOrder());
 
   private static final Comparator<Fact> IDENTITY = Repeats::compareIdentities;
 
   private static final Comparator<Fact> FIELDS =
       Comparator.comparing((Fact fact) -> fact instanceof Order order ? order.userId() : null, TEXT)
+          .thenComparing(fact -> fact.amount() == Money.ABSENT)
           .thenComparingLong(Fact::amount)
           .thenComparing(Fact::currency, TEXT)
           .thenComparing(Fact::dimensions);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
+import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
@@ -106,6 +107,31 @@ class AnswerTest {
 
     assertThat(repeats.originals()).hasSize(3);
     assertThat(repeats.duplicates()).containsExactly(first);
+  }
+
+  @Test
+  void aFullRowBeatsOneOfTheSameTimeWithAnyFieldBlank() {
+    long time = at("10:00");
+    var both = Dimensions.of("north", "web");
+    var full = new Order("o", "u", 5, "EUR", both, time, false);
+    for (Order blank :
+        List.of(
+            new Order("o", null, 5, "EUR", both, time, false),
+            new Order("o", "u", Money.ABSENT, "EUR", both, time, false),
+            new Order("o", "u", 5, null, both, time, false),
+            new Order("o", "u", 5, "EUR", Dimensions.of(null, "web"), time, false),
+            new Order("o", "u", 5, "EUR", Dimensions.of("north", null), time, false))) {
+      assertThat(Repeats.among(List.of(blank, full), Times.DAY))
+          .isEqualTo(new Repeats<>(List.of(full), List.of(), List.of(blank)));
+    }
+  }
+
+  @Test
+  void theNaiveAnswerAlsoKeepsTheRowWithAnAmount() {
+    var blank = new Order("o", "user-o", Money.ABSENT, "EUR", Dimensions.NONE, at("10:00"), false);
+
+    assertThat(new NaiveAnswer(List.of(blank, ORDER)).verdicts())
+        .containsExactly(ANY.judge(ORDER, List.of()));
   }
 
   private static Payment inCurrency(String currency) {
