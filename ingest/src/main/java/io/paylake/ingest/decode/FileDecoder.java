@@ -57,7 +57,7 @@ public final class FileDecoder implements Closeable {
   }
 
   private static Spellings survey(InputFile file) {
-    Spellings spellings = Spellings.unknown();
+    Spellings spellings = Spellings.noting();
     try (FileDecoder decoder = new FileDecoder(file, spellings)) {
       Reading reading;
       do {

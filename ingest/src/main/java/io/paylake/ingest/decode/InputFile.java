@@ -6,6 +6,7 @@ import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
+import io.paylake.ingest.decode.file.ByteOrderMark;
 import io.paylake.ingest.decode.file.FileKinds;
 import io.paylake.ingest.decode.file.FileRows;
 import io.paylake.ingest.decode.mapping.NamedField;
@@ -13,6 +14,8 @@ import io.paylake.ingest.decode.row.Slots;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -51,11 +54,7 @@ record InputFile(Config config, Input input, Path path) {
 
   PaylakeException failure(IOException e) {
     if (e instanceof CharacterCodingException) {
-      return new ConfigException(
-          ("%s is not %s text. Set %s.encoding to the one that it was saved in, such as"
-                  + " windows-1252, GBK or UTF-16, or save it again as UTF-8.")
-              .formatted(path, config.input(input).mapping().text().encoding(), input.label()),
-          e);
+      return new ConfigException(wrongEncoding(), e);
     }
     String problem = e.getMessage();
     if (e instanceof NoSuchFileException) {
@@ -66,5 +65,16 @@ record InputFile(Config config, Input input, Path path) {
       problem = "it is cut off. Copy it again.";
     }
     return new PaylakeException(path + " cannot be read: " + problem, e);
+  }
+
+  private String wrongEncoding() {
+    Charset stated = config.input(input).mapping().text().charset();
+    if (!stated.equals(StandardCharsets.UTF_16) && ByteOrderMark.isUtf16(path)) {
+      return "%s starts with the byte order mark of UTF-16. Set %s.encoding: UTF-16."
+          .formatted(path, input.label());
+    }
+    return ("%s is not %s text. Set %s.encoding to the one that it was saved in, such as"
+            + " windows-1252, GBK or UTF-16, or save it again as UTF-8.")
+        .formatted(path, stated.name(), input.label());
   }
 }

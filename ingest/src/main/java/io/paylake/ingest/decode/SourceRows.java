@@ -34,6 +34,7 @@ public final class SourceRows {
   private final List<NamedField> named;
   private final Slots slots = new Slots();
   private final Set<String> fields = new LinkedHashSet<>();
+  private final Set<String> nested = new LinkedHashSet<>();
   private final List<Map<String, String>> rows = new ArrayList<>();
   private final RowSink sink = new Sink();
   private @Nullable String firstFault;
@@ -92,13 +93,32 @@ public final class SourceRows {
    * @throws ConfigException that lists the fields that the rows do have
    */
   public void requireNamedFields(String source) {
+    List<NamedField> wanted = NamedField.of(config, input);
+    if (wanted.stream().noneMatch(field -> fields.contains(field.path()))) {
+      refuseWrappedList(source);
+    }
     boolean mixed = config.inputsShareSource() || !config.input(input).mapping().where().isEmpty();
     if (rows.size() < (mixed ? CONVINCING_ROWS : 1)) {
       return;
     }
-    for (NamedField field : NamedField.of(config, input)) {
+    for (NamedField field : wanted) {
       if (!fields.contains(field.path())) {
         throw field.missing(config, source, fields);
+      }
+    }
+  }
+
+  /**
+   * Throws if the source is one object with a list in it, as an API's {@code {"data": [...]}} is.
+   * It explains a source in which no wanted field was found.
+   */
+  public void refuseWrappedList(String source) {
+    for (String path : rows.size() == 1 ? nested : Set.<String>of()) {
+      if (fields.stream().noneMatch(field -> field.startsWith(path + "."))) {
+        throw new ConfigException(
+            ("%s is one object, and the list \"%s\" in it cannot be entered. If that holds the"
+                    + " records, unwrap them first, as with jq -c '.%2$s[]'.")
+                .formatted(source, path));
       }
     }
   }
@@ -131,6 +151,9 @@ public final class SourceRows {
       for (Value value : slots.current().values()) {
         if (value.kind() != Value.Kind.ABSENT) {
           fields.add(value.path());
+        }
+        if (rows.isEmpty() && value.kind() == Value.Kind.NESTED) {
+          nested.add(value.path());
         }
         if (keep && !value.isEmpty()) {
           row.put(value.path(), value.readable());

@@ -15,6 +15,7 @@ import io.paylake.common.Money;
 import io.paylake.ingest.Reading;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -154,5 +155,14 @@ class AmountsTest {
                     "fields: {amount: ''}", "{'order_id':1,'amount':5,'order_time':" + TEN + "}"))
                 .amount())
         .isEqualTo(Money.ABSENT);
+  }
+
+  @Test
+  void theYuanHasSeveralSignsAndTheYenIsNotOfThem() {
+    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    for (String spelling : List.of("¥12.50", "12.50元", "￥12.50", "RMB 12.50")) {
+      assertThat(amount(read(decoder, '"' + spelling + '"'))).isEqualByComparingTo("12.5");
+    }
+    assertThat(reject(read(decoder, "\"12円\"")).detail()).contains("earlier amounts in 元");
   }
 }

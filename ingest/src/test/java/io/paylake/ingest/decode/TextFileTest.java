@@ -271,6 +271,48 @@ class TextFileTest {
     assertThat(list("/none/*.csv")).isEmpty();
   }
 
+  @Test
+  void amountsSettleTheDecimalMarkOfTheirOwnCurrencyAlone() throws IOException {
+    List<Reading> readings =
+        csv(
+            """
+            order_id,amount,currency,city,order_time
+            1,12.500,IDR,,1773435600
+            2,1.250 €,EUR,,1773435600
+            3,1.250,USD,,1773435600
+            4,12.500,VND,,1773435600
+            5,12.50,USD,,1773435600
+            6,1.250.000,VND,,1773435600
+            """);
+    assertThat(reject(readings.get(0)).detail()).contains("12.500", "orders.decimal-mark");
+    assertThat(reject(readings.get(1)).reason()).isEqualTo("ambiguous-amount");
+    assertThat(fact(readings.get(2)).amount()).isEqualTo(12_500);
+    assertThat(fact(readings.get(3)).amount()).isEqualTo(125_000_000);
+  }
+
+  @Test
+  void anAmountWithASignDoesNotSettleOneWithout() throws IOException {
+    List<Reading> readings = csv(HEADER + "1,$12.50,,1773435600\n2,12.500,,1773435600\n");
+    assertThat(reject(readings.get(1)).reason()).isEqualTo("ambiguous-amount");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void aByteOrderMarkOfUtf16NamesTheSettingWithItsValue(String encoding) throws IOException {
+    byte[] text = ("\ufeff" + CSV).getBytes(Charset.forName(encoding));
+    assertThatThrownBy(() -> read("o.csv", text, "")).hasMessageContaining("encoding: UTF-16");
+    assertThat(facts(read("o.csv", text, "encoding: UTF-16"))).isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "where: {status: OK}"})
+  void recordsInAListInsideAnObjectAreRefusedWithTheWayOut(String settings) {
+    String text = "{\"count\":2,\"data\":[" + String.join(",", JSON.lines().toList()) + "]}";
+    assertThatThrownBy(() -> read("o.json", text.getBytes(UTF_8), settings))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("jq -c '.data[]'");
+  }
+
   private List<String> list(String pattern) {
     return InputFiles.list(new SourceConfig.Files(List.of(folder + pattern))).stream()
         .map(file -> folder.relativize(file).toString())

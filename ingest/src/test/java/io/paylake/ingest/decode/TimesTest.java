@@ -79,6 +79,11 @@ class TimesTest {
           04.03.2026 09:05                              | 2026-03-04T09:05:00Z
           04-MAR-26 09:05                               | 2026-03-04T09:05:00Z
           March 4, 2026 at 9:05 PM                      | 2026-03-04T21:05:00Z
+          2026/3/1 下午3:05                              | 2026-03-01T15:05:00Z
+          2026年3月1日 上午 12:05:00                      | 2026-03-01T00:05:00Z
+          01-MAR-26 03.05.00 PM                         | 2026-03-01T15:05:00Z
+          01-MAR-26 03.05.00.250000000 PM +08:00        | 2026-03-01T07:05:00.250Z
+          Sun Mar 01 2026 15:05:00 GMT+0800 (China Standard Time) | 2026-03-01T07:05:00Z
           Fri, 13 Mar 2026 09:05:00 GMT                 | 2026-03-13T09:05:00Z
           """)
   void commonSpellingsNeedNoSetting(String spelling, String instant) {
@@ -97,6 +102,10 @@ class TimesTest {
         "2026-03-01 10:00 CST",
         "2026-03-01 13:00 PM",
         "2026-03-01 10:00x",
+        "2026-03-01 10.30",
+        "2026-03-01 10.30:00",
+        "2026/3/1 上午3:05 PM",
+        "2026-03-01 10:00 (China Standard Time)",
         "1.77236E+12",
         "soon"
       })
@@ -154,5 +163,11 @@ class TimesTest {
     long now = System.currentTimeMillis();
     assertThat(number("", now + 4 * Times.MINUTE)).isInstanceOf(Reading.Usable.class);
     assertThat(reject(number("", now + Times.HOUR)).reason()).isEqualTo("future-time");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-03-01", "01-MAR-26", "15:05:00", "3:05 PM"})
+  void aDateOrATimeOfDayAloneSaysToJoinTheColumns(String half) {
+    assertThat(reject(text("", half)).detail()).contains("separate columns", "orders.fields.time");
   }
 }

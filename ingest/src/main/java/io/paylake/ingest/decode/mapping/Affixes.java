@@ -1,6 +1,7 @@
 package io.paylake.ingest.decode.mapping;
 
 import java.util.Currency;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param currencySign a symbol, code or abbreviation; empty when there is none
  */
 record Affixes(boolean negative, String currencySign) {
+  static final Affixes NONE = new Affixes(false, "");
+
   private static final Set<String> CODES =
       Currency.getAvailableCurrencies().stream()
           .map(Currency::getCurrencyCode)
@@ -21,6 +24,13 @@ record Affixes(boolean negative, String currencySign) {
       Set.of(
           "Rp", "Rp.", "RM", "Rs", "Rs.", "R", "kr", "kr.", "Fr.", "zł", "Kč", "Ft", "RMB", "元",
           "円", "원", "đ");
+
+  /** The signs of one currency. The yuan and the yen share theirs in part. */
+  private static final List<Set<String>> SYNONYMS =
+      List.of(
+          Set.of("¥", "￥", "CN¥", "元", "RMB", "CNY"),
+          Set.of("¥", "￥", "JP¥", "円", "JPY"),
+          Set.of("€", "EUR"));
 
   /** A symbol such as € or US$. The cent sign is not one: it would change the amount's scale. */
   private static final Pattern SYMBOL = Pattern.compile("[A-Z]{0,3}[\\p{Sc}&&[^¢]]");
@@ -48,6 +58,11 @@ record Affixes(boolean negative, String currencySign) {
             || ABBREVIATIONS.contains(currency)
             || SYMBOL.matcher(currency).matches();
     return knownSigns && knownCurrency ? new Affixes(NEGATIVE.contains(signs), currency) : null;
+  }
+
+  static boolean mayBeOneCurrency(String sign, String other) {
+    return sign.equals(other)
+        || SYNONYMS.stream().anyMatch(signs -> signs.contains(sign) && signs.contains(other));
   }
 
   static boolean isCode(String text) {

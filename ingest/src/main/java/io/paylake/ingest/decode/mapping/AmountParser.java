@@ -9,6 +9,8 @@ import io.paylake.ingest.decode.row.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Currency;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ final class AmountParser {
   private final Spellings spellings;
   private final char statedMark;
   private final boolean machineText;
-  private @Nullable String firstSign;
+  private final Set<String> signsSeen = new LinkedHashSet<>();
 
   /**
    * Creates the parser of one input.
@@ -60,14 +62,14 @@ final class AmountParser {
     if (start == end || value.length() > Limits.NUMBER_CHARS || mayBeBase64(value)) {
       throw notAnAmount(value);
     }
-    boolean machine = machineText || value.kind() != Value.Kind.TEXT;
     if (startsWithMark(value, start)) {
       start--;
     }
-    boolean negative = (start > 0 || end < value.length()) && affixes(value, start, end, currency);
+    Affixes affixes =
+        start > 0 || end < value.length() ? affixes(value, start, end, currency) : Affixes.NONE;
     int shift = Money.SCALE - minorUnits(value, currency);
-    long magnitude = magnitude(value, start, end, machine, shift);
-    return negative ? -magnitude : magnitude;
+    long magnitude = magnitude(value, start, end, shift, currency, affixes.currencySign());
+    return affixes.negative() ? -magnitude : magnitude;
   }
 
   /** Bare digits are let through: as base64 they would be a negative amount. */
@@ -86,8 +88,8 @@ final class AmountParser {
         && (firstDigit == 1 || !Character.isLetter(value.charAt(firstDigit - 2)));
   }
 
-  /** Checks what stands around the digits, and returns whether it makes the amount negative. */
-  private boolean affixes(Value value, int start, int end, @Nullable String currency)
+  /** Checks what stands around the digits. */
+  private Affixes affixes(Value value, int start, int end, @Nullable String currency)
       throws BadRecord {
     Affixes affixes =
         Affixes.of(value.subSequence(0, start), value.subSequence(end, value.length()));
@@ -100,16 +102,22 @@ final class AmountParser {
           Reason.BAD_AMOUNT, value, "is not in the record's currency, " + currency + ".");
     }
     if (!sign.isEmpty() && (currency == null || currency.equals(config.currency()))) {
-      firstSign = firstSign == null ? sign : firstSign;
-      if (!sign.equals(firstSign)) {
+      requireOneCurrency(value, sign);
+    }
+    return affixes;
+  }
+
+  private void requireOneCurrency(Value value, String sign) throws BadRecord {
+    for (String earlier : signsSeen) {
+      if (!Affixes.mayBeOneCurrency(earlier, sign)) {
         throw BadRecord.of(
             Reason.BAD_AMOUNT,
             value,
             "cannot be added to earlier amounts in %s. Name the currency's field in %s.fields.currency."
-                .formatted(firstSign, input));
+                .formatted(earlier, input));
       }
     }
-    return affixes.negative();
+    signsSeen.add(sign);
   }
 
   private int minorUnits(Value value, @Nullable String currency) throws BadRecord {
@@ -127,8 +135,10 @@ final class AmountParser {
   }
 
   /** Returns the number that the digits spell, times ten to the power of {@code shift}. */
-  private long magnitude(Value value, int start, int end, boolean machine, int shift)
+  private long magnitude(
+      Value value, int start, int end, int shift, @Nullable String currency, String sign)
       throws BadRecord {
+    boolean machine = machineText || value.kind() != Value.Kind.TEXT;
     long unscaled = 0;
     int digits = 0;
     int lastMark = -1;
@@ -145,7 +155,8 @@ final class AmountParser {
         lastMark = i;
       }
     }
-    boolean hasDecimals = lastMark >= 0 && (machine || endsInDecimals(value, start, lastMark, end));
+    boolean hasDecimals =
+        lastMark >= 0 && (machine || endsInDecimals(value, start, lastMark, end, currency, sign));
     int power = shift - (hasDecimals ? end - lastMark - 1 : 0);
     if (power >= 0 && digits + power <= MOST_DIGITS) {
       return unscaled * POWERS[power];
@@ -154,7 +165,9 @@ final class AmountParser {
   }
 
   /** Returns whether the last mark is the decimal mark. All others must group digits. */
-  private boolean endsInDecimals(Value value, int start, int last, int end) throws BadRecord {
+  private boolean endsInDecimals(
+      Value value, int start, int last, int end, @Nullable String currency, String sign)
+      throws BadRecord {
     char mark = value.charAt(last);
     boolean asGroups = isGrouped(value, start, end);
     boolean asDecimals =
@@ -164,7 +177,7 @@ final class AmountParser {
       asDecimals &= mark == statedMark;
     }
     if (asGroups && asDecimals) {
-      char fileMark = spellings.decimalMark();
+      char fileMark = spellings.decimalMark(currency, sign);
       if (fileMark == 0) {
         throw BadRecord.of(
             Reason.AMBIGUOUS_AMOUNT,
@@ -178,7 +191,7 @@ final class AmountParser {
       throw notAnAmount(value);
     }
     if (isMark(mark)) {
-      spellings.sawDecimalMark(asDecimals == (mark == '.') ? '.' : ',');
+      spellings.sawDecimalMark(currency, sign, asDecimals == (mark == '.') ? '.' : ',');
     }
     return asDecimals;
   }

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * Reads a date and a time of day as people and programs spell them: {@code 2026-03-01T09:05:00Z},
@@ -26,6 +27,16 @@ final class DateTimeText {
   private static final List<String> WEEKDAYS = names(DayOfWeek.values());
   private static final List<DateOrder> ORDERS =
       List.of(DateOrder.DMY, DateOrder.MDY, DateOrder.YMD);
+
+  /** Words for the halves of the day, in pairs, by their place beside the time. */
+  private static final String[] HALVES_BEFORE = {"上午", "下午"};
+
+  private static final String[] HALVES_AFTER = {"am", "pm", "a.m.", "p.m."};
+  private static final int NO_HALF = -1;
+
+  /** A zone's name after its offset, which adds nothing: [Europe/Berlin], IST or (China Time). */
+  private static final Pattern ZONE_NAME = Pattern.compile("\\[[\\w/+-]+]|[A-Z]{3,4}|\\(.+\\)");
+
   private static final int NAME = 0;
   private static final long INVALID = Times.NONE;
 
@@ -179,16 +190,22 @@ final class DateTimeText {
   }
 
   private long timeOfDay() {
+    int half = cursor.atDigit() ? NO_HALF : halfOfDay(HALVES_BEFORE);
     int hour = cursor.number();
-    if (hour < 0 || !cursor.take(':')) {
+    char separator = cursor.peek() == '.' ? '.' : ':';
+    if (hour < 0 || !cursor.take(separator)) {
       return INVALID;
     }
     int minute = sixtieths();
-    boolean hasSeconds = cursor.take(':');
+    boolean hasSeconds = cursor.take(separator);
+    // 10.30 alone may be a fraction of hours.
+    if (separator == '.' && !hasSeconds) {
+      return INVALID;
+    }
     int second = hasSeconds ? sixtieths() : 0;
     int millis = hasSeconds && (cursor.take('.') || cursor.take(',')) ? millis() : 0;
     cursor.skip(SPACES);
-    hour = onFullClock(hour);
+    hour = onFullClock(hour, half == NO_HALF ? halfOfDay(HALVES_AFTER) : half);
     if (hour < 0 || hour > 23 || minute < 0 || second < 0 || millis < 0) {
       return INVALID;
     }
@@ -209,13 +226,22 @@ final class DateTimeText {
     return fraction;
   }
 
-  private int onFullClock(int hour) {
-    boolean morning = cursor.take("am") || cursor.take("a.m.");
-    if (!morning && !cursor.take("pm") && !cursor.take("p.m.")) {
+  /** Takes one of the words, and returns 0 for the morning, 1 for after noon, or NO_HALF. */
+  private int halfOfDay(String[] words) {
+    for (int i = 0; i < words.length; i++) {
+      if (cursor.take(words[i])) {
+        cursor.skip(SPACES);
+        return i % 2;
+      }
+    }
+    return NO_HALF;
+  }
+
+  private static int onFullClock(int hour, int half) {
+    if (half == NO_HALF) {
       return hour;
     }
-    cursor.skip(SPACES);
-    return hour < 1 || hour > 12 ? -1 : hour % 12 + (morning ? 0 : 12);
+    return hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * half;
   }
 
   /** Abbreviations such as CST are refused, since most name several zones. */
@@ -231,7 +257,7 @@ final class DateTimeText {
     }
     long offset = sign == 0 ? 0 : offsetMillis();
     cursor.skip(SPACES);
-    boolean ends = cursor.atEnd() || cursor.rest().matches("\\[[\\w/+-]+]|[A-Z]{3,4}");
+    boolean ends = cursor.atEnd() || ZONE_NAME.matcher(cursor.rest()).matches();
     return ends && offset != INVALID ? local - sign * offset : INVALID;
   }
 

@@ -30,6 +30,8 @@ final class TimeParser {
 
   private static final DateTimeFormatter COMPACT = TimeConfig.formatter("uuuuMMddHHmmss");
   private static final Pattern FRACTIONAL = Pattern.compile("-?\\d+(\\.\\d+)?");
+  private static final Pattern DATE_OR_TIME_ALONE =
+      Pattern.compile("\\d{1,4}([-/.])\\w{1,3}\\1\\d{1,4}|\\d\\d?(:\\d\\d){1,2}( ?[AaPp][Mm])?");
 
   private final String input;
   private final TimeConfig config;
@@ -160,6 +162,10 @@ final class TimeParser {
     }
     if (value.toString().matches("\\d[.,]\\d+E\\+\\d+")) {
       return "a spreadsheet has rounded. Export the file again with this column as text.";
+    }
+    if (DATE_OR_TIME_ALONE.matcher(value).matches()) {
+      return "is not a date with a time of day. If the two are in separate columns, join them into one and name it in %s.fields.time."
+          .formatted(input);
     }
     if (time == Times.NONE) {
       return "is not a date with a time of day. Give its spelling in %s.time-pattern, or, if it stands for no value, add it to %s.null-values."
