@@ -7,6 +7,8 @@ import io.paylake.common.Times;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckCommandTest {
   private static final String ORDER =
@@ -79,5 +81,39 @@ class CheckCommandTest {
         .doesNotContain("8h");
     assertThat(pipeline.set("orders.fields", "{user: buyer}").run("check").err())
         .contains("has: order_id, order_time");
+  }
+
+  @Test
+  void warnsThatFailedPaymentsCountUntilAWhereLeavesThemOut() {
+    Pipeline pipeline =
+        Pipeline.onFiles(folder)
+            .sendText(Input.ORDERS, 0, ORDER)
+            .sendText(
+                Input.PAYMENTS,
+                0,
+                PAYMENT.replace("}", ",\"status\":\"declined\"}"),
+                PAYMENT.replace("}", ",\"status\":\"captured\"}"));
+
+    assertThat(pipeline.ok("check").err())
+        .contains("status is one of declined, captured", "where, as in {status: [captured]}.");
+    assertThat(pipeline.set("payments.where", "{status: captured}").ok("check").err()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"18:0, 8h after, Asia/Shanghai", "05:0, 5h before, America/New_York"})
+  void inputsWhoseZonesAreHoursApartAreNotReady(String clock, String gap, String zone) {
+    Pipeline pipeline = Pipeline.onFiles(folder);
+    for (int id = 0; id < 6; id++) {
+      String paid = "{\"order_id\":\"%d\",\"pay_time\":\"2026-03-02 %s%d\"}";
+      pipeline
+          .sendText(Input.ORDERS, 0, ORDER.replace("007", "" + id))
+          .sendText(Input.PAYMENTS, 0, paid.formatted(id, clock, id));
+    }
+
+    Cli.Result result = pipeline.run("check");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.out()).doesNotContain("ready");
+    assertThat(result.err()).contains(gap, "payments.time-zone (now UTC)");
+    assertThat(pipeline.set("payments.time-zone", zone).ok("check").err()).isEmpty();
   }
 }

@@ -7,12 +7,16 @@ import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InitCommandTest {
   @TempDir Path folder;
@@ -109,5 +113,87 @@ class InitCommandTest {
     assertThat(config.orders().mapping().format()).isEqualTo(Format.DEBEZIUM_JSON);
     assertThat(config.payments().mapping().text().separator()).isEqualTo(';');
     assertThat(result.err()).contains("orders.decimal-scale");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "created_at, updated_at",
+    "payment_created_at, paid_at",
+    "pay_create_time, modified",
+    "created_at, success_time"
+  })
+  void aChangeLogsPaymentIsTimedByItsSuccess(String created, String succeeded) throws IOException {
+    String change =
+        "{\"op\":\"%s\",\"after\":{\"order_id\":1,\"status\":\"%s\",\"%s\":1772445610,\"%s\":%d}}\n";
+    Path log =
+        Files.writeString(
+            folder.resolve("p.jsonl"),
+            change.formatted("c", "PENDING", created, succeeded, 1772445610)
+                + change.formatted("u", "SUCCESS", created, succeeded, 1772446900));
+    Cli.ok("init", orders(), log, "-o", output());
+
+    MappingConfig payments = Config.load(output()).payments().mapping();
+    assertThat(fields(payments)).containsExactly("order_id", succeeded);
+    assertThat(payments.where()).isEqualTo(Map.of("status", List.of("SUCCESS")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"status, Approved, Not approved", "交易状态, 支付成功, 支付失败", "state, settled, unsettled"})
+  void onlyTheWordForSuccessIsKept(String name, String good, String bad) throws IOException {
+    Cli.ok("init", orders(), payments(name, good, bad), "-o", output());
+
+    assertThat(Config.load(output()).payments().mapping().where())
+        .isEqualTo(Map.of(name, List.of(good)));
+  }
+
+  @Test
+  void unknownStatusesAreListedAndNoneIsSuggested() throws IOException {
+    Cli.Result result = Cli.ok("init", orders(), payments("status", "S", "F"), "-o", output());
+
+    assertThat(result.err()).contains("status is one of S, F", "payments.where");
+    assertThat(output()).content().contains("# The sample has: S, F", "# where: {status: []}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Created (UTC), UTC", "Paid (GMT+5:30), +05:30", "gmt_payment, Asia/Shanghai"})
+  void aZoneThatEndsTheTimesNameIsThatInputsZone(String name, ZoneId zone) throws IOException {
+    Path payments =
+        Files.writeString(folder.resolve("p.csv"), "order_id," + name + "\n1,2026-03-02 10:01\n");
+    Cli.ok("init", orders(), payments, "--time-zone", "Asia/Shanghai", "-o", output());
+
+    Config config = Config.load(output());
+    assertThat(config.payments().mapping().timeZone()).isEqualTo(zone);
+    assertThat(config.orders().mapping().timeZone()).isEqualTo(ZoneId.of("Asia/Shanghai"));
+  }
+
+  @Test
+  void theTotalIsPreferredToTheSubtotal() throws IOException {
+    Cli.ok("init", orders(), payments("status", "paid", "failed"), "-o", output());
+
+    assertThat(fields(Config.load(output()).orders().mapping()))
+        .containsExactly("order_id", "Total", "created_at");
+  }
+
+  @Test
+  void filesThatCannotBeReadAsTheyAreGetTheWayOut() throws IOException {
+    Path wide = Files.writeString(folder.resolve("w.csv"), "a,b\n1,2\n", StandardCharsets.UTF_16);
+    Path wrapped = Files.writeString(folder.resolve("w.json"), "{\"data\":[{\"order_id\":1}]}");
+    Path split =
+        Files.writeString(folder.resolve("s.csv"), "order_id,date,time\n1,2026-03-02,10:00\n");
+
+    assertThat(Cli.run("init", wide, "-o", output()).err()).contains("--encoding UTF-16");
+    assertThat(Cli.run("init", wrapped, "-o", output()).err()).contains("jq -c '.data[]'");
+    assertThat(Cli.run("init", split, "-o", output()).err()).contains("separate columns");
+  }
+
+  private Path orders() throws IOException {
+    return Files.writeString(
+        folder.resolve("o.csv"), "order_id,Subtotal,Total,created_at\n1,8,10,2026-03-02 10:00\n");
+  }
+
+  private Path payments(String status, String first, String second) throws IOException {
+    return Files.writeString(
+        folder.resolve("p.csv"),
+        "order_id,paid_at,%s\n1,1772445660,%s\n1,1772445630,%s\n".formatted(status, first, second));
   }
 }

@@ -24,6 +24,7 @@ import org.apache.flink.configuration.Configuration;
 /** Tries a configuration without running it. It goes on after a fault, so as to show them all. */
 public final class Check {
   private static final int ENOUGH_TO_JUDGE = 20;
+  private static final int ENOUGH_TO_SHOW_A_GAP = 5;
 
   private final Config config;
   private final int sampleSize;
@@ -85,6 +86,9 @@ public final class Check {
     if (sample.zoneOffset() != 0) {
       warnings.add(offsetWarning(label, sample.zoneOffset()));
     }
+    if (input == Input.PAYMENTS) {
+      Statuses.warning(config, sample).ifPresent(warnings::add);
+    }
     if (sample.rejected() > sample.facts().size()) {
       throw new PaylakeException(
           label + ": more rows are rejected than used. The reasons are above.");
@@ -139,8 +143,17 @@ public final class Check {
     out.printf(
         "%s of %s sampled payments name a sampled order; %s of those are within %s of it.%n",
         count(delays.size()), count(payments.size()), count(inTime), Durations.format(window));
-    if (inTime == 0 && delays.size() >= ENOUGH_TO_JUDGE) {
-      long median = delays.stream().sorted().toList().get(delays.size() / 2);
+    checkZones(delays.stream().sorted().toList(), inTime);
+  }
+
+  private void checkZones(List<Long> sortedDelays, long inTime) {
+    Optional<String> gap = ZoneGap.describe(config, sortedDelays);
+    if (gap.isPresent() && sortedDelays.size() >= ENOUGH_TO_SHOW_A_GAP) {
+      problems.add(new PaylakeException(gap.get()));
+    } else if (gap.isPresent()) {
+      warnings.add(gap.get());
+    } else if (inTime == 0 && sortedDelays.size() >= ENOUGH_TO_JUDGE) {
+      long median = sortedDelays.get(sortedDelays.size() / 2);
       warnings.add(
           "No sampled payment is in time: typically one is %d minutes after its order. Is each input's time-zone right?"
               .formatted(median / Times.MINUTE));

@@ -1,11 +1,13 @@
 package io.paylake.cli.inspect;
 
-import io.paylake.ingest.decode.SourceRows;
 import io.paylake.ingest.decode.mapping.Shapes;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -16,17 +18,20 @@ import java.util.regex.Pattern;
  */
 record Column(String name, List<String> values, int filled, boolean isTime, boolean isAmount) {
 
-  static List<Column> of(SourceRows source) {
+  private static final Pattern ZONE_AT_END =
+      Pattern.compile("(?i)(?:UTC|GMT) ?(?:([+-])(1[0-4]|0?\\d)(?::?([0-5]\\d))?)?[)\\]）]?$");
+
+  static List<Column> of(List<String> fields, List<Map<String, String>> rows) {
     Shapes shapes = new Shapes();
-    return source.fields().stream()
-        .map(name -> of(name, source, shapes))
+    return fields.stream()
+        .map(name -> of(name, rows, shapes))
         .filter(column -> column.filled > 0)
         .toList();
   }
 
-  private static Column of(String name, SourceRows source, Shapes shapes) {
+  private static Column of(String name, List<Map<String, String>> rows, Shapes shapes) {
     List<String> present =
-        source.rows().stream()
+        rows.stream()
             .map(row -> row.get(name))
             .filter(Objects::nonNull)
             .filter(value -> !shapes.isPlaceholder(value))
@@ -54,6 +59,23 @@ record Column(String name, List<String> values, int filled, boolean isTime, bool
   /** Returns whether few values are repeated over many rows, as a status or a region's are. */
   boolean isCategory(int mostValues) {
     return !isTime && values.size() <= mostValues && values.size() < filled;
+  }
+
+  /**
+   * Returns the zone that ends the name, as in "Created (UTC)" or "Paid (GMT+8)". One at the start
+   * is not taken: Alipay's gmt_payment is in China's time.
+   */
+  Optional<String> zoneInName() {
+    Matcher zone = ZONE_AT_END.matcher(name);
+    if (!zone.find()) {
+      return Optional.empty();
+    }
+    if (zone.group(1) == null) {
+      return Optional.of("UTC");
+    }
+    String hours = zone.group(2).length() == 1 ? "0" + zone.group(2) : zone.group(2);
+    return Optional.of(
+        zone.group(1) + hours + ":" + Objects.requireNonNullElse(zone.group(3), "00"));
   }
 
   String example() {

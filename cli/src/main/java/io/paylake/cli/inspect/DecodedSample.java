@@ -20,6 +20,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a sample of one input decodes to, by the decoders that a run would use. */
 final class DecodedSample {
@@ -31,6 +34,7 @@ final class DecodedSample {
   private final List<Fact> facts = new ArrayList<>();
   private final Map<String, Fault> faults = new LinkedHashMap<>();
   private String source = "";
+  private @Nullable Supplier<SourceRows> sourceRows;
   private long rows;
   private long snapshots;
   private long zoneOffset;
@@ -65,8 +69,9 @@ final class DecodedSample {
         && config.input(input).mapping().avro() instanceof AvroConfig.Registry registry) {
       new SchemaRegistry(registry).requireReachable();
     }
-    SourceRows.ofMessages(config, input, messages)
-        .requireNamedFields("the sample of " + topics.names());
+    SourceRows unmapped = SourceRows.ofMessages(config, input, messages);
+    sourceRows = () -> unmapped;
+    unmapped.requireNamedFields("the sample of " + topics.names());
     MessageDecoder decoder = MessageDecoder.create(config, input);
     messages.forEach(each -> decoder.decode(each.key(), each.value(), each.position(), this::add));
     zoneOffset = ZoneOffsets.find(config, input, messages);
@@ -76,6 +81,7 @@ final class DecodedSample {
   private void readFiles(Config config, Input input, SourceConfig.Files patterns, int size) {
     List<Path> files = existingFiles(input, patterns);
     source = files.get(0) + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more");
+    sourceRows = () -> SourceRows.ofFile(config, input, files.get(files.size() - 1));
     int count = Math.min(files.size(), MOST_FILES);
     for (int i = 1; i <= count; i++) {
       Path file = files.get((int) ((long) i * files.size() / count) - 1);
@@ -107,6 +113,11 @@ final class DecodedSample {
 
   String source() {
     return source;
+  }
+
+  /** Returns rows with all their fields: the sampled messages, or the start of the last file. */
+  SourceRows sourceRows() {
+    return Objects.requireNonNull(sourceRows).get();
   }
 
   List<Fact> facts() {

@@ -1,5 +1,6 @@
 package io.paylake.cli.inspect;
 
+import static io.paylake.cli.inspect.KnownSettings.list;
 import static io.paylake.cli.inspect.KnownSettings.quote;
 
 import io.paylake.cli.console.TextTable;
@@ -9,9 +10,9 @@ import io.paylake.common.config.FieldsConfig.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** A commented configuration, guessed from a look at the sources. */
 public final class Draft {
@@ -50,13 +51,20 @@ public final class Draft {
   }
 
   private List<String> input(Input input, String source, SourceLook look, boolean shared) {
-    List<Column> columns = Column.of(look.rows());
-    Guess guess = new Guess(columns, input, shared);
+    List<Column> columns = Column.of(look.rows().fields(), look.rows().rows());
+    Guess guess = new Guess(columns, input, shared, look.isChangeLog());
+    Column time = guess.column(Role.TIME);
+    if (time == null && guess.column(Role.ORDER_ID) == null) {
+      look.rows().refuseWrappedList(source);
+    }
     List<String> lines = known.sourceLines(source);
     lines.addAll(look.formatLines());
     lines.add("fields:");
     for (Role role : Role.of(input)) {
       lines.add("  " + field(input, role, guess, columns));
+    }
+    if (time != null) {
+      zone(input, time, lines);
     }
     Column amount = guess.column(Role.AMOUNT);
     if (amount != null && amount.isCalled("(^|_)(cents?|minor|pence|fen)($|_)")) {
@@ -65,10 +73,10 @@ public final class Draft {
     Guess.Filter filter = guess.filter();
     if (filter != null) {
       lines.add("# Only these rows count. The sample has: " + list(filter.column().values()));
-      lines.add("where: {%s: [%s]}".formatted(quote(filter.column().name()), list(filter.kept())));
+      lines.add("where: " + filter.yaml());
       summary.row(input.label() + ".where", filter.column().name(), list(filter.kept()));
     } else if (input == Input.PAYMENTS) {
-      suggestFilter(guess, lines);
+      guess.status().ifPresent(status -> suggestFilter(status, lines));
     }
     suggestDimensions(guess, lines);
     return lines;
@@ -79,12 +87,6 @@ public final class Draft {
     String setting = input.label() + ".fields." + role.key(input);
     if (column != null) {
       summary.row(setting, column.name(), column.example());
-      if (role == Role.TIME
-          && known.timeZone().equals("UTC")
-          && column.example().matches(".*:\\d\\d([.,]\\d+)?( [AP]M)?")) {
-        advice.add(
-            setting + " names no zone, and is read as UTC. If it is local time, set time-zone.");
-      }
       return "%s: %s  # %s".formatted(role.key(input), quote(column.name()), column.example());
     }
     if (!role.required()) {
@@ -92,22 +94,33 @@ public final class Draft {
     }
     complete = false;
     advice.add(
-        "No field was found for %s. Name one of: %s."
-            .formatted(setting, list(columns.stream().map(Column::name).toList())));
+        "No field was found for %s. Name one of: %s.%s"
+            .formatted(
+                setting,
+                list(columns.stream().map(Column::name).toList()),
+                role == Role.TIME
+                    ? " A date and a time of day in separate columns must be joined first."
+                    : ""));
     return role.key(input) + ":  # Required: name the field.";
   }
 
-  private static void suggestFilter(Guess guess, List<String> lines) {
-    guess.free().stream()
-        .filter(column -> column.isCategory(20) && column.isCalled("stat|result|状态"))
-        .findFirst()
-        .ifPresent(
-            column -> {
-              lines.add(
-                  "# If some rows are not payments that succeeded, list the values of those that are.");
-              lines.add(
-                  "# where: {%s: [%s]}".formatted(quote(column.name()), list(column.values())));
-            });
+  private void zone(Input input, Column time, List<String> lines) {
+    Optional<String> named = time.zoneInName();
+    if (named.isPresent()) {
+      lines.add("time-zone: " + quote(named.get()) + "  # The time's name says so.");
+      summary.row(input.label() + ".time-zone", time.name(), named.get());
+    } else if (known.timeZone().equals("UTC")
+        && time.example().matches(".*(:\\d\\d([.,]\\d+)?| [AP]M)")) {
+      advice.add(
+          input.label()
+              + ".fields.time names no zone, and is read as UTC. If it is local time, set time-zone.");
+    }
+  }
+
+  private static void suggestFilter(Column status, List<String> lines) {
+    lines.add("# If some rows are not payments that succeeded, list the values of those that are.");
+    lines.add("# The sample has: " + list(status.values()));
+    lines.add("# where: " + new Guess.Filter(status, Statuses.successes(status)).yaml());
   }
 
   private static void suggestDimensions(Guess guess, List<String> lines) {
@@ -124,15 +137,13 @@ public final class Draft {
     }
   }
 
-  private static String list(List<String> values) {
-    return SampleReport.printable(
-        values.stream().map(KnownSettings::quote).collect(Collectors.joining(", ")));
-  }
-
   /** What the data leaves open, such as the order of day and month, the rejects put into words. */
   private void tryOut(Config config) {
     for (Input input : Input.values()) {
       DecodedSample sample = DecodedSample.take(config, input, SAMPLE_ROWS);
+      if (input == Input.PAYMENTS) {
+        Statuses.warning(config, sample).map(SampleReport::printable).ifPresent(advice::add);
+      }
       for (DecodedSample.Fault fault : sample.faults()) {
         advice.add(
             "%s: %s of %s sampled rows would be rejected. %s"

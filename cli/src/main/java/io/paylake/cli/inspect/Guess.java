@@ -14,25 +14,33 @@ import org.jspecify.annotations.Nullable;
  * Picks the field for each role of one input, by the fields' names and the look of their values.
  */
 final class Guess {
-  private static final String PAYING = "pay|paid|bayar|zahl|pago|paiement|付款|支付";
+  static final String PAYING = "pay|paid|bayar|zahl|pago|paiement|付款|支付";
   private static final String PLACING = "creat|order|placed|dibuat|bestell|pedido|commande|创建|下单";
-  private static final String LATER = "updat|modif|ship|deliver|cancel|refund|expir|due|退款|发货|更新";
+  private static final String STARTING = "creat|initiat|request|创建";
+  private static final String SUCCEEDING = "succe|complet|finish|approv|成功|完成";
+  private static final String UPDATING = "updat|modif|更新|修改";
+  private static final String LATER = UPDATING + "|ship|deliver|cancel|refund|expir|due|退款|发货";
   private static final String ID = "(^|_)(id|no|nr|num|number|sn|ref|key|code)$|编号|号$";
   private static final String ORDER = "order|pesanan|bestell|pedido|commande|out_trade|订单";
   private static final String NOT_TOTAL = "refund|discount|tax|fee|ship|unit|退款|运费|优惠";
 
-  /** Names of the event that places an order, and of the event or status that pays for one. */
+  /** Names of the event that places an order, and of the event that pays for one. */
   private static final String PLACED = "(?i)(order[._ ]?)?(created?|placed|new)|order";
 
   private static final String PAID =
       "(?i)((trade|pay|payment|order)[._ ]?)?(success(ful)?|succeeded|paid|completed|captured|settled)|pay|payment";
 
   /** A condition that keeps the rows with some of a column's values. */
-  record Filter(Column column, List<String> kept) {}
+  record Filter(Column column, List<String> kept) {
+    String yaml() {
+      return "{%s: [%s]}".formatted(KnownSettings.quote(column.name()), KnownSettings.list(kept));
+    }
+  }
 
   private final List<Column> columns;
   private final Input input;
   private final boolean shared;
+  private final boolean changeLog;
   private final Map<Role, Column> picked = new EnumMap<>(Role.class);
   private @Nullable Filter filter;
 
@@ -40,8 +48,10 @@ final class Guess {
    * Makes the guess.
    *
    * @param shared whether the source holds both orders and payments
+   * @param changeLog whether the rows are changes, so that one payment passes through its statuses
    */
-  Guess(List<Column> columns, Input input, boolean shared) {
+  Guess(List<Column> columns, Input input, boolean shared, boolean changeLog) {
+    this.changeLog = changeLog;
     this.columns = columns;
     this.input = input;
     this.shared = shared;
@@ -57,38 +67,47 @@ final class Guess {
         Role.AMOUNT,
         total,
         "^amount$",
-        "total|总",
-        "amount|amt|betrag|importe|montant|金额",
+        "(?<!sub_?)total|总",
+        "^(?!.*sub_?total).*(amount|amt|betrag|importe|montant|金额)",
+        "total",
         "price|value|sum");
   }
 
   private void pickFilter() {
-    boolean orders = input == Input.ORDERS;
-    long times = columns.stream().filter(Column::isTime).count();
     for (Column column : columns) {
-      if (filter != null || !column.isCategory(20)) {
-        continue;
-      }
-      List<String> placed =
-          column.values().stream().filter(value -> value.matches(PLACED)).toList();
-      List<String> paid = column.values().stream().filter(value -> value.matches(PAID)).toList();
-      boolean events =
-          shared
-              && !placed.isEmpty()
-              && !paid.isEmpty()
-              && (times == 1 || column.isCalled("event|type|kind"));
-      if (events
-          || (!shared && !orders && !paid.isEmpty() && column.isCalled("stat|result|^column"))) {
-        filter = new Filter(column, orders ? placed : paid);
+      List<String> kept = shared ? ownEvents(column) : successes(column);
+      if (filter == null && !kept.isEmpty()) {
+        filter = new Filter(column, kept);
       }
     }
+  }
+
+  /** Returns this input's values of a column that tells orders from payments. */
+  private List<String> ownEvents(Column column) {
+    List<String> placed = column.values().stream().filter(value -> value.matches(PLACED)).toList();
+    List<String> paid = column.values().stream().filter(value -> value.matches(PAID)).toList();
+    boolean oneTime = columns.stream().filter(Column::isTime).count() == 1;
+    boolean events =
+        column.isCategory(20)
+            && !placed.isEmpty()
+            && !paid.isEmpty()
+            && (oneTime || column.isCalled("event|type|kind"));
+    if (!events) {
+      return List.of();
+    }
+    return input == Input.ORDERS ? placed : paid;
+  }
+
+  private List<String> successes(Column column) {
+    boolean unnamed = column.isCalled("^column") && column.isCategory(20);
+    return input == Input.PAYMENTS && (unnamed || Statuses.isStatus(column, false))
+        ? Statuses.successes(column)
+        : List.of();
   }
 
   private void pickTime() {
     List<Column> times =
         columns.stream().filter(column -> column.isTime() && !column.isCalled(ID)).toList();
-    Optional<Column> paying =
-        first(times, column -> column.isCalled(PAYING) && !column.isCalled(LATER));
     List<Column> others = times.stream().filter(column -> !column.isCalled(PAYING)).toList();
     Optional<Column> placing =
         first(others, column -> column.isCalled(PLACING) && !column.isCalled(LATER))
@@ -101,8 +120,18 @@ final class Guess {
             ? first(
                 others, column -> !Optional.of(column).equals(placing) && !column.isCalled(LATER))
             : placing;
-    (input == Input.ORDERS ? placing : paying.or(() -> unnamed))
+    (input == Input.ORDERS ? placing : payingTime(times).or(() -> unnamed))
         .ifPresent(column -> picked.put(Role.TIME, column));
+  }
+
+  /** A payment counts from when it succeeded, which may be long after its row was created. */
+  private Optional<Column> payingTime(List<Column> times) {
+    List<Column> early = times.stream().filter(column -> !column.isCalled(LATER)).toList();
+    boolean statusChanges = changeLog && !shared && status().isPresent();
+    return first(early, column -> column.isCalled(PAYING) && !column.isCalled(STARTING))
+        .or(() -> first(early, column -> !shared && column.isCalled(SUCCEEDING)))
+        .or(() -> first(times, column -> statusChanges && column.isCalled(UPDATING)))
+        .or(() -> first(early, column -> column.isCalled(PAYING)));
   }
 
   private void pickIds() {
@@ -155,6 +184,11 @@ final class Guess {
         column ->
             picked.containsValue(column) || (filter != null && filter.column().equals(column)));
     return free;
+  }
+
+  /** Returns the column that looks like a payment's status. */
+  Optional<Column> status() {
+    return first(columns, column -> Statuses.isStatus(column, shared));
   }
 
   @Nullable Column column(Role role) {

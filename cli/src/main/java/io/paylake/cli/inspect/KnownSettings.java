@@ -108,10 +108,16 @@ public record KnownSettings(
   }
 
   /** Returns YAML that means exactly this text. */
-  static String quote(String text) {
+  public static String quote(String text) {
     return text.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_./-]*")
         ? text
         : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+
+  /** Returns the items of a YAML list, without its brackets. */
+  public static String list(List<String> values) {
+    return SampleReport.printable(
+        values.stream().map(KnownSettings::quote).collect(Collectors.joining(", ")));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.paylake.common.config.Format;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.decode.Message;
 import io.paylake.ingest.decode.SourceRows;
+import io.paylake.ingest.decode.file.ByteOrderMark;
 import io.paylake.ingest.decode.file.FileKinds;
 import io.paylake.ingest.decode.format.CsvCells;
 import io.paylake.ingest.decode.mapping.Shapes;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param formatLines the settings that it takes to read the source
  */
-record SourceLook(List<String> formatLines, SourceRows rows) {
+record SourceLook(List<String> formatLines, SourceRows rows, boolean isChangeLog) {
   private static final int MESSAGES = 1_000;
 
   static SourceLook at(KnownSettings known, String source) {
@@ -63,7 +64,8 @@ record SourceLook(List<String> formatLines, SourceRows rows) {
       lines.add("encoding: " + KnownSettings.quote(known.encoding()));
     }
     lines.addAll(more);
-    return new SourceLook(lines, reader.apply(known.trial(source, lines)));
+    return new SourceLook(
+        lines, reader.apply(known.trial(source, lines)), format != null && format.isChangeLog());
   }
 
   private static SourceLook atFile(KnownSettings known, String source, Path file) {
@@ -94,8 +96,11 @@ record SourceLook(List<String> formatLines, SourceRows rows) {
     } catch (ConfigException e) {
       if (e.getCause() instanceof CharacterCodingException) {
         throw new ConfigException(
-            "%s is not %s text. Give the encoding that it was saved in, as in --encoding GBK."
-                .formatted(file, config.orders().mapping().text().encoding()));
+            "%s is not %s text. Give the encoding that it was saved in, as in --encoding %s."
+                .formatted(
+                    file,
+                    config.orders().mapping().text().encoding(),
+                    ByteOrderMark.isUtf16(file) ? "UTF-16" : "GBK"));
       }
       throw e;
     }
