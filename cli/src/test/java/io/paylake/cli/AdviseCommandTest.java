@@ -42,10 +42,27 @@ class AdviseCommandTest {
     assertThat(out)
         .contains("payments.watermark is monotonous, but 10.00% of them come out of order")
         .contains("payments:\n  watermark:\n    strategy: bounded\n    max-delay: 10s");
+    assertThat(recommended(out).payments().watermark().maxDelayMillis()).isEqualTo(10_000);
+  }
+
+  @Test
+  void aPunctuatedInputIsRecommendedWithItsMarker() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .set("payments.watermark", "{strategy: punctuated, marker: {currency: [EUR, 'a: b']}}")
+            .send(order("o", at("10:00")), payment("o", at("10:01")));
+
+    String out = pipeline.ok("advise").out();
+
+    assertThat(out).containsPattern("result delay +note");
+    assertThat(recommended(out).payments().watermark().marker())
+        .isEqualTo(Map.of("currency", List.of("EUR", "a: b")));
+  }
+
+  private Config recommended(String out) {
     String yaml =
         out.substring(out.indexOf("orders:\n")).replace("  watermark:", "  files: x\n  watermark:");
-    Config config = Config.parse(yaml + "warehouse: {path: w}", folder.resolve("c"), Map.of());
-    assertThat(config.payments().watermark().maxDelayMillis()).isEqualTo(10_000);
+    return Config.parse(yaml + "warehouse: {path: w}", folder.resolve("c"), Map.of());
   }
 
   @Test

@@ -70,6 +70,20 @@ class LoadCommandTest {
         .matches(result -> result.status() == 2 && result.err().contains("not before --to"));
   }
 
+  @Test
+  void oneRejectAmongManyRowsIsExplainedAndConflictsDoNotHideIt() throws IOException {
+    String rows = "a,2026-03-02 10:00\na,2026-03-02 10:01\na,2026-03-02 10:02\nb,soon\n";
+    write("orders.csv", "order_id,order_time\n" + rows);
+    write("payments.csv", "order_id,pay_time\na,2026-03-02 10:03\n");
+    Path config =
+        write(
+            "paylake.yaml",
+            "{orders: {files: orders.csv}, payments: {files: payments.csv}, warehouse: {path: w}}");
+
+    assertThat(Cli.ok("load", "-c", config).err())
+        .contains("1 of 4 orders were rejected, mostly as bad-time", "\"soon\"");
+  }
+
   private static String paid(Path config) {
     String sql = "SELECT count(*), count(*) FILTER (paid_in_time) FROM orders";
     return Cli.ok("query", "-c", config, "--format", "csv", sql).out().lines().toList().get(1);

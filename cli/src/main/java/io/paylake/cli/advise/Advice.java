@@ -2,6 +2,7 @@ package io.paylake.cli.advise;
 
 import io.paylake.cli.console.Spans;
 import io.paylake.cli.console.TextTable;
+import io.paylake.cli.inspect.KnownSettings;
 import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
@@ -72,7 +73,7 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
             delays.disorder(Input.ORDERS).quantile(1), delays.disorder(Input.PAYMENTS).quantile(1));
     var bounds = new TreeSet<>(List.of(present));
     ROUND_MILLIS.stream().filter(bound -> bound <= roundUp(worst)).forEach(bounds::add);
-    var table = new TextTable("max-delay", "late orders", "late payments", "result delay", "");
+    var table = new TextTable("max-delay", "late orders", "late payments", "result delay", "note");
     for (long bound : bounds) {
       long wait = rules.windowMillis() + rules.latenessMillis() + bound;
       table.row(
@@ -116,6 +117,7 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
         out.println("    max-delay: " + Durations.format(bound));
         greatest = Math.max(greatest, bound);
       }
+      printWhatTheStrategyNeeds(watermark(input));
       // A pause that producers often make must not pass for idleness.
       Distribution arrival = delays.arrival(input);
       long pause = capped(2 * (arrival.quantile(0.95) - arrival.quantile(0.5)));
@@ -129,6 +131,22 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
             + (needed > present
                 ? "  # for a new warehouse: one that holds data keeps its own"
                 : ""));
+  }
+
+  /** A strategy that was configured with a marker or a class is not valid without it. */
+  private void printWhatTheStrategyNeeds(WatermarkConfig watermark) {
+    if (!watermark.marker().isEmpty()) {
+      out.println("    marker:");
+      watermark
+          .marker()
+          .forEach(
+              (field, values) ->
+                  out.printf(
+                      "      %s: [%s]%n", KnownSettings.quote(field), KnownSettings.list(values)));
+    }
+    if (watermark.generatorClass() != null) {
+      out.println("    class: " + watermark.generatorClass());
+    }
   }
 
   /** Waiting much longer than half a window costs every result more than reconcile costs a few. */

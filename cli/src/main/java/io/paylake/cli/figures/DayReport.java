@@ -73,9 +73,11 @@ public final class DayReport {
         "Paid within " + window,
         count(totals.paidOrders()) + " (" + percent(totals.paidOrders(), totals.orders()) + ")");
     line("Unpaid", count(totals.orders() - totals.paidOrders()));
-    line(
-        "Paying users",
-        count(database.number("SELECT count(DISTINCT user_id) FROM orders WHERE paid_in_time")));
+    if (database.number("SELECT count(user_id) FROM orders") > 0) {
+      line(
+          "Paying users",
+          count(database.number("SELECT count(DISTINCT user_id) FROM orders WHERE paid_in_time")));
+    }
     totals
         .money()
         .forEach(

@@ -18,7 +18,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
-/** Says why most of an input was rejected, late or filtered in a run, and what to do about it. */
+/**
+ * Says why any of an input was rejected in a run, or most of it late or filtered, and what to do.
+ */
 public record Troubles(
     Config config, Warehouse warehouse, Input input, long startedAt, boolean recovered) {
   private static final int SAMPLE = 1_000;
@@ -31,7 +33,7 @@ public record Troubles(
               .formatted(counts.read(), input.label()));
     }
     List<String> troubles = new ArrayList<>();
-    if (unfiltered > 0 && 2 * counts.rejected() > unfiltered) {
+    if (counts.rejected() > 0) {
       troubles.add(share(counts.rejected(), unfiltered) + " were rejected" + whyRejected());
     }
     if (unfiltered > 0 && 2 * counts.late() > unfiltered) {
@@ -45,7 +47,7 @@ public record Troubles(
   }
 
   private String whyRejected() {
-    return sample(warehouse.rejects(), row -> row.reject().input() == input).stream()
+    return sample(warehouse.rejects(), this::isCounted).stream()
         .map(RejectRow::reject)
         .collect(Collectors.groupingBy(Reject::reason))
         .values()
@@ -53,6 +55,12 @@ public record Troubles(
         .max(Comparator.comparingInt(List::size))
         .map(alike -> describe(alike.get(0)))
         .orElse(". See the table rejects.");
+  }
+
+  /** The conflicts that a batch run finds are not among the rows that it counts as rejected. */
+  private boolean isCounted(RejectRow row) {
+    return row.reject().input() == input
+        && (row.writtenBy() == null || row.reject().conflict() == null);
   }
 
   private String describe(Reject example) {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.cli.Cli;
 import io.paylake.cli.Shop;
 import io.paylake.cli.query.Span;
+import io.paylake.common.Dimensions;
+import io.paylake.common.Order;
 import io.paylake.common.Times;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -58,5 +60,13 @@ class ReportCommandTest {
     long end = at("08:07") + 7 * Times.DAY;
     assertThat(Axis.over(new Span(at("08:07"), end), zone))
         .isEqualTo(new Axis(at("07:30"), end, Times.HOUR));
+  }
+
+  @Test
+  void ordersThatNameNoUserGiveNoCountOfUsers() {
+    try (var shop = new Shop(folder, "[]")) {
+      shop.store(new Order("a", null, 1, "EUR", Dimensions.NONE, at("10:00"), false)).progress();
+      assertThat(shop.run("report").out()).contains("Unpaid").doesNotContain("Paying users");
+    }
   }
 }
