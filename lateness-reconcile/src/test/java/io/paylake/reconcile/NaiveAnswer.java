@@ -21,6 +21,7 @@ final class NaiveAnswer {
   private static final Comparator<Fact> PRECEDENCE =
       Comparator.comparingLong(Fact::time)
           .thenComparing(Fact::restated)
+          .thenComparing(fact -> fact.amount() == Money.ABSENT)
           .thenComparingLong(Fact::amount);
 
   private final Rules rules;
