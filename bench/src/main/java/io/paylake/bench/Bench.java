@@ -3,6 +3,7 @@ package io.paylake.bench;
 import io.paylake.bench.chaos.ChaosBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
+import io.paylake.bench.join.StateBenchmark;
 import io.paylake.bench.live.LiveBenchmark;
 import io.paylake.bench.query.QueryBenchmark;
 import io.paylake.bench.reconcile.ReconcileBenchmark;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     subcommands = {
       JoinBenchmark.class,
+      StateBenchmark.class,
       ReconcileBenchmark.class,
       LiveBenchmark.class,
       QueryBenchmark.class,

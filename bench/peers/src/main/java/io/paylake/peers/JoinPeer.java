@@ -4,13 +4,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -25,6 +30,8 @@ public final class JoinPeer {
   /** The benchmark reads checkpoint sizes and times from this logger. */
   private static final Logger CHECKPOINTS =
       Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointCoordinator");
+
+  private static final LongAdder READ = new LongAdder();
 
   private final Configuration settings;
   private final StreamExecutionEnvironment flink;
@@ -81,20 +88,39 @@ public final class JoinPeer {
           default -> throw new IllegalArgumentException("There is no join named " + join);
         });
     tables.writePayments(join.equals("none") ? payments.keyBy(paid -> paid.orderId) : payments);
-    flink.execute(join);
+    if (stopsWithSavepoint()) {
+      JobClient job = flink.executeAsync(join);
+      while (READ.sum() < Long.parseLong(setting("savepoint-after"))) {
+        if (job.getJobStatus().get().isTerminalState()) {
+          job.getJobExecutionResult().get();
+        }
+        Thread.sleep(100);
+      }
+      String folder = settings.get(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+      job.stopWithSavepoint(false, folder, SavepointFormatType.NATIVE).get();
+    } else {
+      flink.execute(join);
+    }
+  }
+
+  /** Whether the job stops after a number of records, with its last window still open. */
+  private boolean stopsWithSavepoint() {
+    return !setting("savepoint-after").isEmpty();
   }
 
   private <T> DataStream<T> read(String input, Class<T> type, WatermarkStrategy<T> watermarks) {
-    KafkaSource<T> source =
+    KafkaSourceBuilder<T> builder =
         KafkaSource.<T>builder()
             .setBootstrapServers(setting("servers"))
             .setTopics(List.of(setting(input)))
             .setStartingOffsets(OffsetsInitializer.earliest())
-            .setBounded(OffsetsInitializer.latest())
             .setProperty("max.poll.records", "10000")
             .setProperty("receive.buffer.bytes", "-1")
-            .setValueOnlyDeserializer(new JsonDecoder<>(type))
-            .build();
+            .setValueOnlyDeserializer(new JsonDecoder<>(type));
+    if (stopsWithSavepoint()) {
+      return flink.fromSource(builder.build(), watermarks, input).filter(JoinPeer::count);
+    }
+    KafkaSource<T> source = builder.setBounded(OffsetsInitializer.latest()).build();
     if (!Boolean.parseBoolean(setting("aligned"))) {
       return flink.fromSource(source, watermarks, input);
     }
@@ -103,6 +129,11 @@ public final class JoinPeer {
         watermarks.withWatermarkAlignment("inputs", MOST_DRIFT, ALIGNMENT_INTERVAL),
         input,
         TypeInformation.of(type));
+  }
+
+  private static boolean count(Object record) {
+    READ.increment();
+    return true;
   }
 
   private String setting(String name) {

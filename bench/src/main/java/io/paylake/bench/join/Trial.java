@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -20,6 +21,10 @@ import java.util.regex.Pattern;
 record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
   static final int PARALLELISM = 2;
   static final String CHECKPOINT_INTERVAL = "10s";
+
+  private static final String CONFIG_FILE = "paylake.yaml";
+  private static final String OUTPUT = "output.txt";
+  private static final String LOG = "warehouse/logs/run.0.log";
 
   private static final Pattern CHECKPOINT =
       Pattern.compile("Completed checkpoint .*\\((\\d+) bytes, checkpointDuration=(\\d+) ms");
@@ -52,8 +57,9 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     return job == Job.PAYLAKE ? runPaylake(folder) : runPeer(job, folder);
   }
 
-  private Outcome runPaylake(Scratch folder) throws IOException, InterruptedException {
-    Path config = folder.resolve("paylake.yaml");
+  /** Runs paylake's stream in a folder, where it resumes if it has run there before. */
+  Cost stream(Scratch folder, String... options) throws IOException, InterruptedException {
+    Path config = folder.resolve(CONFIG_FILE);
     Files.writeString(
         config,
         CONFIG.formatted(
@@ -66,19 +72,44 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
       String live = LIVE.formatted(workload.servers(), System.currentTimeMillis());
       Files.writeString(config, live, StandardOpenOption.APPEND);
     }
-    List<String> run = jvms.paylake("run", "-c", config.toString(), "--drain", "--no-reconcile");
-    Cost cost = Cost.of(run, folder.resolve("output.txt"));
+    List<String> run = new ArrayList<>(jvms.paylake("run", "-c", config.toString()));
+    run.addAll(List.of(options));
+    return Cost.of(run, folder.resolve(OUTPUT));
+  }
+
+  /** Returns the size of a job's savepoint when it has read everything and is not drained. */
+  double savepointBytes(Job job, Scratch folder) throws IOException, InterruptedException {
+    if (job == Job.PAYLAKE) {
+      stream(folder, "--once");
+    } else {
+      launchPeer(job, folder, "peer.savepoint-after=" + workload.events());
+    }
+    List<MatchResult> checkpoints = checkpoints(folder.resolve(job == Job.PAYLAKE ? LOG : OUTPUT));
+    return Double.parseDouble(checkpoints.get(checkpoints.size() - 1).group(1));
+  }
+
+  private Outcome runPaylake(Scratch folder) throws IOException, InterruptedException {
+    Path config = folder.resolve(CONFIG_FILE);
+    Cost cost = stream(folder, "--drain", "--no-reconcile");
     if (!workload.variant().isClean()) {
       // Late records and repeats are exact only after reconcile, which is not timed.
       Cost.of(jvms.paylake("reconcile", "-c", config.toString()), folder.resolve("reconcile.txt"));
     }
     check(Job.PAYLAKE, Sql.onPaylake(config, ANSWER), folder);
-    return outcome(cost, folder.resolve("warehouse/logs/run.0.log"));
+    return outcome(cost, folder.resolve(LOG));
   }
 
   private Outcome runPeer(Job job, Scratch folder) throws IOException, InterruptedException {
+    Cost cost = launchPeer(job, folder);
+    check(job, Sql.onPeer(folder.resolve("warehouse"), ANSWER), folder);
+    return outcome(cost, folder.resolve(OUTPUT));
+  }
+
+  private Cost launchPeer(Job job, Scratch folder, String... more)
+      throws IOException, InterruptedException {
     Path warehouse = Files.createDirectory(folder.resolve("warehouse"));
-    List<String> settings =
+    List<String> settings = new ArrayList<>(List.of(more));
+    settings.addAll(
         List.of(
             "peer.join=" + job.join,
             "peer.aligned=" + (alignPeers && job != Job.FLOOR),
@@ -89,11 +120,8 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
             "state.backend.type=" + job.backend,
             "parallelism.default=" + PARALLELISM,
             "execution.checkpointing.interval=" + CHECKPOINT_INTERVAL,
-            "execution.checkpointing.dir=" + folder.resolve("checkpoints").toUri());
-    Path output = folder.resolve("output.txt");
-    Cost cost = Cost.of(jvms.peer("JoinPeer", settings), output);
-    check(job, Sql.onPeer(warehouse, ANSWER), folder);
-    return outcome(cost, output);
+            "execution.checkpointing.dir=" + folder.resolve("checkpoints").toUri()));
+    return Cost.of(jvms.peer("JoinPeer", settings), folder.resolve(OUTPUT));
   }
 
   private void check(Job job, List<String> answer, Scratch folder) {
@@ -117,9 +145,12 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
   }
 
   private static Outcome outcome(Cost cost, Path log) throws IOException {
-    List<MatchResult> checkpoints =
-        CHECKPOINT.matcher(Files.readString(log, ISO_8859_1)).results().toList();
+    List<MatchResult> checkpoints = checkpoints(log);
     return new Outcome(cost, greatest(checkpoints, 1) / 1e6, greatest(checkpoints, 2) / 1e3);
+  }
+
+  private static List<MatchResult> checkpoints(Path log) throws IOException {
+    return CHECKPOINT.matcher(Files.readString(log, ISO_8859_1)).results().toList();
   }
 
   private static double greatest(List<MatchResult> matches, int group) {

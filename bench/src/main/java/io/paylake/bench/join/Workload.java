@@ -25,6 +25,8 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
     DUPLICATES,
     /** The usual traffic, with the live feed on. */
     LIVE,
+    /** Twenty orders a second, so that event time passes fifty times as fast. */
+    SPARSE,
     /** All orders are placed within one minute. */
     BURST;
 
@@ -37,6 +39,7 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
             case HOT_USER -> usual.hotUser(0.5);
             case LATE -> usual.late(0.1);
             case DUPLICATES -> usual.duplicates(0.2);
+            case SPARSE -> usual.rate(20);
             case BURST -> usual.rate(orders / 60.0);
           };
       return varied.build();

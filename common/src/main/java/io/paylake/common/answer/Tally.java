@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Adds verdicts up to {@link MinuteMetrics}. Tallies can be written out and merged, so the work may
@@ -37,7 +38,7 @@ public final class Tally {
       long bucket = verdict.timeToPayMillis() * MinuteMetrics.BUCKETS / windowMillis;
       sums.histogram[(int) Math.min(bucket, MinuteMetrics.BUCKETS - 1)]++;
       if (order.userId() != null) {
-        sums.users.add(order.userId());
+        sums.users.writeText(order.userId());
       }
     }
   }
@@ -81,14 +82,21 @@ public final class Tally {
 
   private static final class Sums {
     final long[] histogram = new long[MinuteMetrics.BUCKETS];
-    final List<String> users = new ArrayList<>();
+
+    /** Ids not counted yet. They pass through several tallies, and are read only in the last. */
+    final ByteWriter users = new ByteWriter();
+
     long countedUsers;
     long orders;
     BigDecimal amount = Money.ZERO;
     BigDecimal paidAmount = Money.ZERO;
 
     void countUsers() {
-      countedUsers += new HashSet<>(users).size();
+      Set<String> distinct = new HashSet<>(users.size() / 4);
+      for (var in = new ByteReader(users.buffer(), users.size()); in.hasMore(); ) {
+        distinct.add(in.readText());
+      }
+      countedUsers += distinct.size();
       users.clear();
     }
 
@@ -107,7 +115,7 @@ public final class Tally {
       }
       out.writeUnsigned(countedUsers);
       out.writeUnsigned(users.size());
-      users.forEach(out::writeText);
+      out.append(users.buffer(), 0, users.size());
     }
 
     void merge(ByteReader in) {
@@ -118,9 +126,9 @@ public final class Tally {
         histogram[bucket] += in.readUnsigned();
       }
       countedUsers += in.readUnsigned();
-      for (int left = in.readSize(); left > 0; left--) {
-        users.add(in.readText());
-      }
+      int userBytes = in.readSize();
+      users.append(in.buffer(), in.position(), userBytes);
+      in.seek(in.position() + userBytes);
     }
   }
 }

@@ -27,7 +27,7 @@ import org.apache.flink.core.io.InputStatus;
  * positions always match what was sent.
  */
 abstract class InputReader<S extends SourceSplit> implements SourceReader<Delivery, S> {
-  private static final int ROWS_IN_ONE_POLL = 16_384;
+  private static final int ROWS_IN_ONE_POLL = 65_536;
 
   final ReadPlan plan;
   final SourceReaderContext context;

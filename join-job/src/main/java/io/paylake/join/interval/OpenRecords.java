@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.answer.Rules;
 import io.paylake.ingest.delivery.Batch;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +21,7 @@ final class OpenRecords {
   private final Map<Integer, Shard> shards = new HashMap<>();
   private final PriorityQueue<Slice> byClosing =
       new PriorityQueue<>(Comparator.comparingLong(slice -> slice.id));
+  private final IntArrayList idHashes = new IntArrayList();
   private long earliestTime = Long.MAX_VALUE;
 
   OpenRecords(
@@ -45,6 +47,11 @@ final class OpenRecords {
 
   void add(Batch batch, long watermark) throws Exception {
     Shard shard = requireNonNull(shards.get(batch.shard()));
+    idHashes.clear();
+    for (Batch.Cursor record = batch.cursor(); record.next(); ) {
+      idHashes.add(record.idHash());
+    }
+    shard.expect(idHashes.elements(), idHashes.size());
     for (Batch.Cursor record = batch.cursor(); record.next(); ) {
       boolean payment = record.isPayment();
       long time = record.time();

@@ -3,10 +3,9 @@ package io.paylake.join.interval;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.ingest.delivery.PackedFact;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +20,11 @@ final class Shard {
   private final Schedule schedule;
   private final BlockStore store;
   private final Consumer<Slice> onNewSlice;
-  private final Int2ObjectOpenHashMap<Slice> homes = new Int2ObjectOpenHashMap<>();
+  private final Homes homes = new Homes();
   private final Long2ObjectOpenHashMap<Slice> slices = new Long2ObjectOpenHashMap<>();
 
   /** Former homes, as when a payment came before its order. They are emptied just in time. */
-  private final Set<Slice> vacated = new LinkedHashSet<>();
+  private final List<Slice> vacated = new ArrayList<>();
 
   private long gatherBefore = Long.MAX_VALUE;
 
@@ -49,18 +48,19 @@ final class Shard {
     store.append(home, fact, arrival);
   }
 
-  /** Removes a slice, and returns every record of the ids whose home it is. */
+  /** Makes the index ready for ids that are about to be filed. */
+  void expect(int[] idHashes, int count) {
+    homes.fetch(idHashes, count);
+  }
+
+  /** Removes a slice, and returns every record of the ids whose home it was. */
   Entries close(Slice slice) throws Exception {
     if (gatherBefore <= slice.id) {
       gather();
     }
     slices.remove(slice.id);
+    homes.close(slice);
     return store.take(slice);
-  }
-
-  /** Forgets the home of ids that were just closed, before what stays open is filed again. */
-  void forget(int idHash) {
-    homes.remove(idHash);
   }
 
   /** Rebuilds the index from state, and shows each record to a counter. */
@@ -72,8 +72,10 @@ final class Shard {
           slice.storedBlocks++;
           while (entries.next()) {
             onRecord.accept(entries);
-            Slice earlier = homes.putIfAbsent(entries.idHash(), slice);
-            if (earlier != null && earlier.id < id) {
+            Slice earlier = homes.get(entries.idHash());
+            if (earlier == null) {
+              homes.put(entries.idHash(), slice);
+            } else if (earlier.id < id) {
               vacate(slice, earlier.id);
             }
           }
@@ -87,12 +89,16 @@ final class Shard {
   }
 
   private void vacate(Slice former, long newHome) {
-    vacated.add(former);
+    if (!former.vacated) {
+      former.vacated = true;
+      vacated.add(former);
+    }
     gatherBefore = Math.min(gatherBefore, newHome);
   }
 
   private void gather() throws Exception {
     for (Slice former : vacated) {
+      former.vacated = false;
       Entries entries = store.take(former);
       while (entries.next()) {
         store.append(requireNonNull(homes.get(entries.idHash())), entries, entries.arrival());

@@ -8,6 +8,14 @@ final class Slice {
   final int shard;
   final long id;
   int storedBlocks;
+
+  /** Whether it holds records of ids whose home has since moved. */
+  boolean vacated;
+
+  /** Kept by {@link Homes}: its number there, and how many ids have their home in it. */
+  int number;
+
+  int ids;
   @Nullable ByteWriter tail;
 
   Slice(int shard, long id) {

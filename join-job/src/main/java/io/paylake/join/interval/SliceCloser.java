@@ -45,7 +45,6 @@ final class SliceCloser {
         entries.moveTo((int) sorted[index]);
         sameHash.add(new Unpacked(entries.fact(), entries.arrival(), entries.offset()));
       }
-      shard.forget(hash);
       settleEachId(slice.id);
       if (!stillOpen.isEmpty()) {
         refile(shard, entries);
