@@ -6,7 +6,10 @@ import static io.paylake.common.Facts.payment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.common.Dimensions;
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Order;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +36,24 @@ class RunTest {
     assertThat(pipeline.lines("SELECT hour(hour) FROM seals ORDER BY 1"))
         .containsExactly("10", "11");
     assertThat(pipeline.lines("FROM late_records")).isEmpty();
+  }
+
+  @Test
+  void oneUserWhoPlacesHalfOfAllOrdersIsOnePayingUserEachMinute() {
+    List<Fact> facts = new ArrayList<>();
+    for (int number = 0; number < 6_000; number++) {
+      long time = at("10:00") + number * 100L;
+      String user = number % 2 == 0 ? "hot" : "u" + number;
+      facts.add(new Order("o" + number, user, 1, null, Dimensions.NONE, time, false));
+      facts.add(payment("o" + number, time + 1_000));
+    }
+    var pipeline = Pipeline.onFiles(folder).send(facts.toArray(Fact[]::new));
+
+    pipeline.ok("run", "--drain", "--no-reconcile");
+
+    assertThat(pipeline.lines("SELECT paid_orders, paying_users FROM order_metrics"))
+        .hasSize(10)
+        .containsOnly("600,301");
   }
 
   @Test

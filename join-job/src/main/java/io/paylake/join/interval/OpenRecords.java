@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.paylake.common.answer.Rules;
 import io.paylake.ingest.delivery.Batch;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -19,8 +18,7 @@ final class OpenRecords {
   private final JoinObserver observer;
   private final SliceCloser closer;
   private final Map<Integer, Shard> shards = new HashMap<>();
-  private final PriorityQueue<Slice> byClosing =
-      new PriorityQueue<>(Comparator.comparingLong(slice -> slice.id));
+  private final PriorityQueue<Slice> byClosing = new PriorityQueue<>(Slice.BY_CLOSING);
   private final IntArrayList idHashes = new IntArrayList();
   private long earliestTime = Long.MAX_VALUE;
 

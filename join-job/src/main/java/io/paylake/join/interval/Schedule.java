@@ -13,6 +13,7 @@ final class Schedule {
   private final long skewMillis;
   private final long waitMillis;
   private final long sliceMillis;
+  private final long reach;
 
   Schedule(Rules rules) {
     this.skewMillis = rules.skewMillis();
@@ -24,6 +25,7 @@ final class Schedule {
             .filter(length -> length <= longest && skewMillis % length == 0)
             .findFirst()
             .orElseThrow();
+    this.reach = rules.sealDelayMillis() / sliceMillis + 1;
   }
 
   boolean isLate(boolean payment, long time, long watermark) {
@@ -32,6 +34,11 @@ final class Schedule {
 
   long sliceOf(boolean payment, long time) {
     return Math.floorDiv(time + (payment ? skewMillis : 0), sliceMillis);
+  }
+
+  /** Returns how many slices later a record may be due, and still bear on one that is due now. */
+  long reach() {
+    return reach;
   }
 
   /** Returns the least watermark at which every record of a slice is past its time. */

@@ -1,11 +1,8 @@
 package io.paylake.join.interval;
 
-import static java.util.Objects.requireNonNull;
-
 import io.paylake.ingest.delivery.PackedFact;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An id's home is the earliest slice at which one of its records is due. The index knows ids
  * only by their hash, so two ids may share a home, which costs a refiling and nothing more.
+ *
+ * <p>A stray is a record that lies elsewhere than at home: the home has moved earlier, as when an
+ * order comes after its payment, or the record is due too much later to bear on the home's closing.
+ * Strays are filed again just in time. No record lies in a later slice than it is due in, so a
+ * closing needs only the strays within the schedule's reach, however many an id has beyond it.
  */
 final class Shard {
   private final int number;
@@ -22,10 +24,9 @@ final class Shard {
   private final Consumer<Slice> onNewSlice;
   private final Homes homes = new Homes();
   private final Long2ObjectOpenHashMap<Slice> slices = new Long2ObjectOpenHashMap<>();
+  private final PriorityQueue<Slice> withStrays = new PriorityQueue<>(Slice.BY_CLOSING);
 
-  /** Former homes, as when a payment came before its order. They are emptied just in time. */
-  private final List<Slice> vacated = new ArrayList<>();
-
+  /** The first slice whose closing may need a stray. */
   private long gatherBefore = Long.MAX_VALUE;
 
   Shard(int number, Schedule schedule, BlockStore store, Consumer<Slice> onNewSlice) {
@@ -40,12 +41,16 @@ final class Shard {
     Slice home = homes.get(fact.idHash());
     if (home == null || due < home.id) {
       if (home != null) {
-        vacate(home, due);
+        noteStrays(home, due);
       }
       home = slice(due);
       homes.put(fact.idHash(), home);
     }
-    store.append(home, fact, arrival);
+    Slice place = due > home.id + schedule.reach() ? slice(due) : home;
+    if (place != home) {
+      noteStrays(place, home.id);
+    }
+    store.append(place, fact, arrival);
   }
 
   /** Makes the index ready for ids that are about to be filed. */
@@ -53,10 +58,10 @@ final class Shard {
     homes.fetch(idHashes, count);
   }
 
-  /** Removes a slice, and returns every record of the ids whose home it was. */
+  /** Removes a slice, and returns the records within reach of the ids whose home it was. */
   Entries close(Slice slice) throws Exception {
     if (gatherBefore <= slice.id) {
-      gather();
+      gather(slice.id + schedule.reach());
     }
     slices.remove(slice.id);
     homes.close(slice);
@@ -76,7 +81,7 @@ final class Shard {
             if (earlier == null) {
               homes.put(entries.idHash(), slice);
             } else if (earlier.id < id) {
-              vacate(slice, earlier.id);
+              noteStrays(slice, earlier.id);
             }
           }
         });
@@ -88,24 +93,24 @@ final class Shard {
     }
   }
 
-  private void vacate(Slice former, long newHome) {
-    if (!former.vacated) {
-      former.vacated = true;
-      vacated.add(former);
+  private void noteStrays(Slice slice, long theirHome) {
+    if (!slice.hasStrays) {
+      slice.hasStrays = true;
+      withStrays.add(slice);
     }
-    gatherBefore = Math.min(gatherBefore, newHome);
+    gatherBefore = Math.min(gatherBefore, Math.max(theirHome, slice.id - schedule.reach()));
   }
 
-  private void gather() throws Exception {
-    for (Slice former : vacated) {
-      former.vacated = false;
-      Entries entries = store.take(former);
-      while (entries.next()) {
-        store.append(requireNonNull(homes.get(entries.idHash())), entries, entries.arrival());
+  private void gather(long lastSlice) throws Exception {
+    while (!withStrays.isEmpty() && withStrays.element().id <= lastSlice) {
+      Slice slice = withStrays.remove();
+      slice.hasStrays = false;
+      for (Entries entries = store.take(slice); entries.next(); ) {
+        file(entries, entries.arrival());
       }
     }
-    vacated.clear();
-    gatherBefore = Long.MAX_VALUE;
+    gatherBefore =
+        withStrays.isEmpty() ? Long.MAX_VALUE : withStrays.element().id - schedule.reach();
   }
 
   private Slice slice(long id) {

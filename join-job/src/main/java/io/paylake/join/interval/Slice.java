@@ -1,16 +1,19 @@
 package io.paylake.join.interval;
 
 import io.paylake.common.codec.ByteWriter;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one shard that are filed for one closing: some blocks in state, and a tail. */
 final class Slice {
+  static final Comparator<Slice> BY_CLOSING = Comparator.comparingLong(slice -> slice.id);
+
   final int shard;
   final long id;
   int storedBlocks;
 
-  /** Whether it holds records of ids whose home has since moved. */
-  boolean vacated;
+  /** Whether it holds records of ids whose home it is not. */
+  boolean hasStrays;
 
   /** Kept by {@link Homes}: its number there, and how many ids have their home in it. */
   int number;

@@ -1,6 +1,8 @@
 package io.paylake.join.interval;
 
 import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
+import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Fact;
@@ -11,6 +13,7 @@ import io.paylake.common.RandomShop.Arriving;
 import io.paylake.common.Times;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -61,6 +64,33 @@ class JoinPropertiesTest {
   void withinTheAllowedLatenessTheStreamAloneIsExact(long seed) throws Exception {
     var random = new Random(seed);
     List<Arriving> records = RandomShop.records(random, 200, 30_000, 0);
+    var expected = new NaiveAnswer(facts(records));
+
+    try (var join = new JoinTimeline()) {
+      play(join, records, random);
+
+      assertThat(join.late).isEmpty();
+      assertThat(join.orders).containsExactlyInAnyOrderElementsOf(expected.verdicts());
+      assertThat(join.payments).containsExactlyInAnyOrderElementsOf(expected.payments());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void recordsThatComeHoursEarlyMeetTheirOrders(long seed) throws Exception {
+    var random = new Random(seed);
+    List<Arriving> records = new ArrayList<>();
+    for (int number = 0; number < 900; number++) {
+      long time = at("10:00") + random.nextLong(3 * Times.HOUR);
+      Fact fact =
+          number < 10
+              ? order("o" + number, time)
+              : payment("o" + random.nextInt(12), "p" + number, time, 1);
+      for (int copies = 1 + random.nextInt(2); copies > 0; copies--) {
+        records.add(new Arriving(fact, time - random.nextLong(2 * Times.HOUR)));
+      }
+    }
+    records.sort(Comparator.comparingLong(Arriving::at));
     var expected = new NaiveAnswer(facts(records));
 
     try (var join = new JoinTimeline()) {
