@@ -88,7 +88,10 @@ public final class ByteReader {
   }
 
   public BigDecimal readSum() {
-    return new BigDecimal(new BigInteger(readBytes()), Money.SCALE);
+    long amount = readOptional();
+    return amount == Money.ABSENT
+        ? new BigDecimal(new BigInteger(readBytes()), Money.SCALE)
+        : Money.toDecimal(amount);
   }
 
   public Dimensions readDimensions() {

@@ -3,6 +3,7 @@ package io.paylake.common.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.paylake.common.Dimensions;
+import io.paylake.common.Money;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collection;
@@ -65,7 +66,11 @@ public final class ByteWriter {
   }
 
   public void writeSum(BigDecimal sum) {
-    writeBytes(sum.unscaledValue().toByteArray());
+    long amount = Money.toAmount(sum);
+    writeOptional(amount);
+    if (amount == Money.ABSENT) {
+      writeBytes(sum.unscaledValue().toByteArray());
+    }
   }
 
   public void writeDimensions(Dimensions dimensions) {

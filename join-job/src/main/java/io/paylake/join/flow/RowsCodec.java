@@ -1,8 +1,6 @@
 package io.paylake.join.flow;
 
-import io.paylake.common.Order;
 import io.paylake.common.Payment;
-import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -10,6 +8,7 @@ import io.paylake.common.codec.Codec;
 import io.paylake.common.codec.FactCodec;
 import io.paylake.common.codec.LateRecordCodec;
 import io.paylake.common.codec.RejectCodec;
+import io.paylake.common.codec.VerdictCodec;
 import io.paylake.ingest.flink.CodecType;
 
 /** Rows on the wire, which they cross only when Flink is told not to chain operators. */
@@ -18,7 +17,7 @@ public final class RowsCodec implements Codec<Rows> {
 
   @Override
   public void write(Rows rows, ByteWriter out) {
-    out.writeAll(rows.orders(), RowsCodec::writeVerdict);
+    out.writeAll(rows.orders(), VerdictCodec.INSTANCE::write);
     out.writeAll(rows.payments(), FactCodec.INSTANCE::write);
     out.writeAll(rows.metrics(), RowsCodec::writeMetrics);
     out.writeAll(rows.late(), LateRecordCodec.INSTANCE::write);
@@ -28,25 +27,11 @@ public final class RowsCodec implements Codec<Rows> {
   @Override
   public Rows read(ByteReader in) {
     return new Rows(
-        in.readAll(RowsCodec::readVerdict),
+        in.readAll(VerdictCodec.INSTANCE::read),
         in.readAll(from -> (Payment) FactCodec.INSTANCE.read(from)),
         in.readAll(RowsCodec::readMetrics),
         in.readAll(LateRecordCodec.INSTANCE::read),
         in.readAll(RejectCodec.INSTANCE::read));
-  }
-
-  public static void writeVerdict(Verdict verdict, ByteWriter out) {
-    FactCodec.INSTANCE.write(verdict.order(), out);
-    out.writeBoolean(verdict.paidInTime());
-    out.writeOptionalText(verdict.paymentId());
-    out.writeOptional(verdict.payTime());
-    out.writeSum(verdict.paidAmount());
-  }
-
-  public static Verdict readVerdict(ByteReader in) {
-    var order = (Order) FactCodec.INSTANCE.read(in);
-    return new Verdict(
-        order, in.readBoolean(), in.readOptionalText(), in.readOptional(), in.readSum(), null);
   }
 
   private static void writeMetrics(MinuteMetrics row, ByteWriter out) {

@@ -5,8 +5,8 @@ import io.paylake.common.Verdict;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
+import io.paylake.common.codec.VerdictCodec;
 import io.paylake.ingest.flink.CodecType;
-import io.paylake.join.flow.RowsCodec;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.util.OutputTag;
@@ -57,7 +57,7 @@ public final class Update {
       update.users.write(out);
       update.storedPayments.write(out);
       update.storedUsers.write(out);
-      out.writeAll(update.overdue, RowsCodec::writeVerdict);
+      out.writeAll(update.overdue, VerdictCodec.INSTANCE::write);
     }
 
     @Override
@@ -70,7 +70,7 @@ public final class Update {
       update.users.read(in);
       update.storedPayments.read(in);
       update.storedUsers.read(in);
-      update.overdue.addAll(in.readAll(RowsCodec::readVerdict));
+      update.overdue.addAll(in.readAll(VerdictCodec.INSTANCE::read));
       return update;
     }
   }

@@ -19,10 +19,12 @@ import java.util.Map;
  * memory, it is read several times, for one part of the order ids each time.
  */
 record Chunk(Range hours, int parts, int rowsPerPart) {
+  static final long PLACES_IN_PART = 1 << 16;
 
-  boolean isInPart(String orderId, int part) {
+  /** Spreads order ids evenly over the places of all parts. */
+  long placeOf(String orderId) {
     int hash = HashCommon.murmurHash3(orderId.hashCode());
-    return (Integer.toUnsignedLong(hash) * parts) >>> Integer.SIZE == part;
+    return (Integer.toUnsignedLong(hash) * parts) >>> 16;
   }
 
   /** Cuts a range by its true numbers of rows, which a file's statistics cannot give. */

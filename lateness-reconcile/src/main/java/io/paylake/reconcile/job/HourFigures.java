@@ -3,8 +3,7 @@ package io.paylake.reconcile.job;
 import io.paylake.common.Order;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
-import io.paylake.reconcile.job.Ledger.Entry;
-import io.paylake.reconcile.job.Ledger.Fate;
+import io.paylake.reconcile.job.Entry.Fate;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.warehouse.table.Correction;
 

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Tally;
-import io.paylake.reconcile.job.Ledger.Entry;
-import io.paylake.reconcile.job.Ledger.Fate;
+import io.paylake.common.codec.VerdictCodec;
+import io.paylake.reconcile.job.Entry.Fate;
 import io.paylake.reconcile.job.Parcel.Kind;
 import io.paylake.reconcile.plan.Plan;
 import io.paylake.reconcile.plan.Reach;
@@ -24,10 +25,10 @@ import io.paylake.warehouse.table.RejectRow;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Computes the answer for one slice, a chunk at a time, and writes what differs from the tables.
@@ -76,16 +77,7 @@ final class Judge implements AutoCloseable {
     }
     var tally = new Tally(plan.rules());
     for (int part = 0; part < chunk.parts(); part++) {
-      Ledger ledger = read(chunk, part);
-      ledger.judge(plan.rules());
-      List<Verdict> verdicts =
-          standing(ledger.orders(), chunk.hours(), orders).stream().map(this::orderRow).toList();
-      verdicts.forEach(tally::add);
-      orders.write(verdicts);
-      payments.write(
-          standing(ledger.payments(), chunk.hours(), payments).stream()
-              .map(this::paymentRow)
-              .toList());
+      judge(chunk, part, tally);
       if (chunk.parts() > 1) {
         orders.endFiles();
         payments.endFiles();
@@ -94,67 +86,88 @@ final class Judge implements AutoCloseable {
     writeMetrics(tally.finish(), chunk.hours());
   }
 
-  private Ledger read(Chunk chunk, int part) {
+  private void judge(Chunk chunk, int part, Tally tally) {
     Range hours = chunk.hours();
-    Range margins = plan.reach().readFor(Input.PAYMENTS, hours);
-    var ledger = new Ledger(chunk.rowsPerPart());
-    plan.orders()
-        .read(
-            Selection.between(hours.start(), hours.end()),
-            row -> {
-              if (chunk.isInPart(row.order().orderId(), part)) {
-                ledger.add(Source.STORED, row.order()).before = row;
+    long length = hours.end() - hours.start();
+    var verdicts = new Piles<>(VerdictCodec.INSTANCE, chunk.rowsPerPart() / 2);
+    var paid = new Piles<>(Entry.CODEC, chunk.rowsPerPart() / 2);
+    read(chunk, part)
+        .drain(
+            entries -> {
+              Ledger.judge(entries, plan.rules());
+              for (Entry entry : entries) {
+                if (!account(entry, hours)) {
+                  continue;
+                }
+                long place = entry.fact.time() - hours.start();
+                if (entry.fact instanceof Order) {
+                  verdicts.add(orderRow(entry), place, length);
+                } else {
+                  paid.add(entry, place, length);
+                }
               }
             });
+    verdicts.drain(
+        rows -> {
+          rows.forEach(tally::add);
+          orders.write(rows);
+        });
+    paid.drain(entries -> payments.write(entries.stream().map(this::paymentRow).toList()));
+  }
+
+  /** Returns all that bears on one part of a chunk, piled by order id. */
+  private Piles<Entry> read(Chunk chunk, int part) {
+    Range hours = chunk.hours();
+    Range margins = plan.reach().readFor(Input.PAYMENTS, hours);
+    var piles = new Piles<>(Entry.CODEC, chunk.rowsPerPart());
+    Consumer<Entry> keep =
+        entry -> {
+          long place = chunk.placeOf(entry.fact.orderId());
+          if (place / Chunk.PLACES_IN_PART == part) {
+            piles.add(entry, place % Chunk.PLACES_IN_PART, Chunk.PLACES_IN_PART);
+          }
+        };
+    plan.orders()
+        .read(Selection.between(hours.start(), hours.end()), row -> keep.accept(new Entry(row)));
     plan.payments()
         .read(
             Selection.between(margins.start(), margins.end()),
-            row -> {
-              if (chunk.isInPart(row.payment().orderId(), part)) {
-                ledger.add(Source.STORED, row.payment()).correctedBy = row.correctedBy();
-              }
-            });
+            row -> keep.accept(new Entry(Source.STORED, row.payment(), row.correctedBy())));
     routed.forEach(
         margins,
         (source, fact) -> {
-          if (readRange(fact, hours).contains(fact.time())
-              && chunk.isInPart(fact.orderId(), part)) {
-            ledger.add(source, fact);
+          if (readRange(fact, hours).contains(fact.time())) {
+            keep.accept(new Entry(source, fact, null));
           }
         });
     predecessors.forEach(
         hours,
         (source, fact) -> {
-          if (fact.time() < readRange(fact, hours).start()
-              && chunk.isInPart(fact.orderId(), part)) {
-            ledger.add(source, fact);
+          if (fact.time() < readRange(fact, hours).start()) {
+            keep.accept(new Entry(source, fact, null));
           }
         });
-    return ledger;
+    return piles;
   }
 
   private Range readRange(Fact fact, Range hours) {
     return reach.readFor(fact.input(), hours);
   }
 
-  /** Accounts for the records in a chunk's own hours, and returns those that stand. */
-  private List<Entry> standing(List<Entry> entries, Range hours, Rewrite<?> table) {
-    List<Entry> standing = new ArrayList<>(entries.size());
-    for (Entry entry : entries) {
-      if (entry.isCandidate() && hours.contains(entry.time)) {
-        if (figuresAt(entry.time).add(entry)) {
-          table.changeAt(entry.time, hours);
-        }
-        if (entry.fate == Fate.ORIGINAL) {
-          standing.add(entry);
-        } else if (entry.fate == Fate.CONFLICT && !plan.run().dry()) {
-          Plan.Run run = plan.run();
-          conflicts.write(
-              new RejectRow(Reject.conflict(entry.fact), run.startedAt(), run.id(), null));
-        }
-      }
+  /** Accounts for a record if it is in a chunk's own hours, and returns whether it is a row. */
+  private boolean account(Entry entry, Range hours) {
+    long time = entry.fact.time();
+    if (!entry.isCandidate() || !hours.contains(time)) {
+      return false;
     }
-    return standing;
+    if (figuresAt(time).add(entry)) {
+      (entry.fact instanceof Order ? orders : payments).changeAt(time, hours);
+    }
+    if (entry.fate == Fate.CONFLICT && !plan.run().dry()) {
+      Plan.Run run = plan.run();
+      conflicts.write(new RejectRow(Reject.conflict(entry.fact), run.startedAt(), run.id(), null));
+    }
+    return entry.fate == Fate.ORIGINAL;
   }
 
   private Verdict orderRow(Entry entry) {
@@ -183,7 +196,6 @@ final class Judge implements AutoCloseable {
       metrics.changeAt(row.group().minute(), hours);
       figuresAt(row.group().minute()).addChange();
     }
-    rows.sort(Comparator.comparingLong(row -> row.group().minute()));
     metrics.write(rows);
   }
 

@@ -6,90 +6,26 @@ import io.paylake.common.Payment;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Repeats;
 import io.paylake.common.answer.Rules;
-import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
+import io.paylake.reconcile.job.Entry.Fate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** The records of one stretch of time, in memory, linked by order id so that they can be judged. */
+/** Judges records together with all others of their order ids. */
 final class Ledger {
   private static final Comparator<Entry> BY_SOURCE = Comparator.comparing(entry -> entry.source);
 
-  /** What a record turned out to be. */
-  enum Fate {
-    ORIGINAL,
-    DUPLICATE,
-    CONFLICT
-  }
+  private Ledger() {}
 
-  /** One record. */
-  static final class Entry {
-    final Fact fact;
-    final long time;
-    final Source source;
-
-    /** For a stored order, its stored row. */
-    @Nullable Verdict before;
-
-    /** For a stored payment, the run that inserted it. */
-    @Nullable String correctedBy;
-
-    Fate fate = Fate.ORIGINAL;
-
-    /** For an order that stands, its verdict. */
-    @Nullable Verdict after;
-
-    private @Nullable Entry next;
-
-    private Entry(Fact fact, Source source) {
-      this.fact = fact;
-      this.time = fact.time();
-      this.source = source;
-    }
-
-    /** Returns whether the record is, or is about to be, part of the answer or of its repeats. */
-    boolean isCandidate() {
-      return source == Source.STORED || source.isPending();
-    }
-
-    /** Returns whether this is a standing order whose row is new or differs from the stored one. */
-    @SuppressWarnings("ReferenceEquality") // An unchanged verdict is the stored object itself.
-    boolean isRejudged() {
-      return after != null && after != before;
-    }
-  }
-
-  private final Map<String, Entry> firstById;
-  private final List<Entry> firsts = new ArrayList<>();
-  private final List<Entry> orders = new ArrayList<>();
-  private final List<Entry> payments = new ArrayList<>();
-
-  Ledger(int expectedIds) {
-    firstById = new Object2ObjectOpenHashMap<>(expectedIds);
-  }
-
-  Entry add(Source source, Fact fact) {
-    var entry = new Entry(fact, source);
-    (fact instanceof Order ? orders : payments).add(entry);
-    Entry first = firstById.putIfAbsent(fact.orderId(), entry);
-    if (first == null) {
-      firsts.add(entry);
-    } else {
-      entry.next = first.next;
-      first.next = entry;
-    }
-    return entry;
-  }
-
-  /** Gives each record its fate and each standing order its verdict, and sorts them by time. */
-  void judge(Rules rules) {
+  /** Gives each record its fate and each standing order its verdict. */
+  static void judge(List<Entry> entries, Rules rules) {
     List<Entry> placed = new ArrayList<>();
     List<Entry> paid = new ArrayList<>();
     List<Payment> standing = new ArrayList<>();
-    for (Entry first : firsts) {
+    for (Entry first : linkById(entries)) {
       placed.clear();
       paid.clear();
       standing.clear();
@@ -111,16 +47,22 @@ final class Ledger {
         }
       }
     }
-    orders.sort((left, right) -> Long.compare(left.time, right.time));
-    payments.sort((left, right) -> Long.compare(left.time, right.time));
   }
 
-  List<Entry> orders() {
-    return orders;
-  }
-
-  List<Entry> payments() {
-    return payments;
+  /** Returns the first entry of each order id, which leads to the others. */
+  private static List<Entry> linkById(List<Entry> entries) {
+    Map<String, Entry> firstById = new HashMap<>(2 * entries.size());
+    List<Entry> firsts = new ArrayList<>(entries.size());
+    for (Entry entry : entries) {
+      Entry first = firstById.putIfAbsent(entry.fact.orderId(), entry);
+      if (first == null) {
+        firsts.add(entry);
+      } else {
+        entry.next = first.next;
+        first.next = entry;
+      }
+    }
+    return firsts;
   }
 
   private static void markRepeats(List<Entry> entries, Rules rules) {

@@ -6,7 +6,10 @@ import io.paylake.reconcile.plan.TimeRanges;
 import io.paylake.reconcile.plan.TimeRanges.Range;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.parquet.Layout;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The new rows of one table in one slice. Only a partition's part of a chunk that changes is kept.
@@ -39,17 +42,21 @@ final class Rewrite<T> implements AutoCloseable {
     rewritten.add(chunk.start(), chunk.end());
   }
 
-  /** Takes all the rows of a chunk, or of one part of it, in order of time. */
+  /** Takes the next stretch of a chunk's rows, or of one part's, and writes it in order of time. */
   void write(List<T> rows) {
+    Layout<T> layout = table.layout();
+    long[] times = rows.stream().mapToLong(layout::time).toArray();
+    int[] order = IntStream.range(0, times.length).toArray();
+    LongArrays.radixSortIndirect(order, times, true);
     long hour = Times.NONE;
     boolean wanted = false;
-    for (T row : rows) {
-      if (Times.hourOf(table.layout().time(row)) != hour) {
-        hour = Times.hourOf(table.layout().time(row));
+    for (int index : order) {
+      if (Times.hourOf(times[index]) != hour) {
+        hour = Times.hourOf(times[index]);
         wanted = !plan.run().dry() && rewritten.contains(hour);
       }
       if (wanted) {
-        writer.write(row);
+        writer.write(rows.get(index));
       }
     }
   }

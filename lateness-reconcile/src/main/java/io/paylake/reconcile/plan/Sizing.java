@@ -9,7 +9,7 @@ import java.io.Serializable;
  * @param chunkRows the orders and payments that one task judges in memory at a time
  */
 public record Sizing(int parallelism, int chunkRows) implements Serializable {
-  /** About three times what a row occupies, which leaves the collector room to work. */
+  /** About three times what a row occupies at worst, when a whole chunk is unpacked at once. */
   private static final long HEAP_BYTES_PER_ROW = 1000;
 
   private static final int MOST_CHUNK_ROWS = 1_000_000;

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class ColumnBuffer {
   private static final int SUM_DIGITS = 38;
   private static final int SUM_BYTES = 16;
-  private static final int LONG_DIGITS = 18;
   private static final int MOST_DICTIONARY_BYTES = 128 * 1024;
 
   private final ColumnDescriptor column;
@@ -100,8 +99,8 @@ final class ColumnBuffer {
 
   void addSum(int repetition, BigDecimal value) {
     addPresent(repetition, SUM_BYTES);
-    if (value.precision() <= LONG_DIGITS && value.scale() == Money.SCALE) {
-      long unscaled = value.scaleByPowerOfTen(Money.SCALE).longValue();
+    long unscaled = Money.toAmount(value);
+    if (unscaled != Money.ABSENT) {
       values.putLong(unscaled >> 63).putLong(Long.reverseBytes(unscaled));
       bound(unscaled);
     } else {
