@@ -1,6 +1,7 @@
 package io.paylake.bench;
 
 import io.paylake.bench.chaos.ChaosBenchmark;
+import io.paylake.bench.commands.CommandsBenchmark;
 import io.paylake.bench.formats.FormatsBenchmark;
 import io.paylake.bench.join.JoinBenchmark;
 import io.paylake.bench.join.StateBenchmark;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       ReconcileBenchmark.class,
       LiveBenchmark.class,
       QueryBenchmark.class,
+      CommandsBenchmark.class,
       FormatsBenchmark.class,
       ChaosBenchmark.class,
     })

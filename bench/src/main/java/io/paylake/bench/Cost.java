@@ -20,6 +20,12 @@ public record Cost(double wallSeconds, double cpuSeconds, double peakMegabytes) 
   /** Runs a command that must succeed, with its output in a file. */
   public static Cost of(List<String> command, Path output)
       throws IOException, InterruptedException {
+    return of(command, 0, output);
+  }
+
+  /** Runs a command that must end with this status. */
+  public static Cost of(List<String> command, int status, Path output)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     Process process =
         new ProcessBuilder(command)
@@ -33,7 +39,7 @@ public record Cost(double wallSeconds, double cpuSeconds, double peakMegabytes) 
       peakKilobytes = Math.max(peakKilobytes, peakKilobytes(process));
     }
     long wallNanos = System.nanoTime() - start;
-    if (process.exitValue() != 0) {
+    if (process.exitValue() != status) {
       throw new PaylakeException(
           "A job exited with status " + process.exitValue() + ". Its output is in " + output);
     }

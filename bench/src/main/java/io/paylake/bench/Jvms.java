@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Command lines for fresh JVMs that all have the flags of {@code ./paylake} and these options. */
 public record Jvms(List<String> options) {
@@ -29,6 +30,12 @@ public record Jvms(List<String> options) {
 
   public List<String> paylake(String... args) {
     return JavaCommand.of(classPath("launcher"), options, Paylake.class.getName(), List.of(args));
+  }
+
+  /** Runs {@code ./paylake} itself. */
+  public static List<String> launcher(String... args) {
+    Path script = built("launcher").resolve("../../paylake").normalize().toAbsolutePath();
+    return Stream.concat(Stream.of(script.toString()), Stream.of(args)).toList();
   }
 
   /** Runs a main class of {@code bench/peers}, named without its package. */

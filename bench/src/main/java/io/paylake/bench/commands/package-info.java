@@ -1,0 +1,2 @@
+/** Times whole commands, through the launcher that users call. */
+package io.paylake.bench.commands;
