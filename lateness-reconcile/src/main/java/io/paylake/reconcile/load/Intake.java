@@ -19,13 +19,16 @@ import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Seal;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
 
-/** Counts decoded rows, and queues the usable ones. */
+/** Counts decoded rows, and queues the usable ones. Each input may have a thread of its own. */
 final class Intake implements AutoCloseable {
   private static final Counts QUEUED = new Counts(1, 0, 1, 0, 0, 0, 0);
   private static final Counts FILTERED = new Counts(1, 0, 0, 0, 1, 0, 0);
@@ -34,15 +37,26 @@ final class Intake implements AutoCloseable {
   private final Warehouse warehouse;
   private final Origin origin;
   private final long now;
-  private final RowWriter<LateRow> queue;
-  private final Map<Input, Counts> counts = new EnumMap<>(Input.class);
-  private final LongSummaryStatistics times = new LongSummaryStatistics();
+  private final Lane orders;
+  private final Lane payments;
+
+  /** What one input has brought. */
+  private static final class Lane {
+    final RowWriter<LateRow> queue;
+    final LongSummaryStatistics times = new LongSummaryStatistics();
+    Counts counts = Counts.ZERO;
+
+    Lane(Warehouse warehouse) {
+      queue = warehouse.lateRecords().newWriter();
+    }
+  }
 
   Intake(Warehouse warehouse, Origin origin, long now) {
     this.warehouse = warehouse;
     this.origin = origin;
     this.now = now;
-    this.queue = warehouse.lateRecords().newWriter();
+    this.orders = new Lane(warehouse);
+    this.payments = new Lane(warehouse);
   }
 
   void add(Input input, Reading reading, Consumer<Reject> rejects) {
@@ -55,21 +69,36 @@ final class Intake implements AutoCloseable {
       rejects.accept(rejected.reject());
       fate = REJECTED;
     }
-    counts.merge(input, fate, Counts::plus);
+    lane(input).counts = lane(input).counts.plus(fate);
+  }
+
+  private Lane lane(Input input) {
+    return input == Input.ORDERS ? orders : payments;
   }
 
   /** Returns what became of each input's rows. The queued ones count as late. */
   Map<Input, Counts> counts() {
+    Map<Input, Counts> counts = new EnumMap<>(Input.class);
+    for (Input input : Input.values()) {
+      if (lane(input).counts.read() > 0) {
+        counts.put(input, lane(input).counts);
+      }
+    }
     return counts;
   }
 
   /** Commits the queue and, where no stream has state, seals up to its newest hour. */
   void commit(Lease lease) {
+    var times = new LongSummaryStatistics();
+    times.combine(orders.times);
+    times.combine(payments.times);
     if (times.getCount() == 0) {
       return;
     }
     var late = warehouse.lateRecords();
-    Rollback.queueing(lease.newCommit(late)).append(queue.complete());
+    List<DataFile> files = new ArrayList<>(orders.queue.complete());
+    files.addAll(payments.queue.complete());
+    Rollback.queueing(lease.newCommit(late)).append(files);
     if (warehouse.seals().refresh().property(Frontier.STREAM_ID) == null) {
       long snapshot = late.refresh().iceberg().currentSnapshot().snapshotId();
       var snapshots = Map.of(TableName.LATE_RECORDS.label(), snapshot);
@@ -85,12 +114,14 @@ final class Intake implements AutoCloseable {
 
   @Override
   public void close() {
-    queue.close();
+    orders.queue.close();
+    payments.queue.close();
   }
 
   private Counts queue(Fact fact, SourcePosition position) {
-    times.accept(fact.time());
-    queue.write(new LateRow(new LateRecord(fact, origin, Times.NONE, position), now, null));
+    Lane lane = lane(fact.input());
+    lane.times.accept(fact.time());
+    lane.queue.write(new LateRow(new LateRecord(fact, origin, Times.NONE, position), now, null));
     return QUEUED;
   }
 

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class Loader {
   private final Lease lease;
   private final long now;
   private final Map<Input, Reject> firstRejects = new EnumMap<>(Input.class);
+  private final SortedMap<Input, RuntimeException> failures = new ConcurrentSkipListMap<>();
   private @Nullable Set<RejectedRow> knownRejects;
 
   /** Enough of a reject to know it when its file is read again. */
@@ -57,9 +60,11 @@ public final class Loader {
     }
     try (var intake = new Intake(warehouse, Origin.LOAD, now);
         RowWriter<RejectRow> rejects = warehouse.rejects().newWriter()) {
-      history
-          .files()
-          .forEach((input, files) -> files.forEach(file -> read(input, file, intake, rejects)));
+      history.files().entrySet().parallelStream()
+          .forEach(files -> read(files.getKey(), files.getValue(), intake, rejects));
+      if (!failures.isEmpty()) {
+        throw failures.get(failures.firstKey());
+      }
       Map<Input, Counts> counts = intake.counts();
       requireUsable(counts);
       mappings.record(
@@ -77,15 +82,22 @@ public final class Loader {
     }
   }
 
-  private void read(Input input, Path file, Intake intake, RowWriter<RejectRow> rejects) {
-    try (FileDecoder decoder = FileDecoder.open(config, input, file)) {
-      for (Reading reading = decoder.next(); reading != null; reading = decoder.next()) {
-        intake.add(input, reading, reject -> keep(reject, rejects));
+  /** A failure is thrown only when neither input is writing any more, that of the orders first. */
+  private void read(Input input, List<Path> files, Intake intake, RowWriter<RejectRow> rejects) {
+    for (int index = 0; index < files.size() && !failures.containsKey(input); index++) {
+      try (FileDecoder decoder = FileDecoder.open(config, input, files.get(index))) {
+        for (Reading row = decoder.next();
+            row != null && !failures.containsKey(Input.ORDERS);
+            row = decoder.next()) {
+          intake.add(input, row, reject -> keep(reject, rejects));
+        }
+      } catch (RuntimeException e) {
+        failures.put(input, e);
       }
     }
   }
 
-  private void keep(Reject reject, RowWriter<RejectRow> rejects) {
+  private synchronized void keep(Reject reject, RowWriter<RejectRow> rejects) {
     firstRejects.putIfAbsent(reject.input(), reject);
     if (knownRejects == null) {
       knownRejects = rejectsFromFiles();
