@@ -96,7 +96,7 @@ final class Homes {
   }
 
   private int firstSlot(int hash) {
-    return (int) (Integer.toUnsignedLong(hash) * slots.length >>> Integer.SIZE);
+    return (int) ((Integer.toUnsignedLong(hash) * slots.length) >>> Integer.SIZE);
   }
 
   private static int hashOf(long entry) {
