@@ -41,6 +41,16 @@ public final class Sql {
     return out.toString().lines().skip(1).toList();
   }
 
+  /** Fails unless {@code paylake query} gives these rows. */
+  public static void require(Path config, String sql, List<String> expected) {
+    List<String> rows = onPaylake(config, sql);
+    if (!rows.equals(expected)) {
+      throw new PaylakeException(
+          "The warehouse of %s is wrong: %s instead of %s for%n%s"
+              .formatted(config, rows, expected, sql));
+    }
+  }
+
   /** Runs a query on the tables that a peer made through its {@code PeerCatalog}. */
   public static List<String> onPeer(Path warehouse, String sql) {
     try (var catalog = new JdbcCatalog();

@@ -10,6 +10,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
+import io.paylake.common.Times;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,6 +68,29 @@ class RunTest {
 
     assertThat(pipeline.lines("SELECT order_id, paid_in_time FROM orders ORDER BY 1"))
         .containsExactly("o1,true", "old,false");
+  }
+
+  @Test
+  void aSnapshotOfTwoYearsTakesNoStateAndMovesNoWatermark() {
+    var pipeline = Pipeline.onFiles(folder).setBoth("format", "debezium-json");
+    String change = "{\"op\":\"%s\",\"before\":null,\"after\":%s}";
+    for (Input input : Input.values()) {
+      List<String> lines = new ArrayList<>();
+      for (int key = 0; key <= 730; key++) {
+        long time = at("10:00") - (key * 257L + 1) % 731 * Times.DAY;
+        Fact fact = input == Input.ORDERS ? order("o" + key, time) : payment("o" + key, time);
+        lines.add(change.formatted("r", Pipeline.json(fact)));
+      }
+      Fact live = input == Input.ORDERS ? order("new", at("08:00")) : payment("new", at("08:01"));
+      lines.add(change.formatted("c", Pipeline.json(live)));
+      pipeline.sendText(input, 0, lines.toArray(String[]::new));
+    }
+
+    assertThat(pipeline.ok("run", "--once").out())
+        .containsPattern("orders +732 +0 +731 +0 +0 +0 +1")
+        .containsPattern("payments +732 +0 +731 +0 +0 +0 +1");
+    assertThat(pipeline.lines("SELECT DISTINCT origin FROM late_records"))
+        .containsExactly("snapshot");
   }
 
   @Test

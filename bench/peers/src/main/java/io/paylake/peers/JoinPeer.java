@@ -51,6 +51,8 @@ public final class JoinPeer {
                 "pipeline.generic-types", "false",
                 "pipeline.auto-watermark-interval", ALIGNMENT_INTERVAL.toMillis() + "ms",
                 "execution.checkpointing.incremental", "true",
+                "state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION",
+                "state.backend.rocksdb.use-bloom-filter", "true",
                 "restart-strategy.type", "none",
                 // The embedded runtime's defaults would starve RocksDB and the shuffle.
                 "taskmanager.memory.managed.size", "2g",

@@ -36,7 +36,9 @@ final class PeerCatalog {
   TableLoader create(String table, Schema schema, String timeColumn) {
     var name = TableIdentifier.of(NAME, table);
     try (var catalog = (JdbcCatalog) loader.loadCatalog()) {
-      catalog.createTable(name, schema, PartitionSpec.builderFor(schema).day(timeColumn).build());
+      PartitionSpec byDay = PartitionSpec.builderFor(schema).day(timeColumn).build();
+      // The level that paylake writes; the library's own is 3.
+      catalog.createTable(name, schema, byDay, Map.of("write.parquet.compression-level", "1"));
     }
     return TableLoader.fromCatalog(loader, name);
   }

@@ -26,6 +26,8 @@ import picocli.CommandLine.Spec;
 @Command(name = "commands", description = "Every command as a whole process, small and large.")
 public final class CommandsBenchmark implements Callable<Integer> {
   private static final int WRONG_USAGE = 2;
+  private static final String TOTALS =
+      "SELECT sum(orders), sum(paid_orders), sum(paid_amount) FROM order_metrics";
 
   @Spec private CommandSpec spec;
 
@@ -91,8 +93,11 @@ public final class CommandsBenchmark implements Callable<Integer> {
       String order = Sql.onPaylake(config, "SELECT max(order_id) FROM orders").get(0);
       time("explain", 0, "explain", "-c", config.toString(), order);
       time("query pay_rate_daily", 0, "query", "-c", config.toString(), "FROM pay_rate_daily");
+      Sql.require(config, "SELECT count(*) FROM orders", List.of("" + orders));
+      List<String> streamed = Sql.onPaylake(config, TOTALS);
       new Scratch(folder.resolve("warehouse")).delete();
       onConfig("load");
+      Sql.require(config, TOTALS, streamed);
     }
 
     private String path(String name) {

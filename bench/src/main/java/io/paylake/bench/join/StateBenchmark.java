@@ -79,8 +79,8 @@ public final class StateBenchmark implements Callable<Integer> {
   private void restore(Trial trial, Scratch scratch) throws IOException, InterruptedException {
     Scratch folder = scratch.folder("restore");
     var table = new TextTable("run", "wall s", "peak MB");
-    row(table, "read all, stop", trial.stream(folder, "--once"));
-    row(table, "restore, stop", trial.stream(folder, "--once"));
+    row(table, "read all, stop", trial.readAndStop(folder));
+    row(table, "restore, stop", trial.readAndStop(folder));
     row(table, "restore, close all", trial.run(Job.PAYLAKE, folder).cost());
     print(count(orders) + " open orders in a 2 GB heap. The answer is right.", table);
   }

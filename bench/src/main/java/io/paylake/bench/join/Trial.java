@@ -46,9 +46,22 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
       """
       SELECT count(*), count(DISTINCT order_id), count(*) FILTER (paid_in_time),
              (sum(amount) * 100)::BIGINT, (sum(paid_amount) * 100)::BIGINT,
-             (SELECT count(*) FROM payments), (SELECT count(DISTINCT payment_id) FROM payments)
+             (SELECT count(*) FROM payments), (SELECT count(DISTINCT payment_id) FROM payments),
+             count(payment_id) FILTER (pay_time <= order_time + INTERVAL 10 MINUTE)
       FROM orders
       """;
+
+  private static final String WRONG_METRICS =
+      """
+      SELECT date_trunc('minute', order_time), region, count(*), count(*) FILTER (paid_in_time),
+             sum(amount), count(DISTINCT user_id) FILTER (paid_in_time)
+      FROM orders GROUP BY ALL
+      EXCEPT ALL SELECT minute, region, orders, paid_orders, amount, paying_users FROM order_metrics
+      LIMIT 3
+      """;
+
+  private static final String OPEN_ORDERS =
+      "SELECT arg_max(open, sequence) FROM progress WHERE stream = 'orders'";
 
   /** One run's cost, with the size of its largest checkpoint and the time of its slowest. */
   record Outcome(Cost cost, double checkpointMegabytes, double checkpointSeconds) {}
@@ -58,7 +71,7 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
   }
 
   /** Runs paylake's stream in a folder, where it resumes if it has run there before. */
-  Cost stream(Scratch folder, String... options) throws IOException, InterruptedException {
+  private Cost stream(Scratch folder, String... options) throws IOException, InterruptedException {
     Path config = folder.resolve(CONFIG_FILE);
     Files.writeString(
         config,
@@ -77,12 +90,21 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     return Cost.of(run, folder.resolve(OUTPUT));
   }
 
+  /** Has paylake read everything and stop, which must leave every order open. */
+  Cost readAndStop(Scratch folder) throws IOException, InterruptedException {
+    Cost cost = stream(folder, "--once");
+    Sql.require(folder.resolve(CONFIG_FILE), OPEN_ORDERS, List.of("" + truth.orders()));
+    return cost;
+  }
+
   /** Returns the size of a job's savepoint when it has read everything and is not drained. */
   double savepointBytes(Job job, Scratch folder) throws IOException, InterruptedException {
     if (job == Job.PAYLAKE) {
-      stream(folder, "--once");
+      readAndStop(folder);
     } else {
-      launchPeer(job, folder, "peer.savepoint-after=" + workload.events());
+      // Flink's default, which is slower than the peers' usual LZ4, but smaller.
+      String snappy = "state.backend.rocksdb.compression.per.level=SNAPPY_COMPRESSION";
+      launchPeer(job, folder, snappy, "peer.savepoint-after=" + workload.events());
     }
     List<MatchResult> checkpoints = checkpoints(folder.resolve(job == Job.PAYLAKE ? LOG : OUTPUT));
     return Double.parseDouble(checkpoints.get(checkpoints.size() - 1).group(1));
@@ -96,6 +118,7 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
       Cost.of(jvms.paylake("reconcile", "-c", config.toString()), folder.resolve("reconcile.txt"));
     }
     check(Job.PAYLAKE, Sql.onPaylake(config, ANSWER), folder);
+    Sql.require(config, WRONG_METRICS, List.of());
     return outcome(cost, folder.resolve(LOG));
   }
 
@@ -128,7 +151,7 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     boolean paidOnly = job.join.equals("interval");
     long orders = paidOnly ? truth.paidInTime() : truth.orders();
     String expected =
-        "%d,%d,%d,%d,%d,%d,%d"
+        "%d,%d,%d,%d,%d,%d,%d,%3$d"
             .formatted(
                 orders,
                 orders,

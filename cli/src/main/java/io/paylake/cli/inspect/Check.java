@@ -9,8 +9,10 @@ import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Durations;
+import io.paylake.common.config.LiveConfig;
 import io.paylake.ingest.time.Strategies;
 import io.paylake.join.FlinkSettings;
+import io.paylake.join.live.publish.Feed;
 import io.paylake.warehouse.Warehouse;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -55,6 +57,7 @@ public final class Check {
     }
     attempt(() -> FlinkSettings.check(config, new Configuration()));
     attempt(this::checkWarehouse);
+    attempt(this::checkLive);
     out.flush();
     warnings.forEach(warning -> err.println("warning: " + SampleReport.printable(warning)));
     problems.stream()
@@ -157,6 +160,14 @@ public final class Check {
       warnings.add(
           "No sampled payment is in time: typically one is %d minutes after its order. Is each input's time-zone right?"
               .formatted(median / Times.MINUTE));
+    }
+  }
+
+  private void checkLive() {
+    LiveConfig live = config.live();
+    if (live != null) {
+      Feed.probe(live);
+      out.println("live: its destinations answer.");
     }
   }
 

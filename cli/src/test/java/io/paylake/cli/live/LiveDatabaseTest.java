@@ -137,6 +137,21 @@ class LiveDatabaseTest {
   }
 
   @Test
+  void checkConnectsToTheDestinationsAndCreatesNothing() {
+    String kafka = "{bootstrap-servers: '%s', topic: checked}";
+    pipeline.set("live.kafka", kafka.formatted(TestKafka.shared().bootstrapServers()));
+    assertThat(pipeline.ok("check").out()).contains("live: its destinations answer");
+    assertThatThrownBy(() -> lines("SELECT 1 FROM live_unpaid_alerts"))
+        .hasMessageContaining("live_unpaid_alerts");
+
+    pipeline.set(
+        "live.jdbc", "{url: '%s', user: paylake, password: secret}".formatted(database.url()));
+    var refused = pipeline.run("check");
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.err()).contains("live.jdbc").doesNotContain("secret");
+  }
+
+  @Test
   void whatRetryingCannotMendFailsAtOnceAndShowsNoSecret() {
     try (Feed feed = Feed.open(pipeline.config())) {
       lines("DROP TABLE live_unpaid_by_user");

@@ -92,7 +92,7 @@ public final class Tally {
     BigDecimal paidAmount = Money.ZERO;
 
     void countUsers() {
-      Set<String> distinct = new HashSet<>(users.size() / 4);
+      Set<String> distinct = new HashSet<>();
       for (var in = new ByteReader(users.buffer(), users.size()); in.hasMore(); ) {
         distinct.add(in.readText());
       }

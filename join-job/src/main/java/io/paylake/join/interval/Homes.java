@@ -1,5 +1,6 @@
 package io.paylake.join.interval;
 
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -95,8 +96,9 @@ final class Homes {
     return slot;
   }
 
+  /** A closing refiles ids in order of their hash, which unmixed would fill one run of slots. */
   private int firstSlot(int hash) {
-    return (int) ((Integer.toUnsignedLong(hash) * slots.length) >>> Integer.SIZE);
+    return (int) ((Integer.toUnsignedLong(HashCommon.mix(hash)) * slots.length) >>> Integer.SIZE);
   }
 
   private static int hashOf(long entry) {

@@ -59,11 +59,7 @@ class JoinPropertiesTest {
     return records.stream().map(Arriving::fact).toList();
   }
 
-  @ParameterizedTest
-  @MethodSource("seeds")
-  void withinTheAllowedLatenessTheStreamAloneIsExact(long seed) throws Exception {
-    var random = new Random(seed);
-    List<Arriving> records = RandomShop.records(random, 200, 30_000, 0);
+  private static void assertExact(List<Arriving> records, Random random) throws Exception {
     var expected = new NaiveAnswer(facts(records));
 
     try (var join = new JoinTimeline()) {
@@ -73,6 +69,14 @@ class JoinPropertiesTest {
       assertThat(join.orders).containsExactlyInAnyOrderElementsOf(expected.verdicts());
       assertThat(join.payments).containsExactlyInAnyOrderElementsOf(expected.payments());
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void withinTheAllowedLatenessTheStreamAloneIsExact(long seed) throws Exception {
+    var random = new Random(seed);
+    List<Arriving> records = RandomShop.records(random, 200, 30_000, 0);
+    assertExact(records, random);
   }
 
   @ParameterizedTest
@@ -91,15 +95,7 @@ class JoinPropertiesTest {
       }
     }
     records.sort(Comparator.comparingLong(Arriving::at));
-    var expected = new NaiveAnswer(facts(records));
-
-    try (var join = new JoinTimeline()) {
-      play(join, records, random);
-
-      assertThat(join.late).isEmpty();
-      assertThat(join.orders).containsExactlyInAnyOrderElementsOf(expected.verdicts());
-      assertThat(join.payments).containsExactlyInAnyOrderElementsOf(expected.payments());
-    }
+    assertExact(records, random);
   }
 
   @ParameterizedTest

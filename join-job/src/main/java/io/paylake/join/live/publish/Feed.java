@@ -57,6 +57,16 @@ public final class Feed implements Publisher, AutoCloseable {
     }
   }
 
+  /** Connects to the destinations and creates nothing. Fails as {@link #open} would. */
+  public static void probe(LiveConfig live) {
+    if (live.kafka() != null) {
+      KafkaSink.probe(live.kafka());
+    }
+    if (live.jdbc() != null) {
+      JdbcSink.probe(live.jdbc());
+    }
+  }
+
   /** Names the batch run from which the following messages come. */
   public void reconciledBy(String runId) {
     run = runId;

@@ -45,10 +45,18 @@ final class JdbcSink implements Sink {
       connected().createMissing();
     } catch (SQLException e) {
       disconnect();
-      throw failure(e);
+      throw failure(jdbc, e);
     }
     writer.setDaemon(true);
     writer.start();
+  }
+
+  static void probe(LiveConfig.Jdbc jdbc) {
+    try {
+      new JdbcTables(jdbc).close();
+    } catch (SQLException e) {
+      throw failure(jdbc, e);
+    }
   }
 
   @Override
@@ -74,7 +82,7 @@ final class JdbcSink implements Sink {
     try {
       connected().recall(since, memory);
     } catch (SQLException e) {
-      throw failure(e);
+      throw failure(jdbc, e);
     }
   }
 
@@ -143,9 +151,10 @@ final class JdbcSink implements Sink {
         if ((String.valueOf(e.getSQLState()).matches(PERMANENT)
                 && !TOO_MANY_CONNECTIONS.contains(e.getErrorCode()))
             || System.currentTimeMillis() > giveUpAt) {
-          throw failure(e);
+          throw failure(jdbc, e);
         }
-        LOG.warn("live.jdbc: {} did not take a batch, which is tried again: {}", jdbc, reason(e));
+        LOG.warn(
+            "live.jdbc: {} did not take a batch, which is tried again: {}", jdbc, reason(jdbc, e));
         Thread.sleep(pause);
       }
     }
@@ -164,14 +173,14 @@ final class JdbcSink implements Sink {
   }
 
   /** It has no cause, since a driver's exceptions may quote the whole URL. */
-  private PaylakeException failure(SQLException cause) {
+  private static PaylakeException failure(LiveConfig.Jdbc jdbc, SQLException cause) {
     return new PaylakeException(
         ("live.jdbc: %s cannot be used: %s%nCheck the URL, the user and password, and the user's"
                 + " rights on the tables %s*.")
-            .formatted(jdbc, reason(cause), jdbc.tablePrefix()));
+            .formatted(jdbc, reason(jdbc, cause), jdbc.tablePrefix()));
   }
 
-  private String reason(SQLException failure) {
+  private static String reason(LiveConfig.Jdbc jdbc, SQLException failure) {
     SQLException first = failure.getNextException() == null ? failure : failure.getNextException();
     return String.valueOf(first.getMessage()).replace(jdbc.url(), jdbc.toString());
   }

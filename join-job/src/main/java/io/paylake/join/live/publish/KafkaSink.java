@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.admin.Admin;
@@ -51,21 +52,33 @@ final class KafkaSink implements Sink {
       producer =
           new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     } catch (KafkaException e) {
-      throw failure(e);
+      throw failure(kafka, e);
     }
     try {
       partitions = prepareTopic();
     } catch (ExecutionException | InterruptedException | KafkaException e) {
       close();
-      throw failure(e);
+      throw failure(kafka, e);
     }
+  }
+
+  static void probe(LiveConfig.Kafka kafka) {
+    try (Admin admin =
+        Admin.create(KafkaTopics.clientProperties(kafka.bootstrapServers(), kafka.properties()))) {
+      topics(admin);
+    } catch (ExecutionException | InterruptedException | KafkaException e) {
+      throw failure(kafka, e);
+    }
+  }
+
+  private static Set<String> topics(Admin admin) throws ExecutionException, InterruptedException {
+    return admin.listTopics(new ListTopicsOptions().timeoutMs(CONNECT_MILLIS)).names().get();
   }
 
   private List<TopicPartition> prepareTopic() throws ExecutionException, InterruptedException {
     Admin admin = Admin.create(client);
     try {
-      var briefly = new ListTopicsOptions().timeoutMs(CONNECT_MILLIS);
-      if (!admin.listTopics(briefly).names().get().contains(kafka.topic())) {
+      if (!topics(admin).contains(kafka.topic())) {
         var topic =
             new NewTopic(kafka.topic(), Optional.empty(), Optional.empty())
                 .configs(Map.of("cleanup.policy", "compact,delete"));
@@ -129,7 +142,7 @@ final class KafkaSink implements Sink {
         }
       }
     } catch (KafkaException e) {
-      throw failure(e);
+      throw failure(kafka, e);
     }
   }
 
@@ -147,11 +160,11 @@ final class KafkaSink implements Sink {
   private void check() {
     Exception failure = firstFailure.get();
     if (failure != null) {
-      throw failure(failure);
+      throw failure(kafka, failure);
     }
   }
 
-  private PaylakeException failure(Exception cause) {
+  private static PaylakeException failure(LiveConfig.Kafka kafka, Exception cause) {
     return new PaylakeException(
         ("live.kafka: the topic \"%s\" on %s cannot be used: %s%nCheck the address, that the broker"
                 + " is up, and that live.kafka.properties allow writing and reading the topic.")
