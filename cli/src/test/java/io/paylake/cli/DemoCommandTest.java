@@ -30,7 +30,8 @@ class DemoCommandTest {
     String suggested =
         demo.out().lines().filter(line -> line.contains(" explain ")).findAny().orElseThrow();
     String orderId = suggested.substring(suggested.lastIndexOf(' ') + 1);
-    assertThat(Cli.ok("explain", "-c", config, orderId).out()).contains(orderId);
+    assertThat(Cli.ok("explain", "-c", config, orderId).out()).contains(orderId, "run-1");
+    assertThat(Cli.ok("status", "-c", config).out()).contains("The last run read all there was");
     Cli.ok("reconcile", "-c", config);
     Cli.ok("verify", "-c", config);
   }

@@ -96,6 +96,7 @@ class QueryCommandTest {
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).startsWith("Binder Error").contains("nope").doesNotContain("\tat ");
     assertThat(shop.run("query", "FROM ordres").err()).contains("ordres", "SHOW TABLES");
+    assertThat(shop.run("query", "DELETE FROM orders").err()).contains("read-only");
   }
 
   @Test

@@ -64,7 +64,9 @@ class RunTest {
             .send(order("old", at("09:00")), order("o1", at("10:00")), payment("x", at("10:00")));
 
     assertThat(pipeline.ok("run", "--once").out()).containsPattern("orders +2 +1 +0 +0 +0 +0 +1");
-    pipeline.send(payment("o1", at("10:05"))).ok("run", "--drain", "--no-reconcile");
+    var drain = pipeline.send(payment("o1", at("10:05"))).ok("run", "--drain", "--no-reconcile");
+
+    assertThat(drain.out()).contains("include 2 that were open before");
 
     assertThat(pipeline.lines("SELECT order_id, paid_in_time FROM orders ORDER BY 1"))
         .containsExactly("o1,true", "old,false");

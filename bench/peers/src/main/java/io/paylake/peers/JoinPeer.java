@@ -53,6 +53,7 @@ public final class JoinPeer {
                 "execution.checkpointing.incremental", "true",
                 "state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION",
                 "state.backend.rocksdb.use-bloom-filter", "true",
+                "state.backend.rocksdb.timer-service.factory", "HEAP",
                 "restart-strategy.type", "none",
                 // The embedded runtime's defaults would starve RocksDB and the shuffle.
                 "taskmanager.memory.managed.size", "2g",

@@ -102,9 +102,13 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     if (job == Job.PAYLAKE) {
       readAndStop(folder);
     } else {
-      // Flink's default, which is slower than the peers' usual LZ4, but smaller.
-      String snappy = "state.backend.rocksdb.compression.per.level=SNAPPY_COMPRESSION";
-      launchPeer(job, folder, snappy, "peer.savepoint-after=" + workload.events());
+      // Flink's defaults: Snappy is smaller than LZ4, and a savepoint leaves heap timers out.
+      launchPeer(
+          job,
+          folder,
+          "state.backend.rocksdb.compression.per.level=SNAPPY_COMPRESSION",
+          "state.backend.rocksdb.timer-service.factory=ROCKSDB",
+          "peer.savepoint-after=" + workload.events());
     }
     List<MatchResult> checkpoints = checkpoints(folder.resolve(job == Job.PAYLAKE ? LOG : OUTPUT));
     return Double.parseDouble(checkpoints.get(checkpoints.size() - 1).group(1));

@@ -2,6 +2,7 @@ package io.paylake.cli.demo;
 
 import static io.paylake.cli.console.TextTable.count;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.paylake.cli.console.Summary;
 import io.paylake.cli.console.TextTable;
@@ -13,6 +14,7 @@ import io.paylake.cli.traffic.SampleConfig;
 import io.paylake.cli.traffic.Traffic;
 import io.paylake.cli.traffic.Truth;
 import io.paylake.common.Counts;
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.PaylakeException;
@@ -31,6 +33,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -87,7 +90,7 @@ public final class Demo {
       heading("4. Reconcile applies them, and corrects the tables.");
       steps.command("Reconciling", "reconcile", "-c", configFile);
       showCorrected(streamed, warehouse);
-      suggest(latest(late).get(0).fact().orderId());
+      suggest(orderToExplain(late, warehouse));
     }
   }
 
@@ -192,6 +195,22 @@ public final class Demo {
         now.money(),
         before.rate(),
         truth.rate());
+  }
+
+  /** Prefers an order that a late payment has turned from unpaid to paid. */
+  private static String orderToExplain(List<LateRecord> late, Warehouse warehouse) {
+    Set<String> lateOrders =
+        late.stream()
+            .map(LateRecord::fact)
+            .filter(fact -> fact.input() == Input.ORDERS)
+            .map(Fact::orderId)
+            .collect(toSet());
+    return warehouse.orders().rows().stream()
+        .filter(verdict -> verdict.correctedBy() != null && verdict.paidInTime())
+        .map(verdict -> verdict.order().orderId())
+        .filter(id -> !lateOrders.contains(id))
+        .findFirst()
+        .orElseGet(() -> late.get(0).fact().orderId());
   }
 
   private void suggest(String lateOrder) {

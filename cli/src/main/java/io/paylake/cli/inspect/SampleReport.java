@@ -30,8 +30,9 @@ record SampleReport(Config config, Input input, DecodedSample sample) {
   void print(PrintWriter out, int shown) {
     out.printf("%s: %s%n", input.label(), printable(sample.source()));
     out.printf(
-        "  %s rows sampled: %s usable%s, %s filtered, %s rejected%n",
+        "  %s %s sampled: %s usable%s, %s filtered, %s rejected%n",
         count(sample.rows()),
+        sample.rows() == 1 ? "row" : "rows",
         count(sample.facts().size()),
         sample.snapshots() == 0 ? "" : " (" + count(sample.snapshots()) + " from a snapshot)",
         count(sample.filtered()),

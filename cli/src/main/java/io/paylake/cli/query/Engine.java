@@ -143,6 +143,10 @@ public final class Engine implements AutoCloseable {
     if (NOT_THE_STATEMENT.matcher(message).matches()) {
       return new PaylakeException("The tables could not be read. " + message, e);
     }
+    if (message.matches("(?s)Binder Error: Can only \\w+ (from )?base table.*")) {
+      return new ConfigException(
+          "The tables are read-only here. Only run, load and reconcile change them.");
+    }
     boolean unknownTable = message.startsWith("Catalog Error: Table");
     return new ConfigException(
         unknownTable

@@ -103,10 +103,12 @@ record Causes(Status status) {
             Times.format(status.watermark()));
       }
     }
+    boolean ended =
+        status.stream() == Status.Stream.STOPPED || status.stream() == Status.Stream.FINISHED;
     for (InputStatus input : status.inputs()) {
       String fault = input.backlog().fault();
       // While rows still come, it is only this machine that cannot reach the brokers.
-      if (fault != null && status.stream() != Status.Stream.STOPPED && !readsNow(input)) {
+      if (fault != null && !ended && !readsNow(input)) {
         return diagnosis(Cause.BROKER_UNREACHABLE, "Kafka is unreachable: %s", fault);
       }
     }

@@ -20,11 +20,13 @@ import java.util.Objects;
  * How a run went.
  *
  * @param counts what this run added, and all that is open
+ * @param openBefore the orders and payments that were open at the start
  * @param complete whether a bounded run reached its end, rather than being stopped
  * @param useless whether a bounded run read something, and could use none of it
  */
 public record RunSummary(
     Map<Input, Counts> counts,
+    long openBefore,
     long frontier,
     List<String> warnings,
     boolean complete,
@@ -43,6 +45,7 @@ public record RunSummary(
     List<String> warnings = new ArrayList<>();
     Counts added = Counts.ZERO;
     long everUsable = 0;
+    long openBefore = 0;
     for (Input input : Input.values()) {
       Counts totals = after.counts(input, epoch);
       Counts ofRun = totals.minus(before.counts(input, epoch));
@@ -51,18 +54,24 @@ public record RunSummary(
       warnings.addAll(new Troubles(config, warehouse, input, startedAt, recovered).explain(ofRun));
       added = added.plus(ofRun);
       everUsable += totals.usable();
+      openBefore += before.counts(input, epoch).open();
     }
     boolean useless =
         mode != RunMode.LIVE
             && added.read() > 0
             && added.usable() == 0
             && (added.rejected() > 0 || everUsable == 0);
-    return new RunSummary(counts, warehouse.frontier().read(), warnings, complete, useless);
+    return new RunSummary(
+        counts, openBefore, warehouse.frontier().read(), warnings, complete, useless);
   }
 
   /** Prints the summary, and fails if the run could use none of its input. */
   public void print(PrintWriter out, PrintWriter err) {
     Summary.print(out, counts);
+    if (openBefore > 0) {
+      out.printf(
+          "Besides the rows read, these counts include %,d that were open before.%n", openBefore);
+    }
     out.println(
         frontier == Times.NONE
             ? "No hour is sealed yet."

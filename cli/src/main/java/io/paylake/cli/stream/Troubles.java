@@ -54,7 +54,7 @@ public record Troubles(
         .stream()
         .max(Comparator.comparingInt(List::size))
         .map(alike -> describe(alike.get(0)))
-        .orElse(". See the table rejects.");
+        .orElse(", as in an earlier run. The table rejects says why.");
   }
 
   /** The conflicts that a batch run finds are not among the rows that it counts as rejected. */
@@ -68,8 +68,8 @@ public record Troubles(
     return example.conflict() != null
         ? why + " If a row is not one " + input.label() + " record, mend fields.id or add a where."
         : why
-            + " They are kept in rejects. Mend the configuration and run again; rows that the"
-            + " stream has passed come back with `paylake reconcile --retry-rejects`.";
+            + " They are kept in rejects. If a setting is at fault, mend it and run again; rows that"
+            + " the stream has passed come back with `paylake reconcile --retry-rejects`.";
   }
 
   private String whyLate() {
