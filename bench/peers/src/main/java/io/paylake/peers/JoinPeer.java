@@ -51,14 +51,14 @@ public final class JoinPeer {
                 "pipeline.generic-types", "false",
                 "pipeline.auto-watermark-interval", ALIGNMENT_INTERVAL.toMillis() + "ms",
                 "execution.checkpointing.incremental", "true",
-                "state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION",
-                "state.backend.rocksdb.use-bloom-filter", "true",
-                "state.backend.rocksdb.timer-service.factory", "HEAP",
                 "restart-strategy.type", "none",
                 // The embedded runtime's defaults would starve RocksDB and the shuffle.
                 "taskmanager.memory.managed.size", "2g",
                 "taskmanager.memory.network.min", "128m",
                 "taskmanager.memory.network.max", "128m"));
+    settings.setString("state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION");
+    settings.setString("state.backend.rocksdb.use-bloom-filter", "true");
+    settings.setString("state.backend.rocksdb.timer-service.factory", "HEAP");
     for (String arg : args) {
       int equals = arg.indexOf('=');
       settings.setString(arg.substring(0, equals), arg.substring(equals + 1));
