@@ -19,12 +19,19 @@
 
   <modules>
     <module>common</module>
+    <module>formats</module>
     <module>ingest</module>
     <module>warehouse</module>
+    <module>feed</module>
     <module>join-job</module>
     <module>lateness-reconcile</module>
+    <module>runtime</module>
     <module>cluster</module>
+    <module>analytics</module>
+    <module>diagnostics</module>
+    <module>sample-shop</module>
     <module>cli</module>
+    <module>it</module>
     <module>dist</module>
     <module>bench</module>
     <module>bench/peers</module>
@@ -65,12 +72,22 @@
       </dependency>
       <dependency>
         <groupId>io.paylake</groupId>
+        <artifactId>paylake-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
         <artifactId>paylake-ingest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.paylake</groupId>
         <artifactId>paylake-warehouse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-feed</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -85,7 +102,27 @@
       </dependency>
       <dependency>
         <groupId>io.paylake</groupId>
+        <artifactId>paylake-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
         <artifactId>paylake-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-analytics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-diagnostics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-sample-shop</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,5 +1,9 @@
 # Building on demand, for ./paylake and bench/run. The caller sets $root.
 
+# The modules that the product is made of.
+modules=(common formats ingest warehouse feed join-job lateness-reconcile
+  runtime cluster analytics diagnostics sample-shop cli)
+
 fail() {
   echo "$*" >&2
   exit 1

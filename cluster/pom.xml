@@ -11,20 +11,12 @@
   </parent>
 
   <artifactId>paylake-cluster</artifactId>
-  <description>Both jobs on a Flink cluster: the job jar, and the client of a REST address.</description>
+  <description>The job jar, for Flink's own ways to submit a job.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.paylake</groupId>
-      <artifactId>paylake-join-job</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.paylake</groupId>
-      <artifactId>paylake-lateness-reconcile</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-clients</artifactId>
+      <artifactId>paylake-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

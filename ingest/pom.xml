@@ -11,12 +11,12 @@
   </parent>
 
   <artifactId>paylake-ingest</artifactId>
-  <description>Sources, formats, field mapping and watermark strategies.</description>
+  <description>The Flink sources, and event time.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.paylake</groupId>
-      <artifactId>paylake-common</artifactId>
+      <artifactId>paylake-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -33,35 +33,6 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.avro</groupId>
-      <artifactId>avro</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

@@ -11,12 +11,16 @@
   </parent>
 
   <artifactId>paylake-join-job</artifactId>
-  <description>The interval join, its metrics and the streaming topology.</description>
+  <description>The streaming job: the interval join, its metrics and its commits.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.paylake</groupId>
       <artifactId>paylake-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-feed</artifactId>
     </dependency>
     <dependency>
       <groupId>io.paylake</groupId>
@@ -29,11 +33,6 @@
     <dependency>
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.paylake</groupId>

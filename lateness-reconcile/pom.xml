@@ -11,9 +11,13 @@
   </parent>
 
   <artifactId>paylake-lateness-reconcile</artifactId>
-  <description>The batch job that applies late records and keeps the tables in shape.</description>
+  <description>The batch job that applies late records and loads history.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-feed</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.paylake</groupId>
       <artifactId>paylake-ingest</artifactId>

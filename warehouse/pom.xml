@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>paylake-warehouse</artifactId>
-  <description>The Iceberg catalog, schemas, writers, commits, seals and views.</description>
+  <description>The Iceberg tables: their columns, commits, locks, upkeep and views.</description>
 
   <dependencies>
     <dependency>

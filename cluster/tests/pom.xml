@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>io.paylake</groupId>
-      <artifactId>paylake-cli</artifactId>
+      <artifactId>paylake-it</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

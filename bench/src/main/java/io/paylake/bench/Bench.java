@@ -8,7 +8,7 @@ import io.paylake.bench.join.StateBenchmark;
 import io.paylake.bench.live.LiveBenchmark;
 import io.paylake.bench.query.QueryBenchmark;
 import io.paylake.bench.reconcile.ReconcileBenchmark;
-import io.paylake.cli.console.Logs;
+import io.paylake.cli.Logs;
 import io.paylake.common.PaylakeException;
 import java.io.PrintWriter;
 import picocli.CommandLine;

@@ -2,8 +2,8 @@ package io.paylake.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.paylake.cli.local.LocalBroker;
 import io.paylake.common.PaylakeException;
+import io.paylake.shop.LocalBroker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;

@@ -1,7 +1,7 @@
 package io.paylake.bench;
 
+import io.paylake.cli.JavaCommand;
 import io.paylake.cli.Paylake;
-import io.paylake.cli.local.JavaCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,28 +1,14 @@
 package io.paylake.cli;
 
-import io.paylake.cli.advise.Advice;
-import io.paylake.cli.advise.Delays;
-import io.paylake.cli.advise.Observed;
-import io.paylake.cli.advise.Sampled;
-import io.paylake.common.PaylakeException;
-import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.warehouse.Warehouse;
+import io.paylake.diagnostics.advise.Advice;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "advise", description = "Measures delays, and recommends watermark settings.")
-final class AdviseCommand implements Callable<Integer> {
+final class AdviseCommand extends ConfiguredCommand {
   private static final int MOST_ROWS = 2_000_000;
-
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption configOption;
 
   @Option(
       names = "--last",
@@ -50,22 +36,7 @@ final class AdviseCommand implements Callable<Integer> {
     if (rows < 1 || rows > MOST_ROWS) {
       throw new ConfigException("--rows is " + rows + ", but must be from 1 to " + MOST_ROWS + ".");
     }
-    Config config = configOption.load();
-    Delays delays = sample || !hasWarehouse(config) ? null : Observed.read(config, last.toMillis());
-    if (delays == null || delays.isEmpty()) {
-      delays = Sampled.read(config, rows);
-    }
-    if (delays.isEmpty()) {
-      throw new PaylakeException(
-          "The sources hold no usable record to measure. \"paylake check\" shows what is there.");
-    }
-    new Advice(config, delays, spec.commandLine().getOut()).print();
+    Advice.of(loadConfig(), sample, last.toMillis(), rows, out()).print();
     return 0;
-  }
-
-  private static boolean hasWarehouse(Config config) {
-    Optional<Warehouse> found = Warehouse.find(config);
-    found.ifPresent(Warehouse::close);
-    return found.isPresent();
   }
 }

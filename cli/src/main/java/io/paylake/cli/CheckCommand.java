@@ -1,13 +1,9 @@
 package io.paylake.cli;
 
-import io.paylake.cli.inspect.Check;
 import io.paylake.common.config.ConfigException;
-import java.util.concurrent.Callable;
+import io.paylake.diagnostics.setup.Check;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "check",
@@ -15,9 +11,7 @@ import picocli.CommandLine.Spec;
       "Tests the configuration, the connections and a sample of each input.",
       "It shows the decoded records and why any would be rejected, and writes no table or offset."
     })
-final class CheckCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption config;
+final class CheckCommand extends ConfiguredCommand {
 
   @Option(
       names = "--sample",
@@ -38,8 +32,6 @@ final class CheckCommand implements Callable<Integer> {
     if (sample < 1 || show < 0) {
       throw new ConfigException("--sample must be at least 1, and --show at least 0.");
     }
-    return new Check(
-            config.load(), sample, show, spec.commandLine().getOut(), spec.commandLine().getErr())
-        .run();
+    return new Check(loadConfig(), sample, show, out(), err()).run();
   }
 }

@@ -1,20 +1,13 @@
 package io.paylake.cli;
 
-import io.paylake.cli.dashboard.Dashboard;
-import java.util.concurrent.Callable;
+import io.paylake.analytics.reporting.Dashboard;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "dashboard", description = "Serve a read-only page of the figures, until Ctrl-C.")
-final class DashboardCommand implements Callable<Integer> {
+final class DashboardCommand extends ConfiguredCommand {
   static final int DEFAULT_PORT = 8610;
-
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption config;
 
   @Option(
       names = "--port",
@@ -24,9 +17,9 @@ final class DashboardCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Dashboard dashboard = Dashboard.start(config.load(), port)) {
-      spec.commandLine().getOut().println(dashboard.address());
-      spec.commandLine().getErr().println("Open that address in a browser. Ctrl-C stops.");
+    try (Dashboard dashboard = Dashboard.start(loadConfig(), port)) {
+      out().println(dashboard.address());
+      err().println("Open that address in a browser. Ctrl-C stops.");
       new CountDownLatch(1).await();
     }
     return 0;

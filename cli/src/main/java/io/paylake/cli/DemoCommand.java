@@ -1,27 +1,18 @@
 package io.paylake.cli;
 
-import io.paylake.cli.demo.Demo;
-import io.paylake.cli.demo.DemoFolder;
-import io.paylake.cli.demo.LiveDemo;
-import io.paylake.cli.stream.StopSignal;
 import io.paylake.common.config.ConfigException;
-import java.io.PrintWriter;
+import io.paylake.runtime.StopSignal;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
     description =
         "Shows the whole product on an embedded Kafka, Flink and catalog, with no set-up.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends BaseCommand {
   private static final int FEWEST_ORDERS = 1_000;
   private static final int MOST_ORDERS = 1_000_000;
-
-  @Spec private CommandSpec spec;
 
   @Option(
       names = "--dir",
@@ -51,15 +42,13 @@ final class DemoCommand implements Callable<Integer> {
           "--orders is %d, but must be from %d to %d. For other sizes, see \"paylake generate\"."
               .formatted(orders, FEWEST_ORDERS, MOST_ORDERS));
     }
-    PrintWriter out = spec.commandLine().getOut();
-    PrintWriter err = spec.commandLine().getErr();
     try (DemoFolder folder = DemoFolder.claim(dir)) {
       if (live) {
-        try (StopSignal stop = StopSignal.install(err)) {
-          new LiveDemo(folder, orders, out, err).run(port, stop::requested);
+        try (StopSignal stop = StopSignal.install(err())) {
+          new LiveDemo(folder, orders, out(), err()).run(port, stop::requested);
         }
       } else {
-        new Demo(folder, orders, out, err).run();
+        new Demo(folder, orders, out(), err()).run();
       }
     }
     return 0;

@@ -1,16 +1,16 @@
 package io.paylake.cli;
 
-import io.paylake.cli.traffic.Destination;
-import io.paylake.cli.traffic.FileDestination;
-import io.paylake.cli.traffic.Format;
-import io.paylake.cli.traffic.KafkaDestination;
-import io.paylake.cli.traffic.KafkaDestination.Topic;
-import io.paylake.cli.traffic.SampleConfig;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.shop.Destination;
+import io.paylake.shop.FileDestination;
+import io.paylake.shop.KafkaDestination;
+import io.paylake.shop.KafkaDestination.Topic;
+import io.paylake.shop.SampleConfig;
+import io.paylake.shop.SampleFormat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ final class DestinationOptions {
       names = "--format",
       paramLabel = "NAME",
       description = "For files: json (JSON Lines, the default) or csv.")
-  private Format format = Format.JSON;
+  private SampleFormat format = SampleFormat.JSON;
 
   @Option(
       names = "--partitions",
@@ -77,11 +77,11 @@ final class DestinationOptions {
       return FileDestination.in(folder, format);
     }
     if (config == null || config.orders().source() instanceof SourceConfig.Kafka) {
-      if (format != Format.JSON) {
+      if (format != SampleFormat.JSON) {
         throw new ConfigException("--format csv is for files. Kafka is sent JSON.");
       }
       if (config != null) {
-        requireReadable(config, Format.JSON);
+        requireReadable(config, SampleFormat.JSON);
       }
       return config == null
           ? KafkaDestination.at(Objects.requireNonNull(servers), partitions)
@@ -114,7 +114,7 @@ final class DestinationOptions {
   }
 
   /** The printed answer holds only if the configuration reads the records as they are meant. */
-  private static void requireReadable(Config config, Format written) {
+  private static void requireReadable(Config config, SampleFormat written) {
     for (Input input : Input.values()) {
       MappingConfig mapping = config.input(input).mapping();
       Set<String> obstacles = new TreeSet<>(mapping.meaning().keySet());
@@ -156,8 +156,8 @@ final class DestinationOptions {
     throw unusable(config, input);
   }
 
-  private static Format formatOf(Path file) {
-    return file.toString().endsWith(".csv") ? Format.CSV : Format.JSON;
+  private static SampleFormat formatOf(Path file) {
+    return file.toString().endsWith(".csv") ? SampleFormat.CSV : SampleFormat.JSON;
   }
 
   private static ConfigException unusable(Config config, Input input) {

@@ -1,26 +1,20 @@
 package io.paylake.cli;
 
-import io.paylake.cli.query.Database;
-import io.paylake.cli.query.Explanation;
-import java.util.concurrent.Callable;
+import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.Explanation;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "explain", description = "Tells why one order has the verdict that it has.")
-final class ExplainCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption config;
+final class ExplainCommand extends ConfiguredCommand {
 
   @Parameters(paramLabel = "ORDER_ID", description = "The order's id, exactly as it is stored.")
   private String orderId = "";
 
   @Override
   public Integer call() {
-    try (Database database = Database.open(config.load())) {
-      new Explanation(database, orderId, spec.commandLine().getOut()).print();
+    try (Database database = Database.open(loadConfig())) {
+      new Explanation(database, orderId, out()).print();
     }
     return 0;
   }

@@ -1,6 +1,5 @@
 package io.paylake.cli;
 
-import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import java.io.PrintWriter;

@@ -1,38 +1,34 @@
 package io.paylake.cli;
 
-import static io.paylake.cli.console.TextTable.count;
-import static io.paylake.cli.console.TextTable.percent;
+import static io.paylake.common.text.TextTable.count;
+import static io.paylake.common.text.TextTable.percent;
 
-import io.paylake.cli.console.ProgressLine;
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.traffic.Destination;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
-import io.paylake.cli.traffic.Truth;
-import io.paylake.cli.traffic.TruthFile;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Durations;
+import io.paylake.common.text.ProgressLine;
+import io.paylake.common.text.TextTable;
+import io.paylake.shop.Destination;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
+import io.paylake.shop.Truth;
+import io.paylake.shop.TruthFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "generate",
     description = "Makes seeded shop traffic in files or Kafka, and prints its right answer.")
-final class GenerateCommand implements Callable<Integer> {
+final class GenerateCommand extends BaseCommand {
   private static final long ORDERS_BETWEEN_FLUSHES = 100_000;
 
-  @Spec private CommandSpec spec;
   @Mixin private DestinationOptions where;
   @Mixin private TrafficOptions what;
 
@@ -44,7 +40,6 @@ final class GenerateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    PrintWriter out = spec.commandLine().getOut();
     Config config = where.config();
     Traffic traffic = what.traffic(config == null ? Rules.DEFAULT : config.rules());
     if (!what.realTime() && traffic.end() > System.currentTimeMillis()) {
@@ -60,21 +55,21 @@ final class GenerateCommand implements Callable<Integer> {
       if (truthFile != null) {
         TruthFile.write(traffic, truthFile);
       }
-      var player = new Player(traffic, destination);
-      play(player, traffic);
-      player.sentTable().print(out);
+      var sender = new TrafficSender(traffic, destination);
+      play(sender, traffic);
+      sender.sentTable().print(out());
     }
-    printAnswer(out, traffic);
-    where.offerConfig(spec.commandLine().getErr());
+    printAnswer(out(), traffic);
+    where.offerConfig(err());
     return 0;
   }
 
-  private void play(Player player, Traffic traffic) throws InterruptedException {
+  private void play(TrafficSender sender, Traffic traffic) throws InterruptedException {
     long step = Math.max(1000, (long) (ORDERS_BETWEEN_FLUSHES * 1000 / traffic.rate()));
-    try (var progress = new ProgressLine(spec.commandLine().getErr())) {
+    try (var progress = new ProgressLine(err())) {
       long until = traffic.start();
-      while (player.playUntil(until)) {
-        progress.update("Sent " + count(player.rowsSent()) + " records.");
+      while (sender.playUntil(until)) {
+        progress.update("Sent " + count(sender.rowsSent()) + " records.");
         until += step;
         if (what.realTime() && until > System.currentTimeMillis()) {
           Thread.sleep(1000 - System.currentTimeMillis() % 1000);

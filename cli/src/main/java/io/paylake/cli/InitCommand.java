@@ -1,30 +1,25 @@
 package io.paylake.cli;
 
-import io.paylake.cli.inspect.Draft;
-import io.paylake.cli.inspect.KnownSettings;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
+import io.paylake.diagnostics.setup.ConfigDraft;
+import io.paylake.diagnostics.setup.InitOptions;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "init",
     description = "Looks at one or two files or topics, and writes a configuration for them.")
-final class InitCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class InitCommand extends BaseCommand {
 
   @Parameters(
       index = "0",
@@ -85,19 +80,17 @@ final class InitCommand implements Callable<Integer> {
     if (kafka == null && (kafkaProperties != null || registry != null)) {
       throw new ConfigException("--kafka-properties and --schema-registry go with --kafka.");
     }
-    var known =
-        new KnownSettings(output, kafka, readKafkaProperties(), registry, encoding, timeZone);
-    Draft draft = Draft.of(known, orders, payments == null ? orders : payments);
-    PrintWriter err = spec.commandLine().getErr();
+    var known = new InitOptions(output, kafka, readKafkaProperties(), registry, encoding, timeZone);
+    ConfigDraft draft = ConfigDraft.of(known, orders, payments == null ? orders : payments);
     if (print) {
-      spec.commandLine().getOut().print(draft.yaml());
+      out().print(draft.yaml());
     } else {
       write(draft.yaml());
-      spec.commandLine().getOut().printf("%s%nWrote %s.%n", draft.summary(), output);
+      out().printf("%s%nWrote %s.%n", draft.summary(), output);
     }
-    draft.advice().forEach(err::println);
+    draft.advice().forEach(err()::println);
     if (!print) {
-      err.println("The mapping is a guess. See what it decodes with: paylake check -c " + output);
+      err().println("The mapping is a guess. See what it decodes with: paylake check -c " + output);
     }
     return draft.isComplete() ? 0 : 1;
   }

@@ -1,15 +1,14 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.ReportFormat;
-import io.paylake.cli.stream.Troubles;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
-import io.paylake.join.live.LiveCorrections;
+import io.paylake.reconcile.FilesToLoad;
+import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.Reconciler;
-import io.paylake.reconcile.Report;
-import io.paylake.reconcile.load.History;
+import io.paylake.reconcile.job.BatchOptions;
+import io.paylake.runtime.InputWarnings;
 import io.paylake.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,12 +16,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "load",
@@ -30,9 +25,7 @@ import picocli.CommandLine.Spec;
       "Load history from files, in any row order.",
       "The result is exact, and loading a file twice doubles nothing."
     })
-final class LoadCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-  @Mixin ConfigOption configOption;
+final class LoadCommand extends ConfiguredCommand {
 
   @Option(
       names = "--orders",
@@ -53,10 +46,14 @@ final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Config config = configOption.load();
+    Config config = loadConfig();
     Set<Input> named = EnumSet.noneOf(Input.class);
     for (Input input : Input.values()) {
-      List<String> paths = input == Input.ORDERS ? orders : payments;
+      List<String> paths =
+          switch (input) {
+            case ORDERS -> orders;
+            case PAYMENTS -> payments;
+          };
       if (!paths.isEmpty()) {
         named.add(input);
         var absolute = paths.stream().map(path -> "" + Path.of(path).toAbsolutePath().normalize());
@@ -64,12 +61,10 @@ final class LoadCommand implements Callable<Integer> {
       }
     }
     long startedAt = System.currentTimeMillis();
-    var history =
-        History.of(config, named.isEmpty() ? EnumSet.allOf(Input.class) : named, newMapping);
-    LiveCorrections.catchUp(config);
-    Report report = new Reconciler(config).load(history);
-    format.print(report, spec.commandLine().getOut());
-    LiveCorrections.publish(config, spec.commandLine().getErr());
+    var files =
+        FilesToLoad.of(config, named.isEmpty() ? EnumSet.allOf(Input.class) : named, newMapping);
+    var printer = format.printer(out(), err());
+    ReconcileReport report = new Reconciler(BatchOptions.embedded(config), printer).load(files);
     warn(config, report.read(), startedAt);
     return 0;
   }
@@ -81,9 +76,9 @@ final class LoadCommand implements Callable<Integer> {
             // Every loaded row is queued as late, which is no trouble here.
             var counts =
                 new Counts(rows.read(), rows.late(), 0, 0, rows.filtered(), rows.rejected(), 0);
-            new Troubles(config, warehouse, input, startedAt, false)
+            new InputWarnings(config, warehouse, input, startedAt, false)
                 .explain(counts)
-                .forEach(trouble -> spec.commandLine().getErr().println("warning: " + trouble));
+                .forEach(trouble -> err().println("warning: " + trouble));
           });
     }
   }

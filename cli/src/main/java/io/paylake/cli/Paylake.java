@@ -2,7 +2,6 @@ package io.paylake.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.paylake.cli.console.Logs;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;

@@ -1,27 +1,21 @@
 package io.paylake.cli;
 
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.query.Database;
-import io.paylake.cli.query.ResultPrinter;
-import io.paylake.cli.query.Rows;
-import io.paylake.cli.query.Span;
+import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.ResultPrinter;
+import io.paylake.analytics.query.ResultRows;
+import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.warehouse.views.Pin;
+import io.paylake.common.text.TextTable;
+import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.io.PrintWriter;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "query", description = "Runs SQL over the tables and views.")
-final class QueryCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption config;
+final class QueryCommand extends ConfiguredCommand {
 
   @Parameters(
       paramLabel = "SQL",
@@ -56,21 +50,22 @@ final class QueryCommand implements Callable<Integer> {
     if (sql.isBlank()) {
       throw new ConfigException("The SQL is empty. Try \"SELECT * FROM pay_rate_hourly\".");
     }
-    Config loaded = config.load();
+    Config loaded = loadConfig();
     var span =
-        new Span(
-            time("--from", from, loaded, Span.ALL.from()), time("--to", to, loaded, Span.ALL.to()));
+        new TimeSpan(
+            time("--from", from, loaded, TimeSpan.ALL.from()),
+            time("--to", to, loaded, TimeSpan.ALL.to()));
     if (span.from() >= span.to()) {
       throw new ConfigException("--from is %s, which is not before --to, %s.".formatted(from, to));
     }
     try (Database database =
-        Database.openFor(loaded, sql, time("--as-of", asOf, loaded, Pin.LATEST))) {
+        Database.openFor(loaded, sql, time("--as-of", asOf, loaded, WarehouseSnapshot.LATEST))) {
       database.limitTo(span);
       long pending = database.pendingRecords();
-      try (Rows rows = database.stream(sql)) {
-        new ResultPrinter(spec.commandLine().getOut(), format, verbatim).print(rows);
+      try (ResultRows rows = database.stream(sql)) {
+        new ResultPrinter(out(), format, verbatim).print(rows);
       }
-      notePending(pending, spec.commandLine().getErr());
+      notePending(pending, err());
     }
     return 0;
   }

@@ -1,20 +1,14 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.Reconcilers;
-import io.paylake.cli.batch.ReportFormat;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.join.live.LiveCorrections;
 import io.paylake.reconcile.Reconciler;
-import io.paylake.reconcile.Request;
-import java.io.PrintWriter;
-import java.util.concurrent.Callable;
+import io.paylake.reconcile.job.ReconcileRequest;
+import io.paylake.runtime.Reconcilers;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "reconcile",
@@ -22,9 +16,7 @@ import picocli.CommandLine.Spec;
       "Apply late records, remove repeats and keep the tables in shape.",
       "Run it nightly. It is safe beside the stream, and a rerun completes a failed run."
     })
-final class ReconcileCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-  @Mixin ConfigOption configOption;
+final class ReconcileCommand extends ConfiguredCommand {
   @Mixin ClusterOption clusterOption;
 
   @Option(names = "--dry-run", description = "Report what would change, and change nothing.")
@@ -53,30 +45,23 @@ final class ReconcileCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    Config config = configOption.load();
-    PrintWriter out = spec.commandLine().getOut();
+    Config config = loadConfig();
     var request =
-        new Request(
+        new ReconcileRequest(
             dryRun,
             from == null ? Long.MIN_VALUE : TimeText.parse("--from", from, config.timeZone()),
             to == null ? Long.MAX_VALUE : TimeText.parse("--to", to, config.timeZone()),
             accept,
             retryRejects);
     if (undo == null) {
-      if (!dryRun) {
-        LiveCorrections.catchUp(config);
-      }
-      format.print(
-          Reconcilers.with(config, clusterOption.address(), job -> job.reconcile(request)), out);
-      if (!dryRun) {
-        LiveCorrections.publish(config, spec.commandLine().getErr());
-      }
-    } else if (request.equals(Request.NIGHTLY) && format == ReportFormat.TEXT) {
+      Reconcilers.reconcile(config, clusterOption.address(), request, format.printer(out(), err()));
+    } else if (request.equals(ReconcileRequest.NIGHTLY) && format == ReportFormat.TEXT) {
       new Reconciler(config).undo(undo);
-      out.printf(
-          "Undid %s and every later run. The stream's late records that they applied are pending"
-              + " again.%n",
-          undo);
+      out()
+          .printf(
+              "Undid %s and every later run. The stream's late records that they applied are pending"
+                  + " again.%n",
+              undo);
     } else {
       throw new ConfigException("--undo takes no other option than -c.");
     }

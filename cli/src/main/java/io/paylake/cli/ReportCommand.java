@@ -1,23 +1,17 @@
 package io.paylake.cli;
 
-import io.paylake.cli.figures.DayReport;
-import io.paylake.cli.query.Database;
+import io.paylake.analytics.query.Database;
+import io.paylake.analytics.reporting.DayReport;
 import io.paylake.common.config.ConfigException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "report", description = "Print a day's headline figures, with a small chart.")
-final class ReportCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption config;
+final class ReportCommand extends ConfiguredCommand {
 
   @Option(
       names = "--day",
@@ -31,9 +25,9 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     LocalDate date = day == null ? null : parse(day);
-    try (Database database = Database.open(config.load())) {
-      new DayReport(database, spec.commandLine().getOut()).print(date, dimension);
-      QueryCommand.notePending(database.pendingRecords(), spec.commandLine().getErr());
+    try (Database database = Database.open(loadConfig())) {
+      new DayReport(database, out()).print(date, dimension);
+      QueryCommand.notePending(database.pendingRecords(), err());
     }
     return 0;
   }

@@ -1,27 +1,21 @@
 package io.paylake.cli;
 
-import io.paylake.cli.batch.Reconcilers;
-import io.paylake.cli.batch.ReportFormat;
-import io.paylake.cli.stream.ClusterRun;
-import io.paylake.cli.stream.RunOptions;
-import io.paylake.cli.stream.RunSummary;
-import io.paylake.cli.stream.StopSignal;
-import io.paylake.cli.stream.StreamRun;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
-import io.paylake.join.live.LiveCorrections;
-import io.paylake.reconcile.Reconciler;
-import java.io.PrintWriter;
+import io.paylake.join.start.RunOptions;
+import io.paylake.reconcile.job.ReconcileRequest;
+import io.paylake.runtime.ClusterRun;
+import io.paylake.runtime.Reconcilers;
+import io.paylake.runtime.RunSummary;
+import io.paylake.runtime.StopSignal;
+import io.paylake.runtime.StreamRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
@@ -29,9 +23,7 @@ import picocli.CommandLine.Spec;
       "Run the streaming job.",
       "It resumes from its newest checkpoint. Ctrl-C stops it with a final commit."
     })
-final class RunCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-  @Mixin ConfigOption configOption;
+final class RunCommand extends ConfiguredCommand {
   @Mixin ClusterOption clusterOption;
 
   @Option(
@@ -72,27 +64,24 @@ final class RunCommand implements Callable<Integer> {
     if (noReconcile && !drain) {
       throw new ConfigException("--no-reconcile goes with --drain, the only run that reconciles.");
     }
-    Config config = configOption.load();
-    PrintWriter out = spec.commandLine().getOut();
-    PrintWriter err = spec.commandLine().getErr();
+    Config config = loadConfig();
     RunMode mode = drain ? RunMode.DRAIN : once ? RunMode.ONCE : RunMode.LIVE;
-    var options = new RunOptions(mode, recover, acceptGap, savepoint());
+    var options = new RunOptions(mode, recover, acceptGap, savepoint(), true);
     String cluster = clusterOption.address();
     if (cluster != null && mode == RunMode.LIVE) {
-      ClusterRun.detach(config, options, cluster, out, err);
+      ClusterRun.detach(config, options, cluster, out(), err());
       return 0;
     }
     RunSummary summary;
-    try (StopSignal stop = StopSignal.install(err);
-        StreamRun run = StreamRun.start(config, options, cluster, err)) {
+    try (StopSignal stop = StopSignal.install(err());
+        StreamRun run = StreamRun.start(config, options, cluster, err())) {
       summary = run.await(stop::requested);
     }
-    summary.print(out, err);
+    summary.print(out(), err());
     if (drain && !noReconcile && summary.complete()) {
-      out.println();
-      LiveCorrections.catchUp(config);
-      ReportFormat.TEXT.print(Reconcilers.with(config, cluster, Reconciler::reconcile), out);
-      LiveCorrections.publish(config, err);
+      out().println();
+      Reconcilers.reconcile(
+          config, cluster, ReconcileRequest.NIGHTLY, ReportFormat.TEXT.printer(out(), err()));
     }
     return 0;
   }

@@ -1,9 +1,9 @@
 package io.paylake.cli;
 
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.ConfigException;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -118,7 +118,8 @@ final class TrafficOptions {
             .build();
     require(traffic.orders() > 0, "The rate and duration give no order. Raise one of them.");
     require(
-        traffic.orders() <= Player.MOST_ORDERS && traffic.durationMillis() <= LONGEST.toMillis(),
+        traffic.orders() <= TrafficSender.MOST_ORDERS
+            && traffic.durationMillis() <= LONGEST.toMillis(),
         "The traffic would last over 10 years or hold over a trillion orders. Ask for less.");
     return traffic;
   }

@@ -1,25 +1,18 @@
 package io.paylake.cli;
 
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.verify.Finding;
-import io.paylake.cli.verify.Verification;
+import io.paylake.analytics.verify.Finding;
+import io.paylake.analytics.verify.Verification;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
-import java.io.PrintWriter;
-import java.util.concurrent.Callable;
+import io.paylake.common.text.TextTable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
     description = "Recomputes the answer in SQL, and checks the counts and seals.")
-final class VerifyCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption configOption;
+final class VerifyCommand extends ConfiguredCommand {
 
   @Option(
       names = "--from",
@@ -29,28 +22,29 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Config config = configOption.load();
+    Config config = loadConfig();
     long start = from == null ? Times.NONE : TimeText.parse("--from", from, config.timeZone());
     Verification result = Verification.of(config, start);
-    PrintWriter out = spec.commandLine().getOut();
     for (Finding finding : result.findings()) {
-      out.println((finding.breaches() == 0 ? "ok      " : "FAILED  ") + finding.claim());
-      finding.examples().forEach(example -> out.println("          " + example));
+      out().println((finding.breaches() == 0 ? "ok      " : "FAILED  ") + finding.claim());
+      finding.examples().forEach(example -> out().println("          " + example));
       long more = finding.breaches() - finding.examples().size();
       if (more > 0) {
-        out.println("          and " + TextTable.count(more) + " more");
+        out().println("          and " + TextTable.count(more) + " more");
       }
     }
-    result.notes().forEach(note -> spec.commandLine().getErr().println("Note: " + note));
-    out.printf(
-        "%nRecomputed the verdicts of %s of %s orders: those in reconciled hours with no pending"
-            + " late record.%n",
-        TextTable.count(result.checkedOrders()), TextTable.count(result.orders()));
-    out.println(
-        result.passed()
-            ? "The warehouse keeps its promises."
-            : "The warehouse breaks a promise. \"paylake reconcile --from TIME --to TIME\""
-                + " recomputes repeats, verdicts and metrics; \"paylake load\" brings back rows.");
+    result.notes().forEach(note -> err().println("Note: " + note));
+    out()
+        .printf(
+            "%nRecomputed the verdicts of %s of %s orders: those in reconciled hours with no pending"
+                + " late record.%n",
+            TextTable.count(result.checkedOrders()), TextTable.count(result.orders()));
+    out()
+        .println(
+            result.passed()
+                ? "The warehouse keeps its promises."
+                : "The warehouse breaks a promise. \"paylake reconcile --from TIME --to TIME\""
+                    + " recomputes repeats, verdicts and metrics; \"paylake load\" brings back rows.");
     return result.passed() ? 0 : 1;
   }
 }

@@ -1,32 +1,22 @@
 package io.paylake.cli;
 
-import io.paylake.cli.console.ProgressLine;
-import io.paylake.cli.status.Diagnosis;
-import io.paylake.cli.status.Hours;
-import io.paylake.cli.status.Status;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.warehouse.Warehouse;
+import io.paylake.common.text.ProgressLine;
+import io.paylake.diagnostics.status.Diagnosis;
+import io.paylake.diagnostics.status.HourSummary;
+import io.paylake.diagnostics.status.Status;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "wait", description = "Waits until event time up to an instant is complete.")
-final class WaitCommand implements Callable<Integer> {
+final class WaitCommand extends ConfiguredCommand {
   private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
-  private static final String NO_WAREHOUSE = "there is no warehouse yet";
-
-  @Spec private CommandSpec spec;
-  @Mixin private ConfigOption configOption;
 
   @Option(
       names = "--until",
@@ -53,16 +43,16 @@ final class WaitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Config config = configOption.load();
+    Config config = loadConfig();
     long end = TimeText.parse("--until", until, config.timeZone());
     long start = from == null ? Times.NONE : TimeText.parse("--from", from, config.timeZone());
     if (start >= end) {
       throw new ConfigException("--from is " + from + ", but must be before --until.");
     }
     long began = System.currentTimeMillis();
-    try (var line = new ProgressLine(spec.commandLine().getErr())) {
+    try (var line = new ProgressLine(err())) {
       String obstacle;
-      while ((obstacle = obstacle(config, start, end)) != null) {
+      while ((obstacle = HourSummary.obstacle(config, start, end, reconciled)) != null) {
         long waited = System.currentTimeMillis() - began;
         long left = timeout == null ? Long.MAX_VALUE : timeout.toMillis() - waited;
         if (left <= 0) {
@@ -74,35 +64,13 @@ final class WaitCommand implements Callable<Integer> {
       }
     }
     String state = reconciled ? "reconciled" : "sealed";
-    spec.commandLine().getOut().println("Time before " + Times.format(end) + " is " + state + ".");
+    out().println("Time before " + Times.format(end) + " is " + state + ".");
     return 0;
-  }
-
-  private @Nullable String obstacle(Config config, long start, long end) {
-    Optional<Warehouse> found = Warehouse.find(config);
-    if (found.isEmpty()) {
-      return NO_WAREHOUSE;
-    }
-    try (Warehouse warehouse = found.get()) {
-      long frontier = warehouse.frontier().read();
-      if (frontier < end) {
-        return frontier == Times.NONE
-            ? "no hour is sealed yet"
-            : "sealed time ends at " + Times.format(frontier);
-      }
-    }
-    Hours hours = Hours.read(config, start, end);
-    if (hours.suspect() > 0) {
-      return "the hour from " + Times.format(hours.firstSuspect()) + " is suspect";
-    }
-    return reconciled && hours.unreconciled() > 0
-        ? "the hour from " + Times.format(hours.firstUnreconciled()) + " is not reconciled"
-        : null;
   }
 
   private static PaylakeException gaveUp(Config config, long end, String obstacle) {
     String message = "Gave up waiting for " + Times.format(end) + ": " + obstacle + ".";
-    if (obstacle.equals(NO_WAREHOUSE)) {
+    if (obstacle.equals(HourSummary.NO_WAREHOUSE)) {
       return new PaylakeException(message);
     }
     Status status = Status.read(config, System.currentTimeMillis());

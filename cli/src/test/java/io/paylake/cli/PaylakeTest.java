@@ -2,7 +2,6 @@ package io.paylake.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.paylake.cli.console.Logs;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import java.io.PrintWriter;
@@ -19,18 +18,20 @@ class PaylakeTest {
 
   @TempDir Path folder;
 
+  private final StringWriter out = new StringWriter();
+
   @Test
   void helpGoesToStdout() {
-    assertThat(Cli.ok("--help").out()).startsWith("Usage: paylake");
+    assertThat(Paylake.execute(new PrintWriter(out), err, "--help")).isZero();
+    assertThat(out.toString()).startsWith("Usage: paylake");
   }
 
   @Test
   void wrongUsageExitsWithTwo() {
-    assertThat(Cli.run().status()).isEqualTo(2);
-    Cli.Result result = Cli.run("hepl");
-    assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err()).contains("hepl", "paylake --help");
-    assertThat(result.out()).isEmpty();
+    assertThat(Paylake.execute(new PrintWriter(out), err)).isEqualTo(2);
+    assertThat(Paylake.execute(new PrintWriter(out), err, "hepl")).isEqualTo(2);
+    assertThat(text.toString()).contains("hepl", "paylake --help");
+    assertThat(out.toString()).isEmpty();
   }
 
   @Test

@@ -1,16 +1,16 @@
 package io.paylake.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
-import io.paylake.join.live.LiveCorrections;
-import io.paylake.join.start.StartPoint;
+import io.paylake.join.start.RunOptions;
+import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.Reconciler;
-import io.paylake.reconcile.Report;
-import java.io.PrintWriter;
+import io.paylake.runtime.ClusterStream;
+import io.paylake.runtime.FlinkContext;
+import io.paylake.runtime.Reconcilers;
+import io.paylake.runtime.RemoteCluster;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,11 +79,11 @@ public final class Main {
         return;
       }
       var request =
-          new StartPoint.Request(RunMode.LIVE, recover, context.savepoint(), context.mayPrune());
+          new RunOptions(RunMode.LIVE, recover, acceptGap, context.savepoint(), context.mayPrune());
       String address =
           webAddress == null ? context.webAddress() : RemoteCluster.address(webAddress).toString();
-      new ClusterStream(Config.load(file), request, acceptGap, Main::say)
-          .submit(context, ClusterStream.unknownPlace(), address);
+      new ClusterStream(Config.load(file), request, Main::say)
+          .submit(context, ClusterStream.unknownLockId(), address);
     }
   }
 
@@ -96,10 +96,14 @@ public final class Main {
             "Reconcile cannot be an application with high availability, which would pair a"
                 + " recovered job with a new plan. Turn that off: a rerun finishes any run.");
       }
-      Config config = Config.load(file);
-      Reconciler reconciler = ClusterReconcile.reconciler(config, context);
-      LiveCorrections.catchUp(config);
-      Report report = reconciler.reconcile();
+      var listener = new Reconciler.Listener(Reconcile::describe, System.err::println);
+      new Reconciler(Reconcilers.optionsOn(context, Config.load(file)), listener).reconcile();
+      if (context.isApplication()) {
+        context.runEmptyJob();
+      }
+    }
+
+    private static void describe(ReconcileReport report) {
       say(
           "Reconcile %s applied %,d late records and changed %,d verdicts. %,d are pending. %s"
               .formatted(
@@ -110,10 +114,6 @@ public final class Main {
                   report.readyUntil() == Times.NONE
                       ? "No hour is ready yet."
                       : "Reconciled until " + Times.format(report.readyUntil()) + "."));
-      LiveCorrections.publish(config, new PrintWriter(System.err, true, UTF_8));
-      if (context.isApplication()) {
-        context.runEmptyJob();
-      }
     }
   }
 }

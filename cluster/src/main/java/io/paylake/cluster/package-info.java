@@ -1,5 +1,4 @@
 /**
- * Both jobs on a Flink cluster. They are submitted through Flink's context environment, which
- * {@code flink run}, an application's JobManager or {@link io.paylake.cluster.RemoteCluster} sets.
+ * The job jar's entry point. Deployments name {@code Main}, so it can be neither renamed nor moved.
  */
 package io.paylake.cluster;

@@ -3,7 +3,7 @@ package io.paylake.common;
 import java.io.Serializable;
 
 /**
- * What became of one input's rows. Each count is taken where the row meets that fate, and {@code
+ * What became of one input's rows. Each count is taken at the step that decides it, and {@code
  * open} from the join's state, so {@link #balanced()} is a real check.
  */
 public record Counts(

@@ -4,9 +4,29 @@ import org.jspecify.annotations.Nullable;
 
 /** An order or a payment, after decoding. */
 public sealed interface Fact permits Order, Payment {
+  /** Makes a record of an input. */
+  static Fact of(
+      Input input,
+      String orderId,
+      @Nullable String secondaryId,
+      long amount,
+      @Nullable String currency,
+      Dimensions dimensions,
+      long time,
+      boolean restated) {
+    return switch (input) {
+      case ORDERS -> new Order(orderId, secondaryId, amount, currency, dimensions, time, restated);
+      case PAYMENTS ->
+          new Payment(orderId, secondaryId, amount, currency, dimensions, time, restated);
+    };
+  }
+
   Input input();
 
   String orderId();
+
+  /** Returns an order's user id, or a payment's own id. */
+  @Nullable String secondaryId();
 
   /** Returns the event time. */
   long time();

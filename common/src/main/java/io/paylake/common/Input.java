@@ -2,7 +2,10 @@ package io.paylake.common;
 
 import java.util.Locale;
 
-/** One of the two streams. */
+/**
+ * A kind of record, and the source that brings it. Code that differs by input switches over these
+ * constants with no default, or holds a {@link PerInput}, so the compiler finds it for a new one.
+ */
 public enum Input {
   ORDERS,
   PAYMENTS;

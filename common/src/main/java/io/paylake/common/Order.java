@@ -17,4 +17,9 @@ public record Order(
   public Input input() {
     return Input.ORDERS;
   }
+
+  @Override
+  public @Nullable String secondaryId() {
+    return userId;
+  }
 }

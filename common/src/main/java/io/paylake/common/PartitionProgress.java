@@ -22,17 +22,6 @@ public record PartitionProgress(
     @Nullable String topicId)
     implements Serializable {
 
-  /** Describes a partition that has no topic id. */
-  public PartitionProgress(
-      String partition,
-      long position,
-      long oldestOpenPosition,
-      long newestTime,
-      long watermark,
-      State state) {
-    this(partition, position, oldestOpenPosition, newestTime, watermark, state, null);
-  }
-
   /** What the reader knows about the rest of the partition. */
   public enum State {
     /** Records are arriving, or may be waiting. */

@@ -20,4 +20,9 @@ public record Payment(
   public Input input() {
     return Input.PAYMENTS;
   }
+
+  @Override
+  public @Nullable String secondaryId() {
+    return paymentId;
+  }
 }

@@ -2,7 +2,7 @@ package io.paylake.join;
 
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.ingest.delivery.Shards;
+import io.paylake.ingest.element.Shards;
 import io.paylake.join.start.StartPoint;
 import java.time.Duration;
 import java.util.Map;

@@ -3,6 +3,7 @@ package io.paylake.join;
 import io.paylake.common.config.Config;
 import io.paylake.join.commit.TableHandles;
 import io.paylake.join.start.MappingChanges;
+import io.paylake.join.start.RunOptions;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;
@@ -41,8 +42,7 @@ public record Launch(
       Config config,
       Warehouse warehouse,
       Configuration checked,
-      StartPoint.Request request,
-      boolean acceptGap,
+      RunOptions request,
       Submission submission)
       throws IOException {
     StreamStatus before = StreamStatus.read(warehouse);
@@ -55,7 +55,7 @@ public record Launch(
     parameters.put(FOLDER, start.folder());
     parameters.put(SUBMISSION, submission.token());
     options.set(PipelineOptions.GLOBAL_JOB_PARAMETERS, parameters);
-    var job = new StreamJob(config, request.mode(), acceptGap, start, TableHandles.of(warehouse));
+    var job = new StreamJob(config, request, start, TableHandles.of(warehouse));
     return new Launch(options, job, submission, before);
   }
 

@@ -1,25 +1,25 @@
 package io.paylake.join;
 
-import static io.paylake.join.flow.ReportCodec.REPORTS;
+import static io.paylake.join.commit.SubtaskReportCodec.REPORTS;
 
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
-import io.paylake.ingest.delivery.Delivery;
-import io.paylake.ingest.delivery.DeliveryCodec;
-import io.paylake.ingest.delivery.Shards;
+import io.paylake.feed.FeedSteps;
+import io.paylake.ingest.element.Shards;
+import io.paylake.ingest.element.SourceElement;
+import io.paylake.ingest.element.SourceElementCodec;
 import io.paylake.ingest.source.ReadPlan;
 import io.paylake.ingest.source.Sources;
-import io.paylake.ingest.time.RunMode;
 import io.paylake.join.commit.Committer;
+import io.paylake.join.commit.DataFileWriter;
+import io.paylake.join.commit.SubtaskReport;
+import io.paylake.join.commit.SubtaskReportCodec;
 import io.paylake.join.commit.TableHandles;
-import io.paylake.join.commit.WriteRows;
-import io.paylake.join.flow.Report;
-import io.paylake.join.flow.ReportCodec;
-import io.paylake.join.flow.Rows;
-import io.paylake.join.flow.RowsCodec;
+import io.paylake.join.commit.TableRows;
+import io.paylake.join.commit.TableRowsCodec;
 import io.paylake.join.interval.IntervalJoin;
-import io.paylake.join.live.LiveSteps;
 import io.paylake.join.metrics.MinuteMetricsSteps;
+import io.paylake.join.start.RunOptions;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.stream.Submission;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -27,13 +27,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/**
- * The streaming topology. Savepoints depend on its uids.
- *
- * @param acceptGap whether to go on when Kafka has deleted records that were not yet read
- */
-public record StreamJob(
-    Config config, RunMode mode, boolean acceptGap, StartPoint start, TableHandles tables) {
+/** The streaming topology. Savepoints depend on its uids. */
+public record StreamJob(Config config, RunOptions options, StartPoint start, TableHandles tables) {
 
   /** An accumulator: the rows read since the job last started or restarted. */
   public static final String ROWS_READ = "paylake.rowsRead";
@@ -42,21 +37,25 @@ public record StreamJob(
     var orders = read(env, Input.ORDERS);
     var payments = read(env, Input.PAYMENTS);
     var join =
-        new IntervalJoin(config.rules(), mode, start.clock(), LiveSteps.observers(config, mode));
+        new IntervalJoin(
+            config.rules(),
+            options.mode(),
+            start.clock(),
+            FeedSteps.observers(config, options.mode()));
     var joined =
         orders
             .union(payments)
-            .keyBy(delivery -> Shards.key(((Delivery.ForShard) delivery).shard()), Types.INT)
-            .transform("interval join", RowsCodec.TYPE, join)
+            .keyBy(element -> Shards.key(((SourceElement.ForShard) element).shard()), Types.INT)
+            .transform("interval join", TableRowsCodec.TYPE, join)
             .uid("interval-join");
     var metrics = MinuteMetricsSteps.of(joined, config.rules());
-    LiveSteps.publish(config, joined, metrics);
+    FeedSteps.publish(config, joined, metrics, TableRows::metrics);
 
     write(joined, "facts")
         .union(
             write(metrics, "metrics"),
-            write(orders.getSideOutput(Dispatch.BYPASS), "orders-bypass"),
-            write(payments.getSideOutput(Dispatch.BYPASS), "payments-bypass"),
+            write(orders.getSideOutput(SourceDispatcher.BYPASS), "orders-bypass"),
+            write(payments.getSideOutput(SourceDispatcher.BYPASS), "payments-bypass"),
             orders.getSideOutput(REPORTS),
             payments.getSideOutput(REPORTS),
             joined.getSideOutput(REPORTS))
@@ -69,17 +68,20 @@ public record StreamJob(
         .setMaxParallelism(1);
   }
 
-  private SingleOutputStreamOperator<Delivery> read(StreamExecutionEnvironment env, Input input) {
-    var plan = new ReadPlan(config, input, mode, acceptGap, start.fresh().positions(input));
+  private SingleOutputStreamOperator<SourceElement> read(
+      StreamExecutionEnvironment env, Input input) {
+    var plan =
+        new ReadPlan(
+            config, input, options.mode(), options.acceptGap(), start.fresh().positions(input));
     var source = Sources.read(env, plan);
     return source
-        .transform("dispatch", DeliveryCodec.TYPE, new Dispatch(input))
+        .transform("dispatch", SourceElementCodec.TYPE, new SourceDispatcher(input))
         .uid(input.label() + "-dispatch")
         .setParallelism(source.getParallelism());
   }
 
-  private DataStream<Report> write(DataStream<Rows> rows, String name) {
-    return rows.transform("write " + name, ReportCodec.TYPE, new WriteRows(tables))
+  private DataStream<SubtaskReport> write(DataStream<TableRows> rows, String name) {
+    return rows.transform("write " + name, SubtaskReportCodec.TYPE, new DataFileWriter(tables))
         .uid("write-" + name)
         .setParallelism(rows.getParallelism());
   }

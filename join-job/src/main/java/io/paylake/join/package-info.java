@@ -1,2 +1,5 @@
-/** The streaming job: its topology, its Flink settings, and the types that its steps exchange. */
+/**
+ * The streaming job. {@link io.paylake.join.StreamJob} is its topology, and the place to start
+ * reading.
+ */
 package io.paylake.join;

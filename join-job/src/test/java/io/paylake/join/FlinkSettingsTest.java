@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.time.RunMode;
+import io.paylake.join.start.RunOptions;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;
@@ -61,7 +62,7 @@ class FlinkSettingsTest {
     Config config = config("");
     var cluster = Configuration.fromMap(Map.of("execution.checkpointing.interval", "0"));
     try (Warehouse warehouse = Warehouse.openForWriting(config)) {
-      var request = new StartPoint.Request(RunMode.LIVE, false, null);
+      var request = RunOptions.of(RunMode.LIVE);
       var start = StartPoint.choose(config, warehouse, StreamStatus.read(warehouse), request);
 
       var job = FlinkSettings.forJob(config, FlinkSettings.check(config, cluster), start);

@@ -4,78 +4,90 @@ import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
-import io.paylake.reconcile.commit.Lease;
-import io.paylake.reconcile.commit.Rollback;
-import io.paylake.reconcile.commit.RunId;
-import io.paylake.reconcile.job.BatchJob;
+import io.paylake.feed.FeedCorrections;
 import io.paylake.reconcile.job.BatchOptions;
-import io.paylake.reconcile.load.History;
-import io.paylake.reconcile.load.Loader;
-import io.paylake.reconcile.load.Retry;
-import io.paylake.reconcile.plan.Plan;
-import io.paylake.reconcile.plan.Sizing;
-import io.paylake.reconcile.upkeep.Upkeep;
+import io.paylake.reconcile.job.ReconcilePass;
+import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.batch.RunId;
+import io.paylake.warehouse.upkeep.Upkeep;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The batch side's entry point. Flink is started only when there are rows to judge. */
+/**
+ * The batch side's entry point. A run takes the batch lock, corrects the tables, does their upkeep
+ * and then brings the live feed up to date. Flink is started only when there are rows to judge.
+ */
 public final class Reconciler {
   private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
 
   private final Config config;
-  private final Map<String, String> flinkOptions;
-  private final Sizing sizing;
+  private final BatchOptions options;
+  private final Listener listener;
 
+  /**
+   * Follows a run.
+   *
+   * @param onReport takes the report as soon as the tables are final, even if the feed then fails
+   * @param onNotice takes a line for the user
+   */
+  public record Listener(Consumer<ReconcileReport> onReport, Consumer<String> onNotice) {
+    public static final Listener NONE = new Listener(report -> {}, notice -> {});
+  }
+
+  /** Makes a reconciler whose job runs inside this process. */
   public Reconciler(Config config) {
-    this(config, Map.of(), Sizing.forHeap(BatchOptions.parallelism(config)));
+    this(BatchOptions.embedded(config), Listener.NONE);
   }
 
-  /** Takes Flink options that override the job's own, such as the address of a cluster. */
-  public Reconciler(Config config, Map<String, String> flinkOptions, Sizing sizing) {
-    this.config = config;
-    this.flinkOptions = flinkOptions;
-    this.sizing = sizing;
+  public Reconciler(BatchOptions options, Listener listener) {
+    this.config = options.config();
+    this.options = options;
+    this.listener = listener;
   }
 
-  public Report reconcile() {
-    return reconcile(Request.NIGHTLY);
+  public ReconcileReport reconcile() {
+    return reconcile(ReconcileRequest.NIGHTLY);
   }
 
-  public Report reconcile(Request request) {
+  public ReconcileReport reconcile(ReconcileRequest request) {
     if (request.dryRun()) {
       return preview(request);
     }
-    try (Warehouse warehouse = openExisting();
-        Lease lease = acquire(warehouse)) {
-      Map<Input, Counts> read =
-          request.retryRejects()
-              ? new Retry(config, warehouse, lease, System.currentTimeMillis()).queue()
-              : Map.of();
-      return apply(warehouse, lease, request, read);
-    }
+    return run(
+        this::openExisting,
+        request,
+        (warehouse, lock) ->
+            request.retryRejects()
+                ? new RejectRetry(config, warehouse, lock, System.currentTimeMillis()).queue()
+                : Map.of());
   }
 
   /** Queues files as late records, and reconciles. */
-  public Report load(History history) {
-    try (Warehouse warehouse = Warehouse.openForWriting(config);
-        Lease lease = acquire(warehouse)) {
-      var read = new Loader(config, warehouse, lease, System.currentTimeMillis()).queue(history);
-      return apply(warehouse, lease, Request.NIGHTLY, read);
-    }
+  public ReconcileReport load(FilesToLoad files) {
+    return run(
+        () -> Warehouse.openForWriting(config),
+        ReconcileRequest.NIGHTLY,
+        (warehouse, lock) ->
+            new Loader(config, warehouse, lock, System.currentTimeMillis()).queue(files));
   }
 
   /** Takes back a run and all later ones. The late records that they applied are pending again. */
   public void undo(String runId) {
     RunId run = RunId.parse(runId);
     try (Warehouse warehouse = openExisting();
-        Lease lease = acquire(warehouse)) {
-      Rollback.undo(warehouse, lease, run);
+        BatchLock lock = acquire(warehouse)) {
+      Rollback.undo(warehouse, lock, run);
     }
   }
 
-  private Report preview(Request request) {
+  private ReconcileReport preview(ReconcileRequest request) {
     try (Warehouse warehouse = Warehouse.open(config)) {
       RunId unfinished = Rollback.unfinished(warehouse);
       if (unfinished != null) {
@@ -83,28 +95,75 @@ public final class Reconciler {
             "%s has not finished, so a dry run would mislead. Wait for it, or run reconcile."
                 .formatted(unfinished));
       }
-      var run = new Plan.Run("dry-run", System.currentTimeMillis(), true);
-      return pass(warehouse, run, request).report();
+      var pass =
+          new ReconcilePass(warehouse, "dry-run", System.currentTimeMillis(), request, options);
+      ReconcileReport report = ReconcileReport.of(warehouse, "dry-run", true, pass);
+      listener.onReport().accept(report);
+      return report;
     }
   }
 
-  private Report apply(Warehouse warehouse, Lease lease, Request request, Map<Input, Counts> read) {
-    var run = new Plan.Run(lease.run().toString(), System.currentTimeMillis(), false);
-    Pass pass = pass(warehouse, run, request);
-    pass.commit(lease);
+  /** Makes a whole run. {@code queue} adds late records first, and counts the rows that it read. */
+  private ReconcileReport run(
+      Supplier<Warehouse> open,
+      ReconcileRequest request,
+      BiFunction<Warehouse, BatchLock, Map<Input, Counts>> queue) {
+    publishEarlierRuns();
+    ReconcileReport report;
+    try (Warehouse warehouse = open.get();
+        BatchLock lock = acquire(warehouse)) {
+      report = correct(warehouse, lock, request, queue.apply(warehouse, lock));
+    }
+    listener.onReport().accept(report);
+    publishThisRun();
+    return report;
+  }
+
+  private ReconcileReport correct(
+      Warehouse warehouse, BatchLock lock, ReconcileRequest request, Map<Input, Counts> read) {
+    String runId = lock.run().toString();
+    long now = System.currentTimeMillis();
+    var pass = new ReconcilePass(warehouse, runId, now, request, options);
+    ReconcileReport report = ReconcileReport.of(warehouse, runId, false, pass);
+    pass.commit(lock);
     try {
-      return pass.report().with(read, Upkeep.run(warehouse, config, run.id(), run.startedAt()));
+      return report.with(read, Upkeep.run(warehouse, config, runId, now));
     } catch (RuntimeException e) {
       throw new PaylakeException(
           "%s is committed, but compaction or expiry failed: %s. The next run tries again."
-              .formatted(run.id(), e.getMessage()),
+              .formatted(runId, e.getMessage()),
           e);
     }
   }
 
-  private Pass pass(Warehouse warehouse, Plan.Run run, Request request) {
-    return new Pass(
-        warehouse, run, request, sizing, plan -> BatchJob.run(plan, config, flinkOptions));
+  /**
+   * Publishes what earlier runs left unpublished, before this run expires the snapshots that this
+   * needs. A feed that is down does not keep the tables from being corrected.
+   */
+  private void publishEarlierRuns() {
+    try {
+      FeedCorrections.publish(config);
+    } catch (PaylakeException e) {
+      LOG.info("Earlier runs are still unpublished.", e);
+    }
+  }
+
+  private void publishThisRun() {
+    try {
+      int hours = FeedCorrections.publish(config);
+      if (hours > 0) {
+        listener
+            .onNotice()
+            .accept(
+                "Published %,d %s to the live feed."
+                    .formatted(hours, hours == 1 ? "hour" : "hours"));
+      }
+    } catch (PaylakeException e) {
+      throw new PaylakeException(
+          "%s%nThe tables are corrected. The next reconcile publishes what the live feed lacks."
+              .formatted(e.getMessage()),
+          e);
+    }
   }
 
   /** A mistyped path must not yield an empty warehouse and a report that all is well. */
@@ -114,15 +173,15 @@ public final class Reconciler {
   }
 
   /** Recovery is a run of its own, so that undoing the next one returns to a whole state. */
-  private static Lease acquire(Warehouse warehouse) {
-    Lease lease = Lease.acquire(warehouse, System.currentTimeMillis());
+  private static BatchLock acquire(Warehouse warehouse) {
+    BatchLock lock = BatchLock.acquire(warehouse, System.currentTimeMillis());
     RunId unfinished = Rollback.unfinished(warehouse);
     if (unfinished == null) {
-      return lease;
+      return lock;
     }
-    try (lease) {
+    try (lock) {
       LOG.warn("{} did not finish. Its changes are being rolled back.", unfinished);
-      Rollback.recover(warehouse, lease, unfinished);
+      Rollback.recover(warehouse, lock, unfinished);
     }
     return acquire(warehouse);
   }

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
-import io.paylake.reconcile.commit.Lease;
-import io.paylake.reconcile.commit.Rollback;
+import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.table.Correction.Changes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ class CommitSafetyTest {
   void nextRunCompletesOneThatDiedAfterAnyCommit(int commits) {
     assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
 
-    Report report = lake.reconcile();
+    ReconcileReport report = lake.reconcile();
 
     assertThat(report.applied()).isEqualTo(3);
     assertThat(report.total(Input.ORDERS, Changes::evicted)).isOne();
@@ -114,14 +114,14 @@ class CommitSafetyTest {
   void runThatOutlivedItsLeaseCannotCommit() {
     Runnable takeOver =
         () -> {
-          try (Lease lease =
-              Lease.acquire(lake.warehouse, System.currentTimeMillis() + Times.HOUR)) {
-            Rollback.recover(lake.warehouse, lease, Rollback.unfinished(lake.warehouse));
+          try (BatchLock lock =
+              BatchLock.acquire(lake.warehouse, System.currentTimeMillis() + Times.HOUR)) {
+            Rollback.recover(lake.warehouse, lock, Rollback.unfinished(lake.warehouse));
           }
         };
 
     assertThatThrownBy(() -> WatchedCatalog.interrupt("orders", takeOver, lake::reconcile))
-        .hasMessageContaining("lost its lease");
+        .hasMessageContaining("lost its lock");
     lake.reconcile();
 
     assertExact();

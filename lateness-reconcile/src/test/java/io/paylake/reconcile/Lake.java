@@ -16,7 +16,8 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
-import io.paylake.reconcile.plan.Sizing;
+import io.paylake.reconcile.job.BatchOptions;
+import io.paylake.reconcile.job.Sizing;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -134,10 +135,11 @@ final class Lake implements AutoCloseable {
   }
 
   Reconciler reconciler() {
-    return new Reconciler(config, Map.of(), new Sizing(2, 100_000));
+    return new Reconciler(
+        new BatchOptions(config, new Sizing(2, 100_000), Map.of()), Reconciler.Listener.NONE);
   }
 
-  Report reconcile() {
+  ReconcileReport reconcile() {
     return reconciler().reconcile();
   }
 

@@ -10,7 +10,7 @@ import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.reconcile.load.History;
+import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.table.Correction.Changes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ class LoadTest {
     payments(paid("a", at("10:05")));
 
     load(lake.config);
-    Report again = load(lake.config);
+    ReconcileReport again = load(lake.config);
 
     assertThat(lake.orders()).hasSize(2);
     assertThat(lake.paidOrders()).containsExactly("a");
@@ -135,10 +135,10 @@ class LoadTest {
     payments(paid("b", at("12:01")));
     load(lake.config);
     var mended = new Reconciler(ordersWith("time-pattern: \"yyyyMMdd 'at' HHmm\""));
-    var retry = new Request(false, Long.MIN_VALUE, Long.MAX_VALUE, false, true);
+    var retry = new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, true);
 
-    Report first = mended.reconcile(retry);
-    Report second = mended.reconcile(retry);
+    ReconcileReport first = mended.reconcile(retry);
+    ReconcileReport second = mended.reconcile(retry);
 
     assertThat(lake.paidOrders()).containsExactly("b");
     assertThat(first.read().get(Input.ORDERS).read()).isEqualTo(2);
@@ -156,8 +156,8 @@ class LoadTest {
         folder, "orders: {files: orders.csv, " + mapping + "}\npayments: {files: payments.csv}");
   }
 
-  private static Report load(Config config) {
-    return new Reconciler(config).load(History.of(config, EnumSet.allOf(Input.class), false));
+  private static ReconcileReport load(Config config) {
+    return new Reconciler(config).load(FilesToLoad.of(config, EnumSet.allOf(Input.class), false));
   }
 
   private static String row(String id, long time) {

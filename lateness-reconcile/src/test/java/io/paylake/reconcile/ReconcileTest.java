@@ -13,6 +13,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.table.Correction;
 import java.nio.file.Path;
@@ -26,8 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReconcileTest {
   private static final long DAY = Times.DAY;
-  private static final Request DRY =
-      new Request(true, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+  private static final ReconcileRequest DRY =
+      new ReconcileRequest(true, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
 
   private Lake lake;
 
@@ -46,9 +47,9 @@ class ReconcileTest {
     lake.store(payment("o", at("10:05"))).late(order("o", at("10:00"))).seal(at("12:00"));
     List<Object> before = lake.everything();
 
-    Report foretold = lake.reconciler().reconcile(DRY);
+    ReconcileReport foretold = lake.reconciler().reconcile(DRY);
     assertThat(lake.everything()).isEqualTo(before);
-    Report report = lake.reconcile();
+    ReconcileReport report = lake.reconcile();
 
     assertThat(report.days()).isEqualTo(foretold.days()).hasSize(1);
     assertThat(lake.orders())
@@ -67,14 +68,15 @@ class ReconcileTest {
         .seal(at("01:00") + DAY)
         .reconcile();
 
-    Report report = lake.late(payment("o", at("00:03") + DAY)).reconcile();
+    ReconcileReport report = lake.late(payment("o", at("00:03") + DAY)).reconcile();
 
     assertThat(lake.paidOrders()).containsExactlyInAnyOrder("o", "early");
     assertThat(lake.payments()).hasSize(2);
     assertThat(report.days())
         .containsExactly(
-            new Report.Day(Facts.DAY, 0, 1, 2, 1, 2, 2, 2, OptionalLong.empty()),
-            new Report.Day(Facts.DAY.plusDays(1), 1, 0, 0, 0, 0, 0, 1, OptionalLong.of(2)));
+            new ReconcileReport.Day(Facts.DAY, 0, 1, 2, 1, 2, 2, 2, OptionalLong.empty()),
+            new ReconcileReport.Day(
+                Facts.DAY.plusDays(1), 1, 0, 0, 0, 0, 0, 1, OptionalLong.of(2)));
   }
 
   @Test
@@ -98,7 +100,7 @@ class ReconcileTest {
   void latePaymentEvictsItsCopyHoursLaterAndUnpaysThatOrder() {
     lake.store(order("o", at("19:58")), payment("o", at("20:02"))).seal(at("23:00")).reconcile();
 
-    Report report = lake.late(payment("o", at("09:00"))).reconcile();
+    ReconcileReport report = lake.late(payment("o", at("09:00"))).reconcile();
 
     assertThat(lake.payments()).containsExactly(payment("o", at("09:00")));
     assertThat(lake.paidOrders()).isEmpty();
@@ -110,7 +112,7 @@ class ReconcileTest {
   @Test
   void hourWaitsWhileTheStreamMayHoldItsPayments() {
     Order order = order("o", at("10:59"));
-    Report early = lake.late(order).progress(1, at("11:12")).seal(at("11:00")).reconcile();
+    ReconcileReport early = lake.late(order).progress(1, at("11:12")).seal(at("11:00")).reconcile();
 
     assertThat(early.pending()).isOne();
     assertThat(lake.orders()).isEmpty();
@@ -148,7 +150,7 @@ class ReconcileTest {
     stored.stream()
         .filter(file -> !file.matches(".*2026-06-(08|09|10|11|12).*"))
         .forEach(new LocalFileIO()::deleteFile);
-    Report report = lake.late(payment("o100", at("10:01") + 100 * DAY)).reconcile();
+    ReconcileReport report = lake.late(payment("o100", at("10:01") + 100 * DAY)).reconcile();
 
     assertThat(report.verdictsChanged()).isOne();
     assertThat(lake.orderFiles())
@@ -164,7 +166,8 @@ class ReconcileTest {
     lake.store(payment("o", at("10:01")));
 
     assertThat(lake.reconcile().hours()).isEmpty();
-    lake.reconciler().reconcile(new Request(false, at("10:00"), at("11:00"), false, false));
+    lake.reconciler()
+        .reconcile(new ReconcileRequest(false, at("10:00"), at("11:00"), false, false));
 
     assertThat(lake.paidOrders()).containsExactly("o");
   }
@@ -174,10 +177,10 @@ class ReconcileTest {
     lake.seal(at("10:00")).seal(at("12:00"), Flag.SUSPECT);
 
     assertThat(lake.progress(0, at("11:09:59")).reconcile().suspectHours()).isEqualTo(2);
-    Report passed = lake.progress(0, at("11:10")).reconcile();
-    Report accepted =
+    ReconcileReport passed = lake.progress(0, at("11:10")).reconcile();
+    ReconcileReport accepted =
         lake.reconciler()
-            .reconcile(new Request(false, Long.MIN_VALUE, Long.MAX_VALUE, true, false));
+            .reconcile(new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, true, false));
 
     assertThat(passed.hours())
         .extracting(Correction::hour, Correction::cleared)

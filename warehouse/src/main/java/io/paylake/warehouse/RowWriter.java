@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
@@ -119,7 +118,7 @@ public final class RowWriter<T> implements AutoCloseable {
     void add(T row) throws IOException {
       if (file != null) {
         file.write(row);
-        if (file.flushedBytes() >= targetBytes) {
+        if (file.bytes() >= targetBytes) {
           finish();
         }
         return;
@@ -143,7 +142,7 @@ public final class RowWriter<T> implements AutoCloseable {
           partitionMillis == 0
               ? iceberg.locationProvider().newDataLocation(name)
               : iceberg.locationProvider().newDataLocation(iceberg.spec(), key(), name);
-      file = new ParquetOutput<>(shape, iceberg.io().newOutputFile(location));
+      file = new ParquetOutput<>(shape, iceberg, location);
       open.add(this);
       for (T row : waiting) {
         file.write(row);
@@ -161,7 +160,7 @@ public final class RowWriter<T> implements AutoCloseable {
         if (partitionMillis != 0) {
           description.withPartition(key());
         }
-        file.finish(description, MetricsConfig.forTable(table.iceberg()));
+        file.finish(description);
         finished.add(description.build());
         file = null;
         open.remove(this);

@@ -5,15 +5,7 @@ import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.WarehouseConfig.Partitioning;
 import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.table.CorrectionsLayout;
-import io.paylake.warehouse.table.LateLayout;
-import io.paylake.warehouse.table.MetricsLayout;
-import io.paylake.warehouse.table.OrdersLayout;
-import io.paylake.warehouse.table.PaymentsLayout;
-import io.paylake.warehouse.table.ProgressLayout;
-import io.paylake.warehouse.table.RecordColumns;
-import io.paylake.warehouse.table.RejectsLayout;
-import io.paylake.warehouse.table.SealsLayout;
+import io.paylake.warehouse.table.Layouts;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -87,17 +79,7 @@ public record Settings(
   }
 
   Layout<?> layout(TableName table) {
-    var record = new RecordColumns(orderDimensions, paymentDimensions);
-    return switch (table) {
-      case ORDERS -> new OrdersLayout(orderDimensions, timeZone);
-      case PAYMENTS -> new PaymentsLayout(paymentDimensions);
-      case ORDER_METRICS -> new MetricsLayout(orderDimensions, timeZone);
-      case LATE_RECORDS -> new LateLayout(record);
-      case REJECTS -> new RejectsLayout(record);
-      case PROGRESS -> new ProgressLayout();
-      case CORRECTIONS -> new CorrectionsLayout();
-      case SEALS -> new SealsLayout();
-    };
+    return Layouts.of(table, this);
   }
 
   private Map<String, String> byKey() {

@@ -60,7 +60,7 @@ public final class Warehouse implements AutoCloseable {
     try {
       found =
           loadSeals(catalog, config)
-              .filter(seals -> seals.properties().containsKey(Setup.COMPLETE))
+              .filter(seals -> seals.properties().containsKey(WarehouseSetup.COMPLETE))
               .map(seals -> new Warehouse(config, catalog, seals));
       return found;
     } finally {
@@ -76,14 +76,22 @@ public final class Warehouse implements AutoCloseable {
    * @throws io.paylake.common.config.ConfigException if it holds data stored under other settings
    */
   public static Warehouse openForWriting(Config config) {
-    Setup.checkDimensions(config);
+    WarehouseSetup.checkDimensions(config);
     Catalog catalog = Catalogs.connect(config.warehouse());
     try {
-      return new Warehouse(config, catalog, new Setup(catalog, config).run());
+      return new Warehouse(config, catalog, new WarehouseSetup(catalog, config).run());
     } catch (RuntimeException e) {
       close(catalog);
       throw e;
     }
+  }
+
+  /**
+   * Opens the warehouse as it is, or creates it. A second stream must be turned away before its
+   * settings can change the first one's tables.
+   */
+  public static Warehouse openOrCreate(Config config) {
+    return find(config).orElseGet(() -> openForWriting(config));
   }
 
   /** Returns the settings under which the data is stored. */
@@ -93,7 +101,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Throws what {@link #openForWriting} would for this configuration, but changes nothing. */
   public void requireFit(Config config) {
-    new Setup(catalog, config).requireFit(seals().iceberg(), settings);
+    new WarehouseSetup(catalog, config).requireFit(seals().iceberg(), settings);
   }
 
   /** Names the warehouse for a message. */
@@ -128,7 +136,7 @@ public final class Warehouse implements AutoCloseable {
   /** Returns a handle of its own, which another thread may use. */
   public TypedTable<?> load(TableName name) {
     return new TypedTable<>(
-        name, settings.layout(name), catalog.loadTable(Setup.identifier(config, name)));
+        name, settings.layout(name), catalog.loadTable(WarehouseSetup.identifier(config, name)));
   }
 
   public TypedTable<Verdict> orders() {
@@ -168,7 +176,7 @@ public final class Warehouse implements AutoCloseable {
     close(catalog);
   }
 
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Settings.layout.
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Layouts.of.
   private <T> TypedTable<T> typed(TableName name) {
     return (TypedTable<T>) table(name);
   }
@@ -177,13 +185,13 @@ public final class Warehouse implements AutoCloseable {
   static Optional<Table> loadSeals(Catalog catalog, Config config) {
     Table seals;
     try {
-      seals = catalog.loadTable(Setup.identifier(config, TableName.SEALS));
+      seals = catalog.loadTable(WarehouseSetup.identifier(config, TableName.SEALS));
     } catch (NoSuchTableException e) {
       return Optional.empty();
     } catch (NotFoundException e) {
       throw moved(config, e.getMessage());
     }
-    Setup.checkUsable(seals, config);
+    WarehouseSetup.checkUsable(seals, config);
     if (Catalogs.isEmbedded(config.warehouse()) && !isInside(seals, config)) {
       throw moved(config, "its tables are in " + seals.location());
     }

@@ -93,7 +93,8 @@ class TablesTest {
         List.of(
             RejectRow.ofStream(bad, NOON), new RejectRow(Reject.conflict(BARE), NOON, "a", "b")));
     var counts = new Counts(21, 1, 2, 3, 4, 5, 6);
-    var idle = new PartitionProgress("t-0", 5, 4, Times.NONE, NOON, PartitionProgress.State.IDLE);
+    var idle =
+        new PartitionProgress("t-0", 5, 4, Times.NONE, NOON, PartitionProgress.State.IDLE, null);
     var busy =
         new Progress(Input.ORDERS, counts, 1, 2, List.of(idle, idle), Map.of(1L, 2L), Map.of());
     var empty = new Progress(Input.PAYMENTS, counts, 3, Times.NONE, List.of(), Map.of(), Map.of());

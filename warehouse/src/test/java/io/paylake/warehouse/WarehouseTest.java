@@ -56,8 +56,8 @@ class WarehouseTest {
   void creationThatStoppedHalfwayIsFinishedByTheNextWriter() {
     Config config = Configs.in(folder);
     try (Warehouse warehouse = Warehouse.openForWriting(config)) {
-      warehouse.seals().newCommit().remove(Setup.COMPLETE).commit();
-      warehouse.catalog().dropTable(Setup.identifier(config, TableName.ORDERS));
+      warehouse.seals().newCommit().remove(WarehouseSetup.COMPLETE).commit();
+      warehouse.catalog().dropTable(WarehouseSetup.identifier(config, TableName.ORDERS));
     }
     assertThat(Warehouse.find(config)).isEmpty();
 
@@ -106,7 +106,7 @@ class WarehouseTest {
   @Test
   void newerFormatIsRefused() {
     try (Warehouse warehouse = Warehouse.openForWriting(Configs.in(folder))) {
-      warehouse.seals().newCommit().set(Setup.VERSION, "2").commit();
+      warehouse.seals().newCommit().set(WarehouseSetup.VERSION, "2").commit();
     }
     assertThatThrownBy(() -> Warehouse.open(Configs.in(folder))).hasMessageContaining("version 2");
     assertThatThrownBy(() -> Warehouse.openForWriting(Configs.in(folder)))

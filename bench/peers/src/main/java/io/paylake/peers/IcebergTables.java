@@ -49,11 +49,11 @@ final class IcebergTables {
     this.catalog = catalog;
   }
 
-  void writeOrders(DataStream<Order> orders) {
+  void writeOrders(DataStream<PeerOrder> orders) {
     write(orders, IcebergTables::orderRow, "orders", ORDERS, "order_time");
   }
 
-  void writePayments(DataStream<Payment> payments) {
+  void writePayments(DataStream<PeerPayment> payments) {
     write(payments, IcebergTables::paymentRow, "payments", PAYMENTS, "pay_time");
   }
 
@@ -71,7 +71,7 @@ final class IcebergTables {
         .append();
   }
 
-  private static RowData orderRow(Order order) {
+  private static RowData orderRow(PeerOrder order) {
     boolean paid = order.paymentId != null;
     return GenericRowData.of(
         fromString(order.orderId),
@@ -85,7 +85,7 @@ final class IcebergTables {
         money(order.paidUnits));
   }
 
-  private static RowData paymentRow(Payment payment) {
+  private static RowData paymentRow(PeerPayment payment) {
     return GenericRowData.of(
         fromString(payment.paymentId),
         fromString(payment.orderId),

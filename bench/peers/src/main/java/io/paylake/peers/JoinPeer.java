@@ -68,17 +68,17 @@ public final class JoinPeer {
   }
 
   private void run() throws Exception {
-    DataStream<Order> orders =
+    DataStream<PeerOrder> orders =
         read(
             "orders",
-            Order.class,
-            WatermarkStrategy.<Order>forBoundedOutOfOrderness(Duration.ofSeconds(5))
+            PeerOrder.class,
+            WatermarkStrategy.<PeerOrder>forBoundedOutOfOrderness(Duration.ofSeconds(5))
                 .withTimestampAssigner((order, kafkaTime) -> order.orderTime));
-    DataStream<Payment> payments =
+    DataStream<PeerPayment> payments =
         read(
             "payments",
-            Payment.class,
-            WatermarkStrategy.<Payment>forMonotonousTimestamps()
+            PeerPayment.class,
+            WatermarkStrategy.<PeerPayment>forMonotonousTimestamps()
                 .withTimestampAssigner((payment, kafkaTime) -> payment.payTime));
     var tables = new IcebergTables(new PeerCatalog(Path.of(setting("warehouse"))));
     String join = setting("join");

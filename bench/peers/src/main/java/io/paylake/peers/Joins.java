@@ -21,22 +21,25 @@ final class Joins {
   private Joins() {}
 
   /** Returns the paid orders alone, since this join is an inner one. */
-  static DataStream<Order> interval(DataStream<Order> orders, DataStream<Payment> payments) {
+  static DataStream<PeerOrder> interval(
+      DataStream<PeerOrder> orders, DataStream<PeerPayment> payments) {
     return orders
         .keyBy(order -> order.orderId)
         .intervalJoin(payments.keyBy(payment -> payment.orderId))
-        .between(Duration.ofMillis(-Order.SKEW_MILLIS), Duration.ofMillis(Order.WINDOW_MILLIS))
+        .between(
+            Duration.ofMillis(-PeerOrder.SKEW_MILLIS), Duration.ofMillis(PeerOrder.WINDOW_MILLIS))
         .process(new Pairs());
   }
 
-  static DataStream<Order> timer(DataStream<Order> orders, DataStream<Payment> payments) {
+  static DataStream<PeerOrder> timer(
+      DataStream<PeerOrder> orders, DataStream<PeerPayment> payments) {
     return orders
         .connect(payments)
         .keyBy(order -> order.orderId, payment -> payment.orderId)
         .process(new TimerJoin());
   }
 
-  static DataStream<Order> sql(DataStream<Order> orders, DataStream<Payment> payments) {
+  static DataStream<PeerOrder> sql(DataStream<PeerOrder> orders, DataStream<PeerPayment> payments) {
     var tables = StreamTableEnvironment.create(orders.getExecutionEnvironment());
     Schema timed =
         Schema.newBuilder()
@@ -45,14 +48,14 @@ final class Joins {
             .build();
     tables.createTemporaryView("orders", orders, timed);
     tables.createTemporaryView("payments", payments, timed);
-    return tables.toDataStream(tables.sqlQuery(LEFT_INTERVAL_JOIN), Order.class);
+    return tables.toDataStream(tables.sqlQuery(LEFT_INTERVAL_JOIN), PeerOrder.class);
   }
 
-  private static final class Pairs extends ProcessJoinFunction<Order, Payment, Order> {
+  private static final class Pairs extends ProcessJoinFunction<PeerOrder, PeerPayment, PeerOrder> {
     @Override
     public void processElement(
-        Order order, Payment payment, Context context, Collector<Order> out) {
-      Order paid = order.copyUnpaid();
+        PeerOrder order, PeerPayment payment, Context context, Collector<PeerOrder> out) {
+      PeerOrder paid = order.copyUnpaid();
       paid.apply(payment);
       out.collect(paid);
     }

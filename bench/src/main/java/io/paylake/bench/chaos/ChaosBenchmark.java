@@ -2,15 +2,15 @@ package io.paylake.bench.chaos;
 
 import io.paylake.bench.BrokerProcess;
 import io.paylake.bench.Scratch;
-import io.paylake.cli.console.Summary;
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.traffic.Comparison;
-import io.paylake.cli.traffic.KafkaDestination;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.text.CountsTable;
+import io.paylake.common.text.TextTable;
+import io.paylake.shop.KafkaDestination;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
+import io.paylake.shop.TruthComparison;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.ProgressRow;
 import java.io.PrintWriter;
@@ -69,20 +69,20 @@ public final class ChaosBenchmark implements Callable<Integer> {
         var topics = KafkaDestination.at(broker.bootstrapServers(), PARTITIONS)) {
       var stage = new Stage(scratch, broker.bootstrapServers());
       try (Warehouse warehouse = Warehouse.openForWriting(stage.config())) {
-        var player = new Player(traffic, topics);
+        var sender = new TrafficSender(traffic, topics);
         var watcher = new SealWatcher(warehouse);
         var run = new ChaosRun(plan, seed, stage, broker, watcher, spec.commandLine().getErr());
-        run.run(traffic, player);
+        run.run(traffic, sender);
         stage.start("verify").awaitSuccess();
-        Comparison rows = Comparison.of(traffic, warehouse);
+        TruthComparison rows = TruthComparison.of(traffic, warehouse);
         figures(plan, watcher, rows)
             .row("reconcile runs that outran their fault", run.completedReconciles())
             .row("seconds", TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start))
             .print(out);
         out.println();
         Map<Input, Counts> counts = finalCounts(warehouse);
-        Summary.print(out, counts);
-        judge(rows, counts, player);
+        CountsTable.print(out, counts);
+        judge(rows, counts, sender);
       }
     }
     out.printf("%nSeed %d: no row was lost, doubled or wrong, and verify agrees.%n", seed);
@@ -90,7 +90,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  private static TextTable figures(List<Fault> plan, SealWatcher watcher, Comparison rows) {
+  private static TextTable figures(List<Fault> plan, SealWatcher watcher, TruthComparison rows) {
     var table = new TextTable("", "count").row("faults", plan.size());
     for (Fault fault : Fault.values()) {
       table.row("  " + fault.description, Collections.frequency(plan, fault));
@@ -113,13 +113,13 @@ public final class ChaosBenchmark implements Callable<Integer> {
     return counts;
   }
 
-  private static void judge(Comparison rows, Map<Input, Counts> counts, Player player) {
+  private static void judge(TruthComparison rows, Map<Input, Counts> counts, TrafficSender sender) {
     if (!rows.isExact()) {
       throw new PaylakeException(rows.describeDifferences());
     }
     for (Input input : Input.values()) {
       Counts counted = counts.getOrDefault(input, Counts.ZERO);
-      Player.Sent sent = player.sent(input);
+      TrafficSender.Sent sent = sender.sent(input);
       if (counted.read() != sent.rows() || counted.rejected() != sent.dirty()) {
         throw new PaylakeException(
             "%d %s were sent, %d of them dirty, but the stream has %s."

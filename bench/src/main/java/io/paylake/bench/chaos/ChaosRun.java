@@ -1,8 +1,8 @@
 package io.paylake.bench.chaos;
 
 import io.paylake.bench.BrokerProcess;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -54,9 +54,9 @@ final class ChaosRun {
   }
 
   /** Returns once all traffic is drained and reconciled, or throws the first failure. */
-  void run(Traffic traffic, Player player) throws Exception {
+  void run(Traffic traffic, TrafficSender sender) throws Exception {
     List<Callable<Boolean>> tasks =
-        List.of(() -> send(traffic, player), this::read, this::strikeStream, this::strikeReconcile);
+        List.of(() -> send(traffic, sender), this::read, this::strikeStream, this::strikeReconcile);
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       var results = new ExecutorCompletionService<Boolean>(threads);
@@ -75,14 +75,14 @@ final class ChaosRun {
   }
 
   /** Event time follows the count of faults, so the traffic lasts however slow the machine is. */
-  private boolean send(Traffic traffic, Player player) throws InterruptedException {
+  private boolean send(Traffic traffic, TrafficSender sender) throws InterruptedException {
     double played = 0;
     while (!faultsOver.await(SEND_MILLIS, TimeUnit.MILLISECONDS)) {
       double due = (inflicted.get() + 3.0) / (plan.size() + 3) * traffic.durationMillis();
       played += (due - played) * SEND_SHARE;
-      player.playUntil(traffic.start() + (long) played);
+      sender.playUntil(traffic.start() + (long) played);
     }
-    player.play();
+    sender.play();
     trafficOver.countDown();
     return true;
   }

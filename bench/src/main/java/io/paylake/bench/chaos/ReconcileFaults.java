@@ -53,7 +53,7 @@ final class ReconcileFaults {
       return false;
     }
     if (fault == Fault.KILL_COMPUTING_RECONCILE) {
-      // Its first commit takes the lease.
+      // Its first commit takes the lock.
       long before = watcher.reconcileCommits.get();
       return reconcile.runsUntil(() -> watcher.reconcileCommits.get() > before)
           && reconcile.runsFor(random.nextInt(COMPUTE_MILLIS));

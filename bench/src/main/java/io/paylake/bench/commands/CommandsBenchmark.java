@@ -1,13 +1,13 @@
 package io.paylake.bench.commands;
 
-import static io.paylake.cli.console.TextTable.count;
+import static io.paylake.common.text.TextTable.count;
 
 import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Sample;
 import io.paylake.bench.Scratch;
 import io.paylake.bench.Sql;
-import io.paylake.cli.console.TextTable;
+import io.paylake.common.text.TextTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

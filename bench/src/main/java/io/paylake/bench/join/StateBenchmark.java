@@ -1,14 +1,14 @@
 package io.paylake.bench.join;
 
-import static io.paylake.cli.console.TextTable.count;
+import static io.paylake.common.text.TextTable.count;
 
 import io.paylake.bench.BrokerProcess;
 import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Scratch;
 import io.paylake.bench.join.Workload.Variant;
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.traffic.Truth;
+import io.paylake.common.text.TextTable;
+import io.paylake.shop.Truth;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.paylake.bench.join;
 
-import io.paylake.cli.traffic.KafkaDestination;
-import io.paylake.cli.traffic.KafkaDestination.Topic;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.config.Config;
+import io.paylake.shop.KafkaDestination;
+import io.paylake.shop.KafkaDestination.Topic;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,9 +69,9 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
               new Topic(servers, prefix + "-orders"),
               new Topic(servers, prefix + "-payments"),
               PARTITIONS)) {
-        var player = new Player(traffic, topics);
-        player.play();
-        Files.write(note, List.of(prefix, Long.toString(player.rowsSent())));
+        var sender = new TrafficSender(traffic, topics);
+        sender.play();
+        Files.write(note, List.of(prefix, Long.toString(sender.rowsSent())));
       }
     }
     List<String> lines = Files.readAllLines(note);

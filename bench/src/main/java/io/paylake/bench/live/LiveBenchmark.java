@@ -3,11 +3,11 @@ package io.paylake.bench.live;
 import io.paylake.bench.BrokerProcess;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Scratch;
-import io.paylake.cli.traffic.KafkaDestination;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.shop.KafkaDestination;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -81,7 +81,7 @@ public final class LiveBenchmark implements Callable<Integer> {
       var listener = new Listener(servers, TOPIC);
       try {
         Traffic traffic = traffic();
-        measure(new Session(traffic, new Player(traffic, topics), job, scratch), listener);
+        measure(new Session(traffic, new TrafficSender(traffic, topics), job, scratch), listener);
       } finally {
         job.destroyForcibly().onExit().join();
         listener.stop();
@@ -110,13 +110,13 @@ public final class LiveBenchmark implements Callable<Integer> {
         PATIENCE_MILLIS);
     err.printf("Measuring for %d s.%n", minutes * 60);
     long startedAt = System.currentTimeMillis();
-    long rowsBefore = session.player().rowsSent();
+    long rowsBefore = session.sender().rowsSent();
     long from = startedAt + SETTLE_MILLIS;
     long until = from + minutes * Times.MINUTE;
     session.playUntil(
         () -> listener.newestDeadline() > until + SETTLE_MILLIS,
         until - startedAt + PATIENCE_MILLIS);
-    long rows = session.player().rowsSent() - rowsBefore;
+    long rows = session.sender().rowsSent() - rowsBefore;
     long perSecond = rows * 1000 / (System.currentTimeMillis() - startedAt);
     listener.stop();
     report(new Measured(session.traffic(), listener, from, until), perSecond);
@@ -138,14 +138,14 @@ public final class LiveBenchmark implements Callable<Integer> {
     out.flush();
   }
 
-  private record Session(Traffic traffic, Player player, Process job, Scratch scratch) {
+  private record Session(Traffic traffic, TrafficSender sender, Process job, Scratch scratch) {
     void playUntil(BooleanSupplier done, long patienceMillis) {
       long giveUpAt = System.currentTimeMillis() + patienceMillis;
       while (!done.getAsBoolean()) {
         if (!job.isAlive() || System.currentTimeMillis() > giveUpAt) {
           throw new PaylakeException("The stream ended or fell behind. See " + scratch.path());
         }
-        player.playUntil(System.currentTimeMillis() + 2_000);
+        sender.playUntil(System.currentTimeMillis() + 2_000);
       }
     }
   }

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import io.paylake.cli.traffic.Sale;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.shop.Sale;
+import io.paylake.shop.Traffic;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.paylake.bench.live;
 
-import io.paylake.cli.traffic.Destination;
-import io.paylake.cli.traffic.Format;
 import io.paylake.common.Input;
+import io.paylake.shop.Destination;
+import io.paylake.shop.SampleFormat;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds each record until the wall clock reaches its arrival. */
 record Paced(Destination destination) implements Destination {
   @Override
-  public Format format() {
+  public SampleFormat format() {
     return destination.format();
   }
 

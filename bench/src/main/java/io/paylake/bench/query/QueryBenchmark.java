@@ -1,19 +1,19 @@
 package io.paylake.bench.query;
 
-import static io.paylake.cli.console.TextTable.count;
+import static io.paylake.common.text.TextTable.count;
 
 import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Sample;
 import io.paylake.bench.Scratch;
 import io.paylake.bench.Sql;
-import io.paylake.cli.console.TextTable;
-import io.paylake.cli.traffic.FileDestination;
-import io.paylake.cli.traffic.Format;
-import io.paylake.cli.traffic.Player;
-import io.paylake.cli.traffic.SampleConfig;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.text.TextTable;
+import io.paylake.shop.FileDestination;
+import io.paylake.shop.SampleConfig;
+import io.paylake.shop.SampleFormat;
+import io.paylake.shop.Traffic;
+import io.paylake.shop.TrafficSender;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,11 +84,12 @@ public final class QueryBenchmark implements Callable<Integer> {
 
   private Path build(Scratch scratch) throws IOException, InterruptedException {
     spec.commandLine().getErr().printf("Building a warehouse of %s orders.%n", count(orders));
-    try (var files = FileDestination.in(scratch.path(), Format.JSON)) {
-      new Player(Traffic.plain().orders(orders).build(), files).play();
+    try (var files = FileDestination.in(scratch.path(), SampleFormat.JSON)) {
+      new TrafficSender(Traffic.plain().orders(orders).build(), files).play();
     }
     Path config =
-        Files.writeString(scratch.resolve("paylake.yaml"), SampleConfig.forFiles(Format.JSON));
+        Files.writeString(
+            scratch.resolve("paylake.yaml"), SampleConfig.forFiles(SampleFormat.JSON));
     Cost.of(
         new Jvms("-Xmx8g").paylake("run", "-c", config.toString(), "--drain"),
         scratch.resolve("run.out"));

@@ -1,10 +1,10 @@
 package io.paylake.bench.reconcile;
 
 import io.paylake.bench.Sql;
-import io.paylake.cli.traffic.Sale;
 import io.paylake.common.Money;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.shop.Sale;
 import java.nio.file.Path;
 import java.util.List;
 

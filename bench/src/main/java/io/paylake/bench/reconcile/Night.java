@@ -1,8 +1,6 @@
 package io.paylake.bench.reconcile;
 
 import io.paylake.bench.Scratch;
-import io.paylake.cli.traffic.Sale;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.Fact;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Payment;
@@ -13,6 +11,8 @@ import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.Reconciler;
+import io.paylake.shop.Sale;
+import io.paylake.shop.Traffic;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;

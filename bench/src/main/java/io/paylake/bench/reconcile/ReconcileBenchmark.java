@@ -1,14 +1,14 @@
 package io.paylake.bench.reconcile;
 
-import static io.paylake.cli.console.TextTable.count;
+import static io.paylake.common.text.TextTable.count;
 
 import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Sample;
 import io.paylake.bench.Scratch;
-import io.paylake.cli.console.TextTable;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.common.text.TextTable;
 import io.paylake.reconcile.Reconciler;
 import io.paylake.warehouse.Warehouse;
 import java.io.IOException;

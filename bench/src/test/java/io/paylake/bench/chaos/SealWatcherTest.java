@@ -3,11 +3,11 @@ package io.paylake.bench.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.paylake.cli.traffic.Format;
-import io.paylake.cli.traffic.SampleConfig;
-import io.paylake.cli.traffic.Traffic;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.shop.SampleConfig;
+import io.paylake.shop.SampleFormat;
+import io.paylake.shop.Traffic;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Seal;
@@ -23,7 +23,7 @@ class SealWatcherTest {
 
   @Test
   void onlyReconcileMayWriteIntoAnHourThatWasSeenSealed(@TempDir Path folder) {
-    String yaml = SampleConfig.forFiles(Format.JSON);
+    String yaml = SampleConfig.forFiles(SampleFormat.JSON);
     Config config = Config.parse(yaml, folder.resolve("paylake.yaml"), Map.of());
     try (Warehouse warehouse = Warehouse.openForWriting(config)) {
       var watcher = new SealWatcher(warehouse);

@@ -1,6 +1,10 @@
 package io.paylake.common.answer;
 
 import io.paylake.common.Dimensions;
+import io.paylake.common.Order;
+import io.paylake.common.Times;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +29,21 @@ public record MinuteMetrics(
   public static final int BUCKETS = 20;
 
   /** What the orders of one row have in common. */
-  public record Group(long minute, @Nullable String currency, Dimensions dimensions) {}
+  public record Group(long minute, @Nullable String currency, Dimensions dimensions) {
+    public static Group of(Order order) {
+      return new Group(Times.minuteOf(order.time()), order.currency(), order.dimensions());
+    }
+
+    public void write(ByteWriter out) {
+      out.writeSigned(minute);
+      out.writeOptionalText(currency);
+      out.writeDimensions(dimensions);
+    }
+
+    public static Group read(ByteReader in) {
+      return new Group(in.readSigned(), in.readOptionalText(), in.readDimensions());
+    }
+  }
 
   public long unpaidOrders() {
     return orders - paidOrders;

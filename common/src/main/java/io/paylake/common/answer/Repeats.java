@@ -2,75 +2,82 @@ package io.paylake.common.answer;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Money;
-import io.paylake.common.Order;
 import io.paylake.common.Payment;
-import java.util.ArrayList;
+import io.paylake.common.answer.OrderMatcher.Repeat;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of one order id and one input, sorted into those that stand and those that repeat.
+ * Tells the originals from the repeats among the records of one order id and one input.
  *
  * <p>Records of one identity are ordered by time, then inserts before restated ones, then by their
  * other fields, absent values last: the blank second line of an exported order must not beat its
  * first. A record is a repeat when any other, even a conflict, precedes it by at most the horizon.
  * More records can therefore turn an original into a repeat, but never the reverse.
- *
- * @param originals the records that stand
- * @param duplicates repeats whose fields equal those of a record before them
- * @param conflicts the other repeats
  */
-public record Repeats<F extends Fact>(List<F> originals, List<F> duplicates, List<F> conflicts) {
-
+final class Repeats<R extends OrderMatcher.Item> {
   private static final Comparator<@Nullable String> TEXT =
       Comparator.nullsLast(Comparator.naturalOrder());
-
   private static final Comparator<Fact> IDENTITY = Repeats::compareIdentities;
-
   private static final Comparator<Fact> FIELDS =
-      Comparator.comparing((Fact fact) -> fact instanceof Order order ? order.userId() : null, TEXT)
+      Comparator.comparing(Fact::secondaryId, TEXT)
           .thenComparing(fact -> fact.amount() == Money.ABSENT)
           .thenComparingLong(Fact::amount)
           .thenComparing(Fact::currency, TEXT)
           .thenComparing(Fact::dimensions);
-
   private static final Comparator<Fact> PRECEDENCE =
       IDENTITY.thenComparingLong(Fact::time).thenComparing(Fact::restated).thenComparing(FIELDS);
 
-  /** Sorts out the repeats. Of fully equal records, the first in the list is the original. */
-  public static <F extends Fact> Repeats<F> among(List<F> records, long horizonMillis) {
+  private final long horizonMillis;
+  private final Comparator<R> precedence;
+
+  Repeats(long horizonMillis, Comparator<R> amongEqual) {
+    this.horizonMillis = horizonMillis;
+    this.precedence = Comparator.<R, Fact>comparing(R::fact, PRECEDENCE).thenComparing(amongEqual);
+  }
+
+  /** Takes the repeats out of a list, and hands each over with its kind. */
+  void remove(List<R> records, BiConsumer<R, Repeat> onRepeat) {
     if (records.size() <= 1) {
-      return new Repeats<>(records, List.of(), List.of());
+      return;
     }
-    List<F> sorted = new ArrayList<>(records);
-    sorted.sort(PRECEDENCE);
-    var repeats = new Repeats<F>(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    records.sort(precedence);
     var seenAtThisTime = new TreeSet<Fact>(FIELDS);
-    F previous = null;
-    for (F record : sorted) {
+    Fact previous = null;
+    int originals = 0;
+    for (int index = 0; index < records.size(); index++) {
+      R record = records.get(index);
+      Fact fact = record.fact();
       long gap =
-          previous != null && IDENTITY.compare(previous, record) == 0
-              ? record.time() - previous.time()
+          previous != null && IDENTITY.compare(previous, fact) == 0
+              ? fact.time() - previous.time()
               : Long.MAX_VALUE;
       if (gap > 0) {
         seenAtThisTime.clear();
       }
-      if (!seenAtThisTime.add(record)) {
-        repeats.duplicates.add(record);
+      if (!seenAtThisTime.add(fact)) {
+        onRepeat.accept(record, Repeat.DUPLICATE);
+      } else if (gap <= horizonMillis) {
+        onRepeat.accept(record, Repeat.CONFLICT);
       } else {
-        (gap <= horizonMillis ? repeats.conflicts : repeats.originals).add(record);
+        records.set(originals++, record);
       }
-      previous = record;
+      previous = fact;
     }
-    return repeats;
+    records.subList(originals, records.size()).clear();
   }
 
   private static int compareIdentities(Fact left, Fact right) {
-    if (!(left instanceof Payment first && right instanceof Payment second)) {
-      return 0;
-    }
+    return switch (left.input()) {
+      case ORDERS -> 0;
+      case PAYMENTS -> comparePayments((Payment) left, (Payment) right);
+    };
+  }
+
+  private static int comparePayments(Payment first, Payment second) {
     if (first.paymentId() != null || second.paymentId() != null) {
       return TEXT.compare(first.paymentId(), second.paymentId());
     }

@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The settings that give the data its meaning, and the verdict that follows from them. */
 public record Rules(
@@ -30,13 +31,35 @@ public record Rules(
     FULLY_PAID
   }
 
+  /** Whether a payment counts for the order that it names, or else why not. */
+  public enum Eligibility {
+    COUNTS,
+    AFTER_DEADLINE,
+    BEFORE_ORDER,
+    OTHER_CURRENCY
+  }
+
   /** Returns whether a payment with this order's id counts for it. */
   public boolean counts(Order order, Payment payment) {
-    return payment.time() >= order.time() - skewMillis
-        && payment.time() <= order.time() + windowMillis
-        && (payment.currency() == null
-            || order.currency() == null
-            || payment.currency().equals(order.currency()));
+    return eligibility(payment.time() - order.time(), order.currency(), payment.currency())
+        == Eligibility.COUNTS;
+  }
+
+  /**
+   * A payment counts when {@code -skew <= payTime - orderTime <= window}, unless both records name
+   * a currency and the two differ.
+   */
+  public Eligibility eligibility(
+      long millisAfterOrder, @Nullable String orderCurrency, @Nullable String paymentCurrency) {
+    if (millisAfterOrder > windowMillis) {
+      return Eligibility.AFTER_DEADLINE;
+    }
+    if (millisAfterOrder < -skewMillis) {
+      return Eligibility.BEFORE_ORDER;
+    }
+    return orderCurrency == null || paymentCurrency == null || orderCurrency.equals(paymentCurrency)
+        ? Eligibility.COUNTS
+        : Eligibility.OTHER_CURRENCY;
   }
 
   /** Judges an order by the payments with its id, in any order and free of repeats. */

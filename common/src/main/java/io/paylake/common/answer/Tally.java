@@ -2,7 +2,6 @@ package io.paylake.common.answer;
 
 import io.paylake.common.Money;
 import io.paylake.common.Order;
-import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.codec.ByteReader;
@@ -30,7 +29,7 @@ public final class Tally {
 
   public void add(Verdict verdict) {
     Order order = verdict.order();
-    Sums sums = sums(new Group(Times.minuteOf(order.time()), order.currency(), order.dimensions()));
+    Sums sums = sums(Group.of(order));
     sums.orders++;
     sums.amount = Money.add(sums.amount, order.amount());
     sums.paidAmount = sums.paidAmount.add(verdict.paidAmount());
@@ -60,9 +59,7 @@ public final class Tally {
     var out = new ByteWriter();
     groups.forEach(
         (group, sums) -> {
-          out.writeSigned(group.minute());
-          out.writeOptionalText(group.currency());
-          out.writeDimensions(group.dimensions());
+          group.write(out);
           sums.write(out);
         });
     return out.toByteArray();
@@ -72,7 +69,7 @@ public final class Tally {
   public void merge(byte[] bytes) {
     var in = new ByteReader(bytes);
     while (in.hasMore()) {
-      sums(new Group(in.readSigned(), in.readOptionalText(), in.readDimensions())).merge(in);
+      sums(Group.read(in)).merge(in);
     }
   }
 

@@ -1,10 +1,9 @@
 package io.paylake.common.codec;
 
 import io.paylake.common.Fact;
-import io.paylake.common.Order;
-import io.paylake.common.Payment;
+import io.paylake.common.Input;
 
-/** An order or a payment. The kind and the time come first, so they can be read alone. */
+/** An order or a payment. Its input and its time come first, so they can be read alone. */
 public final class FactCodec implements Codec<Fact> {
   public static final FactCodec INSTANCE = new FactCodec();
 
@@ -14,11 +13,10 @@ public final class FactCodec implements Codec<Fact> {
 
   @Override
   public void write(Fact fact, ByteWriter out) {
-    int flags = (fact instanceof Payment ? PAYMENT : 0) | (fact.restated() ? RESTATED : 0);
+    int flags = inputBit(fact.input()) | (fact.restated() ? RESTATED : 0);
     out.writeUnsigned(fact.time() << FLAG_BITS | flags);
     out.writeText(fact.orderId());
-    out.writeOptionalText(
-        fact instanceof Payment payment ? payment.paymentId() : ((Order) fact).userId());
+    out.writeOptionalText(fact.secondaryId());
     out.writeOptional(fact.amount());
     out.writeOptionalText(fact.currency());
     out.writeDimensions(fact.dimensions());
@@ -27,20 +25,28 @@ public final class FactCodec implements Codec<Fact> {
   @Override
   public Fact read(ByteReader in) {
     long head = in.readUnsigned();
-    String orderId = in.readText();
-    String otherId = in.readOptionalText();
-    long amount = in.readOptional();
-    String currency = in.readOptionalText();
-    var dimensions = in.readDimensions();
-    boolean restated = (head & RESTATED) != 0;
-    return isPayment(head)
-        ? new Payment(orderId, otherId, amount, currency, dimensions, timeOf(head), restated)
-        : new Order(orderId, otherId, amount, currency, dimensions, timeOf(head), restated);
+    return Fact.of(
+        inputOf(head),
+        in.readText(),
+        in.readOptionalText(),
+        in.readOptional(),
+        in.readOptionalText(),
+        in.readDimensions(),
+        timeOf(head),
+        (head & RESTATED) != 0);
   }
 
-  /** Returns the kind in a head, which is the first unsigned number of a written fact. */
-  public static boolean isPayment(long head) {
-    return (head & PAYMENT) != 0;
+  /** Returns the lowest bit of a head, which {@link #inputOf} reads back. */
+  public static int inputBit(Input input) {
+    return switch (input) {
+      case ORDERS -> 0;
+      case PAYMENTS -> PAYMENT;
+    };
+  }
+
+  /** Returns the input in a head, which is the first unsigned number of a written fact. */
+  public static Input inputOf(long head) {
+    return (head & PAYMENT) == 0 ? Input.ORDERS : Input.PAYMENTS;
   }
 
   public static long timeOf(long head) {

@@ -1,5 +1,5 @@
 /**
- * The binary form of records, in the shuffle and in checkpoints. Savepoints hold these bytes, so a
- * change to them needs a new codec version that still reads the old.
+ * The binary form of records, between tasks and in checkpoints. Savepoints hold these bytes, so a
+ * change needs a new version of each {@link io.paylake.common.codec.StateCodec} that writes them.
  */
 package io.paylake.common.codec;

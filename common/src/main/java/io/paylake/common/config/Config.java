@@ -1,6 +1,7 @@
 package io.paylake.common.config;
 
 import io.paylake.common.Input;
+import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import java.io.IOException;
@@ -114,10 +115,11 @@ public record Config(
   /** Returns this configuration with one input read from elsewhere. */
   public Config withSource(Input input, SourceConfig source) {
     var changed = new InputConfig(input, source, input(input).mapping(), input(input).watermark());
+    var inputs = PerInput.of(each -> each == input ? changed : input(each));
     return new Config(
         file,
-        input == Input.ORDERS ? changed : orders,
-        input == Input.PAYMENTS ? changed : payments,
+        inputs.get(Input.ORDERS),
+        inputs.get(Input.PAYMENTS),
         rules,
         maxFutureMillis,
         timeZone,
@@ -129,7 +131,10 @@ public record Config(
   }
 
   public InputConfig input(Input input) {
-    return input == Input.ORDERS ? orders : payments;
+    return switch (input) {
+      case ORDERS -> orders;
+      case PAYMENTS -> payments;
+    };
   }
 
   /** Returns whether both inputs name the same file or topic, so that one row may feed both. */
@@ -143,6 +148,14 @@ public record Config(
         && left.bootstrapServers().equals(right.bootstrapServers())
         && (!Collections.disjoint(left.topics(), right.topics())
             || (left.topicPattern() != null && left.topicPattern().equals(right.topicPattern())));
+  }
+
+  /** Returns whether a row with no time is no fault: in a shared source, it is an unpaid order. */
+  public boolean mayLackTime(Input input) {
+    return switch (input) {
+      case ORDERS -> false;
+      case PAYMENTS -> inputsShareSource();
+    };
   }
 
   /** Returns how the configuration spells a constant: "fully-paid" for {@code FULLY_PAID}. */

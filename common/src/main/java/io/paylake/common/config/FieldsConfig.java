@@ -1,5 +1,6 @@
 package io.paylake.common.config;
 
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -40,13 +41,27 @@ public record FieldsConfig(Input input, Map<Role, String> named) implements Seri
       return Arrays.stream(values()).filter(role -> !role.key(input).isEmpty()).toList();
     }
 
+    /** Returns the role of {@link Fact#secondaryId}. */
+    public static Role secondaryId(Input input) {
+      return switch (input) {
+        case ORDERS -> USER_ID;
+        case PAYMENTS -> PAYMENT_ID;
+      };
+    }
+
     /** Returns the key under {@code fields}. */
     public String key(Input input) {
-      return input == Input.ORDERS ? orderKey : paymentKey;
+      return switch (input) {
+        case ORDERS -> orderKey;
+        case PAYMENTS -> paymentKey;
+      };
     }
 
     public String defaultField(Input input) {
-      return input == Input.ORDERS ? orderField : paymentField;
+      return switch (input) {
+        case ORDERS -> orderField;
+        case PAYMENTS -> paymentField;
+      };
     }
 
     public boolean required() {

@@ -36,7 +36,11 @@ public record WatermarkConfig(
 
   static WatermarkConfig read(Section section, Input input) {
     section.allowOnly(KEYS);
-    Strategy usual = input == Input.ORDERS ? Strategy.BOUNDED : Strategy.MONOTONOUS;
+    Strategy usual =
+        switch (input) {
+          case ORDERS -> Strategy.BOUNDED;
+          case PAYMENTS -> Strategy.MONOTONOUS;
+        };
     Strategy strategy = section.choice("strategy", section.has("class") ? Strategy.CUSTOM : usual);
     boolean delays = strategy == Strategy.BOUNDED || strategy == Strategy.HYBRID;
     boolean marks = strategy == Strategy.PUNCTUATED || strategy == Strategy.HYBRID;

@@ -4,8 +4,10 @@ import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import io.paylake.common.Dimensions;
+import io.paylake.common.Fact;
 import io.paylake.common.Money;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
@@ -13,7 +15,10 @@ import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AnswerTest {
@@ -84,16 +89,17 @@ class AnswerTest {
     Order third = order("o", start + 2 * Times.DAY);
     Order reused = order("o", start + 3 * Times.DAY + 1);
 
-    assertThat(Repeats.among(List.of(reused, third, first, second, second), Times.DAY))
-        .isEqualTo(new Repeats<>(List.of(first, reused), List.of(second), List.of(second, third)));
+    Matched matched = Matched.of(List.of(reused, third, first, second, second));
+    assertThat(matched.originals).containsExactly(first, reused);
+    assertThat(matched.duplicates).containsExactly(second);
+    assertThat(matched.conflicts).containsExactly(second, third);
   }
 
   @Test
   void anInsertBeatsARestatedRowOfTheSameTime() {
     var cheaper = new Order("o", "user-o", 1, "EUR", Dimensions.NONE, at("10:00"), true);
 
-    assertThat(Repeats.among(List.of(cheaper, ORDER), Times.DAY).originals())
-        .containsExactly(ORDER);
+    assertThat(Matched.of(List.of(cheaper, ORDER)).originals).containsExactly(ORDER);
   }
 
   @Test
@@ -103,10 +109,10 @@ class AnswerTest {
         List.of(
             first, first, payment("o", null, at("10:01"), 6), payment("o", null, at("10:02"), 5));
 
-    Repeats<Payment> repeats = Repeats.among(all, Times.DAY);
+    Matched repeats = Matched.of(all);
 
-    assertThat(repeats.originals()).hasSize(3);
-    assertThat(repeats.duplicates()).containsExactly(first);
+    assertThat(repeats.originals).hasSize(3);
+    assertThat(repeats.duplicates).containsExactly(first);
   }
 
   @Test
@@ -121,8 +127,9 @@ class AnswerTest {
             new Order("o", "u", 5, null, both, time, false),
             new Order("o", "u", 5, "EUR", Dimensions.of(null, "web"), time, false),
             new Order("o", "u", 5, "EUR", Dimensions.of("north", null), time, false))) {
-      assertThat(Repeats.among(List.of(blank, full), Times.DAY))
-          .isEqualTo(new Repeats<>(List.of(full), List.of(), List.of(blank)));
+      Matched matched = Matched.of(List.of(blank, full));
+      assertThat(matched.originals).containsExactly(full);
+      assertThat(matched.conflicts).containsExactly(blank);
     }
   }
 
@@ -132,6 +139,59 @@ class AnswerTest {
 
     assertThat(new NaiveAnswer(List.of(blank, ORDER)).verdicts())
         .containsExactly(ANY.judge(ORDER, List.of()));
+  }
+
+  @Test
+  void aPaymentIsMatchedToTheOneOrderOfItsIdForWhichItCounts() {
+    Order reused = order("o", at("10:00") + 2 * Times.DAY);
+    Payment forReused = payment("o", "q", reused.time(), 1);
+    Payment tooLate = payment("o", "r", at("10:11"), 1);
+    Matched matched =
+        Matched.of(List.of(forReused, order("other", reused.time()), tooLate, reused, ORDER));
+    assertThat(matched.countsFor).containsOnly(entry(forReused, reused), entry(tooLate, null));
+  }
+
+  @Test
+  void aPredecessorMakesARepeatAndIsNotReportedItself() {
+    Order later = order("o", at("11:00"));
+    var matched = new Matched();
+    new OrderMatcher<Given>(ANY, (first, second) -> 0)
+        .match(List.of(new Given(later, false), new Given(ORDER, true)), matched);
+    assertThat(matched.originals).isEmpty();
+    assertThat(matched.conflicts).containsExactly(later);
+  }
+
+  private record Given(Fact fact, boolean isPredecessorOnly) implements OrderMatcher.Item {}
+
+  /** What the matcher said of each record. */
+  private static final class Matched implements OrderMatcher.Listener<Given> {
+    final List<Fact> originals = new ArrayList<>();
+    final List<Fact> duplicates = new ArrayList<>();
+    final List<Fact> conflicts = new ArrayList<>();
+    final Map<Fact, Order> countsFor = new HashMap<>();
+
+    static Matched of(List<? extends Fact> facts) {
+      var matched = new Matched();
+      new OrderMatcher<Given>(ANY, (first, second) -> 0)
+          .match(facts.stream().map(fact -> new Given(fact, false)).toList(), matched);
+      return matched;
+    }
+
+    @Override
+    public void onRepeat(Given record, OrderMatcher.Repeat kind) {
+      (kind == OrderMatcher.Repeat.DUPLICATE ? duplicates : conflicts).add(record.fact());
+    }
+
+    @Override
+    public void onOrder(Given record, Verdict verdict) {
+      originals.add(record.fact());
+    }
+
+    @Override
+    public void onPayment(Given record, Order order) {
+      originals.add(record.fact());
+      countsFor.put(record.fact(), order);
+    }
   }
 
   private static Payment inCurrency(String currency) {

@@ -1,29 +1,46 @@
 package io.paylake.ingest.flink;
 
+import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
+import io.paylake.common.codec.StateCodec;
 import java.io.IOException;
+import java.util.ServiceLoader;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serializes immutable values with a {@link Codec}, which needs a public no-argument constructor.
+ * Serializes immutable values with a {@link Codec}. Flink writes the name of {@link Snapshot} into
+ * savepoints, so this class can be neither renamed nor moved.
  */
 public final class CodecSerializer<T> extends TypeSerializer<T> {
+  private static final int CURRENT = 0;
+
   private final Codec<T> codec;
+
+  /** The earlier version that this serializer reads for a migration, or {@link #CURRENT}. */
+  private final int earlierVersion;
+
   private transient @Nullable ByteWriter scratch;
 
   public CodecSerializer(Codec<T> codec) {
+    this(codec, CURRENT);
+  }
+
+  private CodecSerializer(Codec<T> codec, int earlierVersion) {
     this.codec = codec;
+    this.earlierVersion = earlierVersion;
   }
 
   @Override
   public void serialize(T value, DataOutputView target) throws IOException {
+    if (earlierVersion != CURRENT) {
+      throw new IOException("State of an earlier version is only read. It must be migrated first.");
+    }
     if (scratch == null) {
       scratch = new ByteWriter();
     }
@@ -37,7 +54,9 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
   public T deserialize(DataInputView source) throws IOException {
     byte[] bytes = new byte[source.readInt()];
     source.readFully(bytes);
-    return codec.fromBytes(bytes);
+    return earlierVersion == CURRENT
+        ? codec.fromBytes(bytes)
+        : stateCodec().read(new ByteReader(bytes), earlierVersion);
   }
 
   @Override
@@ -69,7 +88,7 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public TypeSerializer<T> duplicate() {
-    return new CodecSerializer<>(codec);
+    return new CodecSerializer<>(codec, earlierVersion);
   }
 
   @Override
@@ -84,7 +103,9 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof CodecSerializer<?> that && codec.getClass() == that.codec.getClass();
+    return other instanceof CodecSerializer<?> that
+        && codec.getClass() == that.codec.getClass()
+        && earlierVersion == that.earlierVersion;
   }
 
   @Override
@@ -94,20 +115,29 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public TypeSerializerSnapshot<T> snapshotConfiguration() {
-    return new Snapshot<>(codec);
+    return new Snapshot<>(
+        stateCodec(), earlierVersion == CURRENT ? stateCodec().version() : earlierVersion);
   }
 
-  /** Records the codec and its version, so that state in another form is refused, not misread. */
+  private StateCodec<T> stateCodec() {
+    if (codec instanceof StateCodec<T> stored) {
+      return stored;
+    }
+    throw new IllegalStateException(
+        codec.getClass() + " must be a StateCodec to be kept in state.");
+  }
+
+  /** A codec's id and version. State of an earlier version is migrated, and of a later refused. */
   public static final class Snapshot<T> implements TypeSerializerSnapshot<T> {
-    private Codec<T> codec;
+    private StateCodec<T> codec;
     private int version;
 
     @SuppressWarnings("NullAway.Init") // Flink calls readSnapshot next.
     public Snapshot() {}
 
-    Snapshot(Codec<T> codec) {
+    private Snapshot(StateCodec<T> codec, int version) {
       this.codec = codec;
-      this.version = codec.version();
+      this.version = version;
     }
 
     @Override
@@ -117,36 +147,41 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public void writeSnapshot(DataOutputView out) throws IOException {
-      out.writeUTF(codec.getClass().getName());
+      out.writeUTF(codec.id());
       out.writeInt(version);
     }
 
     @Override
+    @SuppressWarnings("unchecked") // An id stands for one type.
     public void readSnapshot(int readVersion, DataInputView in, ClassLoader classes)
         throws IOException {
-      Class<Codec<T>> codecClass = InstantiationUtil.resolveClassByName(in, classes);
-      codec = InstantiationUtil.instantiate(codecClass);
+      String id = in.readUTF();
       version = in.readInt();
+      for (StateCodec<?> known : ServiceLoader.load(StateCodec.class, classes)) {
+        if (known.id().equals(id) && version <= known.version()) {
+          codec = (StateCodec<T>) known;
+          return;
+        }
+      }
+      throw new IOException(
+          "a later paylake wrote this state, with version %d of %s. Upgrade paylake"
+              .formatted(version, id));
     }
 
     @Override
     public TypeSerializer<T> restoreSerializer() {
-      if (version != codec.version()) {
-        throw new IllegalStateException(
-            "This state has version %d of %s, but this paylake reads version %d."
-                .formatted(version, codec.getClass().getSimpleName(), codec.version()));
-      }
-      return new CodecSerializer<>(codec);
+      return new CodecSerializer<>(codec, version == codec.version() ? CURRENT : version);
     }
 
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
         TypeSerializerSnapshot<T> old) {
-      return old instanceof Snapshot<T> that
-              && that.codec.getClass() == codec.getClass()
-              && that.version == version
+      if (!(old instanceof Snapshot<T> that) || !that.codec.id().equals(codec.id())) {
+        return TypeSerializerSchemaCompatibility.incompatible();
+      }
+      return that.version == version
           ? TypeSerializerSchemaCompatibility.compatibleAsIs()
-          : TypeSerializerSchemaCompatibility.incompatible();
+          : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
     }
   }
 }

@@ -4,8 +4,8 @@ import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
-import io.paylake.ingest.decode.InputFiles;
-import io.paylake.ingest.delivery.Delivery;
+import io.paylake.formats.InputFiles;
+import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.time.RunMode;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * @param found the files that were there at submission, which are all that a bounded run reads
  */
 record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
-    implements Source<Delivery, FileSourceSplit, List<String>> {
+    implements Source<SourceElement, FileSourceSplit, List<String>> {
 
   static FileInput find(ReadPlan plan, SourceConfig.Files files) {
     List<String> found = InputFiles.list(files).stream().map(Path::toString).toList();
@@ -44,8 +44,8 @@ record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
   }
 
   @Override
-  public SourceReader<Delivery, FileSourceSplit> createReader(SourceReaderContext context) {
-    return new FileReader(plan, context);
+  public SourceReader<SourceElement, FileSourceSplit> createReader(SourceReaderContext context) {
+    return new FileInputReader(plan, context);
   }
 
   @Override
@@ -57,7 +57,7 @@ record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
   @Override
   public SplitEnumerator<FileSourceSplit, List<String>> restoreEnumerator(
       SplitEnumeratorContext<FileSourceSplit> context, List<String> handedOut) {
-    return new FileQueue(this, context, handedOut);
+    return new FileSplitEnumerator(this, context, handedOut);
   }
 
   @Override

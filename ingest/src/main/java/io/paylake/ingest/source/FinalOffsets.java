@@ -1,6 +1,7 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.ingest.kafka.KafkaTopics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,11 +3,11 @@ package io.paylake.ingest.source;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Times;
 import io.paylake.ingest.Reading;
-import io.paylake.ingest.delivery.Delivery;
-import io.paylake.ingest.delivery.Shards;
+import io.paylake.ingest.element.Shards;
+import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.time.PartitionClock;
-import io.paylake.ingest.time.Pulse;
-import io.paylake.ingest.time.Strategies;
+import io.paylake.ingest.time.ReaderWatermark;
+import io.paylake.ingest.time.WatermarkGenerators;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,35 +21,35 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.InputStatus;
 
 /**
- * Reads through a connector's reader, and sends batches, receipts and pulses.
+ * Reads through a connector's reader, and sends batches, read reports and watermarks.
  *
  * <p>Nothing stays buffered when {@link #pollNext} returns, so the connector's checkpointed
  * positions always match what was sent.
  */
-abstract class InputReader<S extends SourceSplit> implements SourceReader<Delivery, S> {
+abstract class InputReader<S extends SourceSplit> implements SourceReader<SourceElement, S> {
   private static final int ROWS_IN_ONE_POLL = 65_536;
 
   final ReadPlan plan;
   final SourceReaderContext context;
-  final Intake intake;
+  final ReadBuffer buffer;
   private final List<PartitionClock> partitions = new ArrayList<>();
   private final ReaderMetrics metrics;
-  private CompletableFuture<Void> pulseDue = CompletableFuture.completedFuture(null);
+  private CompletableFuture<Void> watermarkDue = CompletableFuture.completedFuture(null);
 
   InputReader(ReadPlan plan, SourceReaderContext context) {
     this.plan = plan;
     this.context = context;
-    this.intake = new Intake(plan.input());
-    this.metrics = new ReaderMetrics(context.metricGroup(), plan.input(), intake);
+    this.buffer = new ReadBuffer(plan.input());
+    this.metrics = new ReaderMetrics(context.metricGroup(), plan.input(), buffer);
   }
 
   abstract SourceReader<Reading, S> connector();
 
-  /** Lets the connector hand one record, if it has one, to {@link #intake}. */
+  /** Lets the connector hand one record, if it has one, to {@link #buffer}. */
   abstract InputStatus pollConnector() throws Exception;
 
   /** Brings the partitions up to date with the source, and returns this reader's place. */
-  abstract Pulse.Sender beforePulse(long now);
+  abstract ReaderWatermark.Sender beforeWatermark(long now);
 
   /** Returns an event time past the records lost in an accepted gap, if there is news of one. */
   long gapUntil(long now) {
@@ -60,7 +60,8 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Delive
     var partition =
         new PartitionClock(
             name,
-            Strategies.create(plan.watermark(), context.getUserCodeClassLoader().asClassLoader()),
+            WatermarkGenerators.create(
+                plan.watermark(), context.getUserCodeClassLoader().asClassLoader()),
             plan.watermark().idleAfterMillis(),
             plan.config().maxFutureMillis(),
             System.currentTimeMillis());
@@ -72,49 +73,50 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Delive
     return partitions;
   }
 
-  /** Sends a pulse at the next poll, without waiting for the emit interval. */
-  final void pulseSoon() {
-    pulseDue.complete(null);
+  /** Sends the reader's watermark at the next poll, without waiting for the emit interval. */
+  final void emitWatermarkSoon() {
+    watermarkDue.complete(null);
   }
 
   @Override
-  public final InputStatus pollNext(ReaderOutput<Delivery> output) throws Exception {
+  public final InputStatus pollNext(ReaderOutput<SourceElement> output) throws Exception {
     InputStatus status;
     int polls = 0;
     do {
       status = pollConnector();
     } while (status == InputStatus.MORE_AVAILABLE
         && ++polls < ROWS_IN_ONE_POLL
-        && !pulseDue.isDone());
+        && !watermarkDue.isDone());
     long now = System.currentTimeMillis();
-    if (pulseDue.isDone()) {
-      pulse(output, now);
-    } else if (intake.size() > 0) {
+    if (watermarkDue.isDone()) {
+      emitWatermark(output, now);
+    } else if (buffer.size() > 0) {
       flush(output, now);
     }
     return status;
   }
 
-  private void flush(ReaderOutput<Delivery> output, long now) {
+  private void flush(ReaderOutput<SourceElement> output, long now) {
     List<PartitionProgress> progress = partitions.stream().map(p -> p.progress(now)).toList();
-    intake.flush(progress, gapUntil(now), output::collect);
+    buffer.flush(progress, gapUntil(now), output::collect);
   }
 
-  private void pulse(ReaderOutput<Delivery> output, long now) {
-    pulseDue =
+  private void emitWatermark(ReaderOutput<SourceElement> output, long now) {
+    watermarkDue =
         new CompletableFuture<Void>()
             .completeOnTimeout(null, plan.watermark().emitIntervalMillis(), TimeUnit.MILLISECONDS);
     partitions.forEach(partition -> partition.tick(now));
-    Pulse pulse = Pulse.of(beforePulse(now), partitions, intake.takeArrivals(), now);
+    ReaderWatermark readerWatermark =
+        ReaderWatermark.of(beforeWatermark(now), partitions, buffer.takeArrivals(), now);
     flush(output, now);
     for (int shard = 0; shard < Shards.COUNT; shard++) {
-      output.collect(new Delivery.Beat(shard, pulse));
+      output.collect(new SourceElement.ShardWatermark(shard, readerWatermark));
     }
-    metrics.update(pulse, partitions);
-    if (pulse.holding()) {
+    metrics.update(readerWatermark, partitions);
+    if (readerWatermark.holding()) {
       // Flink leaves a reader with no watermark out of the alignment, so it starts at zero.
       output.markActive();
-      output.emitWatermark(new Watermark(Math.max(0, pulse.watermark())));
+      output.emitWatermark(new Watermark(Math.max(0, readerWatermark.watermark())));
     } else {
       output.markIdle();
     }
@@ -122,7 +124,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Delive
 
   @Override
   public final CompletableFuture<Void> isAvailable() {
-    return CompletableFuture.anyOf(connector().isAvailable(), pulseDue).thenAccept(ready -> {});
+    return CompletableFuture.anyOf(connector().isAvailable(), watermarkDue).thenAccept(ready -> {});
   }
 
   @Override

@@ -3,7 +3,8 @@ package io.paylake.ingest.source;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SourceConfig;
-import io.paylake.ingest.delivery.Delivery;
+import io.paylake.ingest.element.SourceElement;
+import io.paylake.ingest.kafka.KafkaTopics;
 import io.paylake.ingest.time.RunMode;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ record KafkaInput(
     Map<TopicPartition, Long> starts,
     Map<TopicPartition, Long> ends,
     Map<String, String> topicIds)
-    implements Source<Delivery, KafkaPartitionSplit, KafkaSourceEnumState> {
+    implements Source<SourceElement, KafkaPartitionSplit, KafkaSourceEnumState> {
 
   private static final String DISCOVERY_INTERVAL = "partition.discovery.interval.ms";
 
@@ -119,8 +120,9 @@ record KafkaInput(
   }
 
   @Override
-  public SourceReader<Delivery, KafkaPartitionSplit> createReader(SourceReaderContext context) {
-    return new KafkaReader(this, context);
+  public SourceReader<SourceElement, KafkaPartitionSplit> createReader(
+      SourceReaderContext context) {
+    return new KafkaInputReader(this, context);
   }
 
   @Override

@@ -39,7 +39,7 @@ public record ReadPlan(
   }
 
   /** Returns how often the source is asked whether anything is left. */
-  long probeIntervalMillis() {
+  long pollIntervalMillis() {
     return Math.max(20, Math.min(1_000, watermark().idleAfterMillis() / 4));
   }
 }

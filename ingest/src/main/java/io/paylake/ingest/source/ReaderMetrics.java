@@ -4,7 +4,7 @@ import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
 import io.paylake.ingest.time.PartitionClock;
-import io.paylake.ingest.time.Pulse;
+import io.paylake.ingest.time.ReaderWatermark;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
@@ -14,21 +14,22 @@ final class ReaderMetrics {
   private volatile long watermark = Times.NONE;
   private volatile List<State> states = List.of();
 
-  ReaderMetrics(MetricGroup parent, Input input, Intake intake) {
+  ReaderMetrics(MetricGroup parent, Input input, ReadBuffer buffer) {
     MetricGroup group = parent.addGroup("paylake").addGroup("input", input.label());
     group.gauge("watermark", () -> watermark);
     group.gauge("idlePartitions", () -> count(State.IDLE));
     group.gauge("unreachablePartitions", () -> count(State.UNREACHABLE));
     for (int percentile : new int[] {50, 95, 99, 100}) {
       String suffix = percentile == 100 ? "MaxMillis" : "P" + percentile + "Millis";
-      group.gauge("arrivalDelay" + suffix, () -> intake.arrivalDelay().percentile(percentile));
-      group.gauge("disorder" + suffix, () -> intake.disorder().percentile(percentile));
+      group.gauge("arrivalDelay" + suffix, () -> buffer.arrivalDelay().percentile(percentile));
+      group.gauge("disorder" + suffix, () -> buffer.disorder().percentile(percentile));
     }
   }
 
-  void update(Pulse pulse, Collection<PartitionClock> partitions) {
-    watermark = pulse.watermark();
-    states = partitions.stream().map(partition -> partition.state(pulse.sentAt())).toList();
+  void update(ReaderWatermark readerWatermark, Collection<PartitionClock> partitions) {
+    watermark = readerWatermark.watermark();
+    states =
+        partitions.stream().map(partition -> partition.state(readerWatermark.sentAt())).toList();
   }
 
   private long count(State state) {

@@ -1,9 +1,9 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.config.SourceConfig;
-import io.paylake.ingest.delivery.Delivery;
-import io.paylake.ingest.delivery.DeliveryCodec;
-import io.paylake.ingest.time.Strategies;
+import io.paylake.ingest.element.SourceElement;
+import io.paylake.ingest.element.SourceElementCodec;
+import io.paylake.ingest.time.WatermarkGenerators;
 import java.time.Duration;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -14,24 +14,24 @@ public final class Sources {
   private Sources() {}
 
   /** Fails at once, naming the cause, when the input cannot be reached or does not exist. */
-  public static SingleOutputStreamOperator<Delivery> read(
+  public static SingleOutputStreamOperator<SourceElement> read(
       StreamExecutionEnvironment env, ReadPlan plan) {
-    Strategies.create(plan.watermark(), Thread.currentThread().getContextClassLoader());
+    WatermarkGenerators.create(plan.watermark(), Thread.currentThread().getContextClassLoader());
     String name = plan.input().label();
     // The readers emit their own watermarks. Flink only keeps the readers of both inputs abreast.
     var aligned =
-        WatermarkStrategy.<Delivery>noWatermarks()
+        WatermarkStrategy.<SourceElement>noWatermarks()
             .withWatermarkAlignment(
                 "inputs",
                 Duration.ofMillis(plan.maxDriftMillis()),
                 Duration.ofMillis(plan.alignmentIntervalMillis()));
     SourceConfig source = plan.config().input(plan.input()).source();
     if (source instanceof SourceConfig.Kafka kafka) {
-      return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, DeliveryCodec.TYPE)
+      return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, SourceElementCodec.TYPE)
           .uid(name + "-kafka");
     }
     var files = FileInput.find(plan, (SourceConfig.Files) source);
-    return env.fromSource(files, aligned, name, DeliveryCodec.TYPE)
+    return env.fromSource(files, aligned, name, SourceElementCodec.TYPE)
         .uid(name + "-files")
         .setParallelism(1);
   }

@@ -6,10 +6,10 @@ import org.apache.flink.api.common.eventtime.BoundedOutOfOrdernessWatermarks;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 
 /** Trails the newest record by a bound, and jumps ahead to each marker's time. */
-public final class HybridWatermarks extends BoundedOutOfOrdernessWatermarks<Reading> {
+final class HybridWatermarks extends BoundedOutOfOrdernessWatermarks<Reading> {
   private final PunctuatedWatermarks markers = new PunctuatedWatermarks();
 
-  public HybridWatermarks(Duration maxDelay) {
+  HybridWatermarks(Duration maxDelay) {
     super(maxDelay);
   }
 

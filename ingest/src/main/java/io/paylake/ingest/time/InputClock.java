@@ -4,9 +4,9 @@ import io.paylake.common.Times;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One input's event time, from the latest pulse of each of its readers. It never goes back. */
-public final class InputClock {
-  private final Map<Integer, Pulse> pulses = new HashMap<>();
+/** One input's event time, from the latest watermark of each of its readers. It never goes back. */
+final class InputClock {
+  private final Map<Integer, ReaderWatermark> latestByReader = new HashMap<>();
   private final RunMode mode;
   private long watermark;
   private long newestTime;
@@ -14,44 +14,45 @@ public final class InputClock {
   private long movedAt = Times.NONE;
   private long confirmedAt = Times.NONE;
 
-  public InputClock(RunMode mode, long watermark, long newestTime) {
+  InputClock(RunMode mode, long watermark, long newestTime) {
     this.mode = mode;
     this.watermark = watermark;
     this.newestTime = newestTime;
   }
 
-  public void accept(Pulse pulse) {
-    pulses.put(pulse.sender().reader(), pulse);
-    newestTime = Math.max(newestTime, pulse.newestTime());
+  void accept(ReaderWatermark readerWatermark) {
+    latestByReader.put(readerWatermark.sender().reader(), readerWatermark);
+    newestTime = Math.max(newestTime, readerWatermark.newestTime());
   }
 
   /**
-   * Combines the pulses.
+   * Combines the readers' watermarks.
    *
-   * @param now the wall time of the newest pulse of any input. A reader that was idle but has not
-   *     been heard since, as under back-pressure, may have a backlog by now, so it holds.
+   * @param now the wall time of the newest reader watermark of any input. A reader that was idle
+   *     but has not been heard since, as under back-pressure, may have a backlog by now, so it
+   *     holds.
    */
-  public void update(long now) {
+  void update(long now) {
     long least = Long.MAX_VALUE;
     long greatest = Times.NONE;
     int missingReaders = 1;
     int partitions = 0;
     int allPartitions = 0;
     confirmedAt = now;
-    for (Pulse pulse : pulses.values()) {
+    for (ReaderWatermark readerWatermark : latestByReader.values()) {
       boolean outdated =
           mode == RunMode.LIVE
-              && pulse.sender().partitions() > 0
-              && pulse.confirmedAt() < now - PartitionClock.EVIDENCE_MILLIS;
-      if (pulse.holding() || outdated) {
-        least = Math.min(least, pulse.watermark());
+              && readerWatermark.sender().partitions() > 0
+              && readerWatermark.confirmedAt() < now - PartitionClock.EVIDENCE_MILLIS;
+      if (readerWatermark.holding() || outdated) {
+        least = Math.min(least, readerWatermark.watermark());
       }
-      greatest = Math.max(greatest, pulse.watermark());
-      movedAt = Math.max(movedAt, pulse.movedAt());
-      confirmedAt = Math.min(confirmedAt, pulse.confirmedAt());
-      missingReaders = pulse.sender().readers() - pulses.size();
-      partitions += pulse.sender().partitions();
-      allPartitions = pulse.sender().allPartitions();
+      greatest = Math.max(greatest, readerWatermark.watermark());
+      movedAt = Math.max(movedAt, readerWatermark.movedAt());
+      confirmedAt = Math.min(confirmedAt, readerWatermark.confirmedAt());
+      missingReaders = readerWatermark.sender().readers() - latestByReader.size();
+      partitions += readerWatermark.sender().partitions();
+      allPartitions = readerWatermark.sender().allPartitions();
     }
     boolean everyoneHeard = missingReaders == 0 && partitions >= allPartitions;
     holding = !everyoneHeard || least != Long.MAX_VALUE;
@@ -61,23 +62,23 @@ public final class InputClock {
   }
 
   /** Returns whether records may be waiting: false once all is idle or, if bounded, read. */
-  public boolean holding() {
+  boolean holding() {
     return holding;
   }
 
-  public long watermark() {
+  long watermark() {
     return watermark;
   }
 
-  public long newestTime() {
+  long newestTime() {
     return newestTime;
   }
 
-  public long movedAt() {
+  long movedAt() {
     return movedAt;
   }
 
-  public long confirmedAt() {
+  long confirmedAt() {
     return confirmedAt;
   }
 }

@@ -6,7 +6,7 @@ import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 
 /** Only markers move the watermark, each to its own time. */
-public final class PunctuatedWatermarks implements WatermarkGenerator<Reading> {
+final class PunctuatedWatermarks implements WatermarkGenerator<Reading> {
   @Override
   public void onEvent(Reading reading, long time, WatermarkOutput output) {
     // A filtered row reaches a generator only when it is a marker.

@@ -40,7 +40,8 @@ class PartitionClockTest {
             .formatted(watermark);
     var config = Config.parse(yaml, Path.of("paylake.yaml"), Map.of());
     var generator =
-        Strategies.create(config.orders().watermark(), PartitionClockTest.class.getClassLoader());
+        WatermarkGenerators.create(
+            config.orders().watermark(), PartitionClockTest.class.getClassLoader());
     return new PartitionClock("t-0", generator, 30_000, config.maxFutureMillis(), 0);
   }
 

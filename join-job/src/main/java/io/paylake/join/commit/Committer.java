@@ -3,9 +3,8 @@ package io.paylake.join.commit;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
-import io.paylake.join.flow.Report;
+import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.FreshStart;
-import io.paylake.warehouse.stream.Lineage;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.Submission;
 import java.io.IOException;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * completes, or else when it is restored.
  */
 public final class Committer extends AbstractStreamOperator<Void>
-    implements OneInputStreamOperator<Report, Void> {
+    implements OneInputStreamOperator<SubtaskReport, Void> {
 
   public static final String UID = "commit";
 
@@ -36,9 +35,9 @@ public final class Committer extends AbstractStreamOperator<Void>
   private final Submission submission;
   private final List<String> outdated;
 
-  private transient ListState<Books> state;
-  private transient Ledger ledger;
-  private transient @Nullable PatientWriter writer;
+  private transient ListState<CommitterState> checkpointed;
+  private transient PendingCommits commits;
+  private transient @Nullable RetryingCommitter writer;
   private transient volatile long committedAt;
   private transient volatile long frontier;
 
@@ -56,18 +55,18 @@ public final class Committer extends AbstractStreamOperator<Void>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    state = context.getOperatorStateStore().getListState(SavedBooks.descriptor());
-    Books books = Books.opening(start);
-    Lineage lineage = start.lineage();
-    for (Books saved : state.get()) {
-      books = saved;
+    checkpointed = context.getOperatorStateStore().getListState(CommitterStateReader.descriptor());
+    CommitterState state = CommitterState.withoutCheckpoint(start);
+    CommitLineage lineage = start.lineage();
+    for (CommitterState saved : checkpointed.get()) {
+      state = saved;
       lineage = saved.lineage();
     }
-    ledger = new Ledger(settings.rules(), books, start);
+    commits = new PendingCommits(settings.rules(), state, start);
     frontier = Times.NONE;
-    writer = new PatientWriter(settings, submission, start.frontier());
+    writer = new RetryingCommitter(settings, submission, start.frontier());
     writer.claim(lineage);
-    ledger.commitUpTo(Long.MAX_VALUE, this::commit);
+    commits.commitUpTo(Long.MAX_VALUE, this::commit);
     deleteOutdated();
   }
 
@@ -93,7 +92,7 @@ public final class Committer extends AbstractStreamOperator<Void>
     metrics.gauge("sealedUntil", () -> frontier);
     for (Input input : Input.values()) {
       MetricGroup group = metrics.addGroup("input", input.label());
-      InputLedger counted = ledger.input(input);
+      InputProgressTracker counted = commits.input(input);
       group.gauge("read", () -> counted.totals().read());
       group.gauge("stored", () -> counted.totals().stored());
       group.gauge("late", () -> counted.totals().late());
@@ -104,18 +103,18 @@ public final class Committer extends AbstractStreamOperator<Void>
   }
 
   @Override
-  public void processElement(StreamRecord<Report> element) {
-    ledger.add(element.getValue());
+  public void processElement(StreamRecord<SubtaskReport> element) {
+    commits.add(element.getValue());
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    state.update(List.of(ledger.prepare(context.getCheckpointId(), submission.token())));
+    checkpointed.update(List.of(commits.prepare(context.getCheckpointId(), submission.token())));
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
-    ledger.commitUpTo(checkpointId, this::commit);
+    commits.commitUpTo(checkpointId, this::commit);
   }
 
   private void commit(StreamCommit commit) {

@@ -1,2 +1,5 @@
-/** Writes rows to files, and commits them under one committer when their checkpoint completes. */
+/**
+ * From finished rows to commits. {@code DataFileWriter} writes rows to files, each subtask reports
+ * to the one {@code Committer} before a checkpoint, and that commits when the checkpoint completes.
+ */
 package io.paylake.join.commit;

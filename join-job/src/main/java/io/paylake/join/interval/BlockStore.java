@@ -3,8 +3,8 @@ package io.paylake.join.interval;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.codec.ByteWriter;
-import io.paylake.ingest.delivery.PackedFact;
-import io.paylake.ingest.delivery.Shards;
+import io.paylake.ingest.element.PackedFact;
+import io.paylake.ingest.element.Shards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class BlockStore {
 
   /** Receives each stored block at a restore. */
   interface Visitor {
-    void visit(long slice, Entries entries);
+    void visit(long slice, BlockCursor entries);
   }
 
   BlockStore(MapState<Long, byte[]> blocks, KeyContext keys, long heapBudgetBytes) {
@@ -36,13 +36,13 @@ final class BlockStore {
     this.heapBudgetBytes = heapBudgetBytes;
   }
 
-  void append(Slice slice, PackedFact fact, @Nullable Arrival arrival) throws Exception {
+  void append(Slice slice, PackedFact fact, @Nullable LateArrival arrival) throws Exception {
     if (slice.tail == null) {
       slice.tail = new ByteWriter();
     }
     ByteWriter tail = slice.tail;
     int before = tail.size();
-    Entries.append(fact, arrival, tail);
+    BlockCursor.append(fact, arrival, tail);
     bufferedBytes += tail.size() - before;
     if (tail.size() >= BLOCK_BYTES) {
       store(slice);
@@ -64,8 +64,8 @@ final class BlockStore {
     }
   }
 
-  /** Removes everything filed in a slice, and returns it in the order of filing. */
-  Entries take(Slice slice) throws Exception {
+  /** Removes everything in a slice, and returns it in the order in which it was added. */
+  BlockCursor take(Slice slice) throws Exception {
     ByteWriter all = slice.tail == null ? new ByteWriter() : slice.tail;
     bufferedBytes -= all.size();
     slice.tail = null;
@@ -81,7 +81,7 @@ final class BlockStore {
       all.append(tail.buffer(), 0, tail.size());
       slice.storedBlocks = 0;
     }
-    return new Entries(all.buffer(), all.size());
+    return new BlockCursor(all.buffer(), all.size());
   }
 
   void forEachBlock(int shard, Visitor visitor) throws Exception {
@@ -93,7 +93,7 @@ final class BlockStore {
     inOrder.sort(null);
     for (long key : inOrder) {
       byte[] block = requireNonNull(blocks.get(key));
-      visitor.visit(key >> BLOCK_NUMBER_BITS, new Entries(block, block.length));
+      visitor.visit(key >> BLOCK_NUMBER_BITS, new BlockCursor(block, block.length));
     }
   }
 

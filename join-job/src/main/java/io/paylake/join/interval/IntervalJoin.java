@@ -1,17 +1,19 @@
 package io.paylake.join.interval;
 
 import io.paylake.common.Input;
+import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
-import io.paylake.ingest.delivery.Batch;
-import io.paylake.ingest.delivery.Delivery;
+import io.paylake.feed.JoinObserver;
+import io.paylake.ingest.element.ShardBatch;
+import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.flink.CodecSerializer;
+import io.paylake.ingest.time.ClockState;
+import io.paylake.ingest.time.EventClock;
 import io.paylake.ingest.time.RunMode;
-import io.paylake.join.clock.ClockState;
-import io.paylake.join.clock.EventClock;
-import io.paylake.join.flow.Report;
-import io.paylake.join.flow.ReportCodec;
-import io.paylake.join.flow.Rows;
+import io.paylake.join.commit.SubtaskReport;
+import io.paylake.join.commit.SubtaskReportCodec;
+import io.paylake.join.commit.TableRows;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.accumulators.LongCounter;
@@ -32,11 +34,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /**
- * The join as a Flink operator, keyed by shard. Its output watermark is the time of the last order
- * that it has closed.
+ * The join as a Flink operator, keyed by shard. Records go into {@link JoinState}, and reader
+ * watermarks into the {@link EventClock}. When that passes a slice, {@link SliceCloser} emits its
+ * rows. The output watermark is the time of the last order that has been closed.
  */
-public final class IntervalJoin extends AbstractStreamOperator<Rows>
-    implements OneInputStreamOperator<Delivery, Rows> {
+public final class IntervalJoin extends AbstractStreamOperator<TableRows>
+    implements OneInputStreamOperator<SourceElement, TableRows> {
 
   /** An accumulator: the shards for which a bounded run has nothing left to do. */
   public static final String SHARDS_FINISHED = "paylake.shardsFinished";
@@ -54,10 +57,10 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
 
   private transient ListState<ClockState> clockState;
   private transient EventClock clock;
-  private transient Schedule schedule;
-  private transient Outcomes outcomes;
+  private transient SliceSchedule schedule;
+  private transient JoinOutput results;
   private transient JoinObserver observer;
-  private transient OpenRecords records;
+  private transient JoinState records;
   private transient KeyGroupRange shards;
   private transient LongCounter shardsFinished;
   private transient boolean resumeScheduled;
@@ -76,21 +79,22 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
         context
             .getOperatorStateStore()
             .getUnionListState(
-                new ListStateDescriptor<>("clock", new CodecSerializer<>(new ClockState.Format())));
+                new ListStateDescriptor<>(
+                    "clock", new CodecSerializer<>(new ClockState.StoredForm())));
     ClockState state = start;
     for (ClockState saved : clockState.get()) {
       state = state.merge(saved);
     }
     clock = new EventClock(rules, mode, state);
-    schedule = new Schedule(rules);
-    outcomes = new Outcomes();
+    schedule = new SliceSchedule(rules);
+    results = new JoinOutput();
     var blocks =
         new MapStateDescriptor<>(
             "blocks", LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
     var store =
         new BlockStore(context.getKeyedStateStore().getMapState(blocks), this, HEAP_BUDGET_BYTES);
     observer = observers.create(getRuntimeContext().getTaskInfo(), clock, output);
-    records = new OpenRecords(rules, schedule, store, outcomes, observer);
+    records = new JoinState(rules, schedule, store, results, observer);
   }
 
   @Override
@@ -107,18 +111,18 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
     shardsFinished = getRuntimeContext().getLongCounter(SHARDS_FINISHED);
     MetricGroup metrics = getMetricGroup().addGroup("paylake");
     metrics.gauge("joinWatermark", () -> clock.watermark());
-    metrics.gauge("openOrders", () -> outcomes.open(Input.ORDERS));
-    metrics.gauge("openPayments", () -> outcomes.open(Input.PAYMENTS));
+    metrics.gauge("openOrders", () -> results.open(Input.ORDERS));
+    metrics.gauge("openPayments", () -> results.open(Input.PAYMENTS));
   }
 
   @Override
-  public void processElement(StreamRecord<Delivery> element) throws Exception {
-    if (element.getValue() instanceof Batch batch) {
+  public void processElement(StreamRecord<SourceElement> element) throws Exception {
+    if (element.getValue() instanceof ShardBatch batch) {
       records.add(batch, clock.watermark());
       emitRows();
-    } else if (element.getValue() instanceof Delivery.Beat beat
-        && beat.shard() == shards.getStartKeyGroup()) {
-      clock.accept(beat.pulse());
+    } else if (element.getValue() instanceof SourceElement.ShardWatermark forShard
+        && forShard.shard() == shards.getStartKeyGroup()) {
+      clock.accept(forShard.readerWatermark());
       if (!resumeScheduled) {
         closeDue();
       }
@@ -143,9 +147,9 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
   }
 
   private void emitRows() {
-    if (outcomes.hasRows()) {
-      Rows rows = outcomes.takeRows();
-      observer.decided(rows);
+    if (results.hasRows()) {
+      TableRows rows = results.takeRows();
+      observer.stored(rows.orders(), rows.payments());
       output.collect(new StreamRecord<>(rows));
     }
   }
@@ -163,19 +167,18 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
   public void prepareSnapshotPreBarrier(long checkpointId) {
     // The watermark goes first, so the metrics of all that is reported closed are in this commit.
     long closed = emitClosedWatermark();
-    Report report =
-        new Report.Joined(
+    SubtaskReport report =
+        new SubtaskReport.Joined(
             getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(),
-            side(Input.ORDERS),
-            side(Input.PAYMENTS),
+            PerInput.of(this::countsOf),
             closed,
             records.earliestTime(),
             clock.takeFlags());
-    output.collect(ReportCodec.REPORTS, new StreamRecord<>(report));
+    output.collect(SubtaskReportCodec.REPORTS, new StreamRecord<>(report));
   }
 
-  private Report.Side side(Input input) {
-    return new Report.Side(outcomes.takeCounts(input), clock.watermark(input));
+  private SubtaskReport.InputCounts countsOf(Input input) {
+    return new SubtaskReport.InputCounts(results.takeCounts(input), clock.watermark(input));
   }
 
   @Override
@@ -185,7 +188,8 @@ public final class IntervalJoin extends AbstractStreamOperator<Rows>
   }
 
   /**
-   * Event time comes in pulses. Flink's watermarks would end it when a job is stopped with drain.
+   * Event time comes in reader watermarks. Flink's own would end it when a job is stopped with
+   * drain.
    */
   @Override
   public void processWatermark(Watermark ignored) {}

@@ -4,7 +4,7 @@ import io.paylake.common.codec.ByteWriter;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one shard that are filed for one closing: some blocks in state, and a tail. */
+/** The records of one shard that close together: some blocks in state, and a tail. */
 final class Slice {
   static final Comparator<Slice> BY_CLOSING = Comparator.comparingLong(slice -> slice.id);
 
@@ -12,10 +12,10 @@ final class Slice {
   final long id;
   int storedBlocks;
 
-  /** Whether it holds records of ids whose home it is not. */
-  boolean hasStrays;
+  /** Whether it holds records of ids whose next slice is another. */
+  boolean hasDisplaced;
 
-  /** Kept by {@link Homes}: its number there, and how many ids have their home in it. */
+  /** Kept by {@link OrderSliceIndex}: its number there, and how many ids lead to it. */
   int number;
 
   int ids;

@@ -1,82 +1,87 @@
 package io.paylake.join.interval;
 
-import static java.util.Objects.requireNonNull;
-
 import io.paylake.common.Fact;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.OrderMatcher;
+import io.paylake.common.answer.Rules;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Closes a slice: groups its records by order id, settles each id, and refiles what stays open. */
-final class SliceCloser {
-  private static final Comparator<Unpacked> BY_ORDER_ID =
-      Comparator.comparing(record -> record.fact().orderId());
+/** Closes a slice: matches its records, emits those that are due, and puts the others back. */
+final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
+  private final OrderMatcher<Unpacked> matcher;
+  private final SliceSchedule schedule;
+  private final JoinOutput output;
+  private final IntArrayList offsetsNotDue = new IntArrayList();
+  private long closingSlice;
 
-  private final Settlement settlement;
-  private final Outcomes outcomes;
-  private final LongArrayList hashesAndOffsets = new LongArrayList();
-  private final List<Unpacked> sameHash = new ArrayList<>();
-  private final List<Fact> stillOpen = new ArrayList<>();
+  /** A record of the slice, and its offset in the slice's bytes. */
+  record Unpacked(Fact fact, @Nullable LateArrival arrival, int offset)
+      implements OrderMatcher.Item {}
 
-  private record Unpacked(Fact fact, @Nullable Arrival arrival, int offset) {}
-
-  SliceCloser(Settlement settlement, Outcomes outcomes) {
-    this.settlement = settlement;
-    this.outcomes = outcomes;
+  SliceCloser(Rules rules, SliceSchedule schedule, JoinOutput output) {
+    // Of two equal copies, the one that arrived late is the duplicate.
+    this.matcher = new OrderMatcher<>(rules, Comparator.comparing(each -> each.arrival() != null));
+    this.schedule = schedule;
+    this.output = output;
   }
 
-  void close(Shard shard, Slice slice) throws Exception {
-    Entries entries = shard.close(slice);
-    hashesAndOffsets.clear();
-    while (entries.next()) {
-      outcomes.takenFromState(entries.isPayment());
-      hashesAndOffsets.add((long) entries.idHash() << Integer.SIZE | entries.offset());
+  void close(ShardState shard, Slice slice) throws Exception {
+    BlockCursor stored = shard.take(slice);
+    List<Unpacked> records = new ArrayList<>();
+    while (stored.next()) {
+      output.leftState(stored.input());
+      records.add(new Unpacked(stored.fact(), stored.arrival(), stored.offset()));
     }
-    long[] sorted = hashesAndOffsets.elements();
-    int size = hashesAndOffsets.size();
-    Arrays.sort(sorted, 0, size);
-    for (int index = 0; index < size; ) {
-      int hash = hashOf(sorted[index]);
-      for (; index < size && hashOf(sorted[index]) == hash; index++) {
-        entries.moveTo((int) sorted[index]);
-        sameHash.add(new Unpacked(entries.fact(), entries.arrival(), entries.offset()));
-      }
-      settleEachId(slice.id);
-      if (!stillOpen.isEmpty()) {
-        refile(shard, entries);
-      }
-      sameHash.clear();
+    closingSlice = slice.id;
+    matcher.match(records, this);
+    for (int index = 0; index < offsetsNotDue.size(); index++) {
+      stored.moveTo(offsetsNotDue.getInt(index));
+      shard.add(stored, stored.arrival());
+      output.enteredState(stored.input());
     }
+    offsetsNotDue.clear();
   }
 
-  private static int hashOf(long hashAndOffset) {
-    return (int) (hashAndOffset >> Integer.SIZE);
-  }
-
-  private void settleEachId(long slice) {
-    sameHash.sort(BY_ORDER_ID);
-    for (int index = 0; index < sameHash.size(); index++) {
-      Unpacked record = sameHash.get(index);
-      settlement.add(record.fact(), record.arrival());
-      if (index + 1 == sameHash.size()
-          || BY_ORDER_ID.compare(record, sameHash.get(index + 1)) != 0) {
-        settlement.close(slice, stillOpen::add);
-      }
+  @Override
+  public void onRepeat(Unpacked record, OrderMatcher.Repeat kind) {
+    switch (kind) {
+      case DUPLICATE -> output.duplicate(record.fact());
+      case CONFLICT -> output.conflict(record.fact());
     }
   }
 
-  private void refile(Shard shard, Entries entries) throws Exception {
-    var records = new IdentityHashMap<Fact, Unpacked>(sameHash.size());
-    sameHash.forEach(record -> records.put(record.fact(), record));
-    for (Fact fact : stillOpen) {
-      entries.moveTo(requireNonNull(records.get(fact)).offset());
-      shard.file(entries, entries.arrival());
-      outcomes.opened(entries.isPayment());
+  @Override
+  public void onOrder(Unpacked record, Verdict verdict) {
+    if (isDue(record.fact())) {
+      output.store(verdict);
+    } else {
+      offsetsNotDue.add(record.offset());
     }
-    stillOpen.clear();
+  }
+
+  /** A payment leaves with the order for which it counts, or else when it is due itself. */
+  @Override
+  public void onPayment(Unpacked record, @Nullable Order countsFor) {
+    var payment = (Payment) record.fact();
+    LateArrival arrival = record.arrival();
+    if (countsFor != null && isDue(countsFor)) {
+      output.store(payment);
+    } else if (!isDue(payment)) {
+      offsetsNotDue.add(record.offset());
+    } else if (arrival == null) {
+      output.store(payment);
+    } else {
+      output.late(payment, arrival);
+    }
+  }
+
+  private boolean isDue(Fact fact) {
+    return schedule.sliceOf(fact.input(), fact.time()) <= closingSlice;
   }
 }

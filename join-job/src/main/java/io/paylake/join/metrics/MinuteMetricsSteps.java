@@ -2,8 +2,8 @@ package io.paylake.join.metrics;
 
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
-import io.paylake.join.flow.Rows;
-import io.paylake.join.flow.RowsCodec;
+import io.paylake.join.commit.TableRows;
+import io.paylake.join.commit.TableRowsCodec;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -12,11 +12,11 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 public final class MinuteMetricsSteps {
   private MinuteMetricsSteps() {}
 
-  public static DataStream<Rows> of(DataStream<Rows> closed, Rules rules) {
+  public static DataStream<TableRows> of(DataStream<TableRows> closed, Rules rules) {
     return closed
         .transform("tally orders", PartialTally.TYPE, new TallyOrders(rules))
         .uid("tally-orders")
-        .keyBy(partial -> partial.minute() + partial.userShard(), Types.LONG)
+        .keyBy(partial -> partial.minute() + partial.userBucket(), Types.LONG)
         .process(new MergeTallies(rules), PartialTally.TYPE)
         .name("count users")
         .uid("count-users")
@@ -25,15 +25,15 @@ public final class MinuteMetricsSteps {
         .name("sum minutes")
         .uid("sum-minutes")
         .setParallelism(1)
-        .map(whole -> toRows(whole, rules), RowsCodec.TYPE)
+        .map(whole -> toRows(whole, rules), TableRowsCodec.TYPE)
         .name("metric rows")
         .uid("metric-rows")
         .setParallelism(1);
   }
 
-  private static Rows toRows(PartialTally whole, Rules rules) {
+  private static TableRows toRows(PartialTally whole, Rules rules) {
     var tally = new Tally(rules);
     tally.merge(whole.tally());
-    return new Rows(List.of(), List.of(), tally.finish(), List.of(), List.of());
+    return new TableRows(List.of(), List.of(), tally.finish(), List.of(), List.of());
   }
 }

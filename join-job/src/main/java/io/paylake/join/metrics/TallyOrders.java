@@ -4,7 +4,7 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
-import io.paylake.join.flow.Rows;
+import io.paylake.join.commit.TableRows;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Objects;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -14,14 +14,14 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Tallies closed orders, and passes everything on before each watermark and each checkpoint. */
 final class TallyOrders extends AbstractStreamOperator<PartialTally>
-    implements OneInputStreamOperator<Rows, PartialTally> {
+    implements OneInputStreamOperator<TableRows, PartialTally> {
 
   /** Savepoints depend on this, and on {@link String#hashCode}. */
-  private static final int USER_SHARDS = 16;
+  private static final int USER_BUCKETS = 16;
 
   private final Rules rules;
 
-  /** By minute plus user shard, which is unique as minutes lie far apart. */
+  /** By minute plus user bucket, which is unique as minutes lie far apart. */
   private transient Long2ObjectOpenHashMap<Tally> tallies;
 
   TallyOrders(Rules rules) {
@@ -34,10 +34,10 @@ final class TallyOrders extends AbstractStreamOperator<PartialTally>
   }
 
   @Override
-  public void processElement(StreamRecord<Rows> element) {
+  public void processElement(StreamRecord<TableRows> element) {
     for (Verdict verdict : element.getValue().orders()) {
-      int userShard = Math.floorMod(Objects.hashCode(verdict.order().userId()), USER_SHARDS);
-      long key = Times.minuteOf(verdict.order().time()) + userShard;
+      int userBucket = Math.floorMod(Objects.hashCode(verdict.order().userId()), USER_BUCKETS);
+      long key = Times.minuteOf(verdict.order().time()) + userBucket;
       tallies.computeIfAbsent(key, unused -> new Tally(rules)).add(verdict);
     }
   }
@@ -56,9 +56,9 @@ final class TallyOrders extends AbstractStreamOperator<PartialTally>
   private void passOn() {
     for (var entry : tallies.long2ObjectEntrySet()) {
       long minute = Times.minuteOf(entry.getLongKey());
-      int userShard = (int) (entry.getLongKey() - minute);
+      int userBucket = (int) (entry.getLongKey() - minute);
       output.collect(
-          new StreamRecord<>(new PartialTally(minute, userShard, entry.getValue().toBytes())));
+          new StreamRecord<>(new PartialTally(minute, userBucket, entry.getValue().toBytes())));
     }
     tallies.clear();
   }

@@ -1,5 +1,5 @@
 /**
  * The minute metrics. Each join subtask tallies its own orders; tallies are merged by minute and
- * shard of users, which makes the distinct count exact, and then by minute.
+ * hash bucket of users, which makes the distinct count exact, and then by minute.
  */
 package io.paylake.join.metrics;

@@ -2,12 +2,12 @@ package io.paylake.join.start;
 
 import io.paylake.common.Times;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.stream.Lease;
-import io.paylake.warehouse.stream.Refusal;
+import io.paylake.warehouse.stream.StreamHeartbeat;
+import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.util.function.Consumer;
 
-/** Keeps a start from replacing a healthy stream elsewhere, which is known by its lease. */
+/** Keeps a start from replacing a healthy stream elsewhere, which is known by its heartbeat. */
 public final class OtherStreams {
   private static final long POLL_MILLIS = 500;
 
@@ -16,13 +16,13 @@ public final class OtherStreams {
   /**
    * Waits until a stream elsewhere is known to have ended, and refuses if it commits meanwhile.
    *
-   * @param place where the caller knows that none runs
+   * @param lockId where the caller knows that none runs
    */
-  public static void awaitEnd(Warehouse warehouse, String place, Consumer<String> notice)
+  public static void awaitEnd(Warehouse warehouse, String lockId, Consumer<String> notice)
       throws InterruptedException {
     StreamStatus status = StreamStatus.read(warehouse);
-    Lease first = status.lease();
-    if (first == null || first.place().equals(place)) {
+    StreamHeartbeat first = status.heartbeat();
+    if (first == null || first.lockId().equals(lockId)) {
       return;
     }
     if (status.isRunning(System.currentTimeMillis())) {
@@ -31,7 +31,7 @@ public final class OtherStreams {
               .formatted(Times.format(first.expiresAt())));
     }
     while (status.isRunning(System.currentTimeMillis())) {
-      if (!first.equals(status.lease())) {
+      if (!first.equals(status.heartbeat())) {
         throw alreadyRunning(warehouse, " from another machine or folder");
       }
       Thread.sleep(POLL_MILLIS);
@@ -39,8 +39,8 @@ public final class OtherStreams {
     }
   }
 
-  public static Refusal alreadyRunning(Warehouse warehouse, String where) {
-    return new Refusal(
+  public static StreamRefusedException alreadyRunning(Warehouse warehouse, String where) {
+    return new StreamRefusedException(
         "Another stream is writing the warehouse in %s%s. Only one may: stop it first."
             .formatted(warehouse.describe(), where));
   }

@@ -1,7 +1,7 @@
 package io.paylake.join.start;
 
-import io.paylake.join.commit.SavedBooks;
-import io.paylake.warehouse.stream.Lineage;
+import io.paylake.join.commit.CommitterStateReader;
+import io.paylake.warehouse.stream.CommitLineage;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.apache.flink.runtime.state.StreamStateHandle;
 import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 
 /** A checkpoint or savepoint of the stream, all of whose files are there. */
-record SavedState(String path, long id, Lineage lineage) {
+record SavedState(String path, long id, CommitLineage lineage) {
 
   /** The state cannot be restored, for the reason in the message. */
   static final class Unusable extends Exception {
@@ -34,7 +34,8 @@ record SavedState(String path, long id, Lineage lineage) {
         CheckpointMetadata metadata =
             Checkpoints.loadCheckpointMetadata(in, classes, location.getExternalPointer());
         requireFiles(metadata);
-        return new SavedState(path, metadata.getCheckpointId(), SavedBooks.lineageIn(metadata));
+        return new SavedState(
+            path, metadata.getCheckpointId(), CommitterStateReader.lineageIn(metadata));
       }
     } catch (Exception e) {
       throw new Unusable("it cannot be read (" + ExceptionUtils.getRootCauseMessage(e) + ")");

@@ -5,16 +5,15 @@ import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.ingest.time.ClockState;
 import io.paylake.ingest.time.RunMode;
-import io.paylake.join.clock.ClockState;
 import io.paylake.join.start.SavedState.Unusable;
-import io.paylake.join.start.StartPoint.Request;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.CommitMark;
 import io.paylake.warehouse.stream.FreshStart;
-import io.paylake.warehouse.stream.Lineage;
 import io.paylake.warehouse.stream.PendingRecords;
-import io.paylake.warehouse.stream.Refusal;
+import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,11 +33,11 @@ final class StartChoice {
   private final Config config;
   private final Warehouse warehouse;
   private final StreamStatus status;
-  private final Request request;
+  private final RunOptions request;
   private final FreshStart fresh;
   private final CheckpointFolder checkpoints;
 
-  StartChoice(Config config, Warehouse warehouse, StreamStatus status, Request request)
+  StartChoice(Config config, Warehouse warehouse, StreamStatus status, RunOptions request)
       throws IOException {
     this.config = config;
     this.warehouse = warehouse;
@@ -66,9 +65,9 @@ final class StartChoice {
     try {
       return fitting(path);
     } catch (Unusable e) {
-      throw new Refusal(
+      throw new StreamRefusedException(
           "%s cannot be restored into the warehouse in %s: %s. %s"
-              .formatted(path, warehouse.describe(), e.getMessage(), Lineage.WAY_OUT));
+              .formatted(path, warehouse.describe(), e.getMessage(), CommitLineage.WAY_OUT));
     }
   }
 
@@ -93,7 +92,7 @@ final class StartChoice {
         "The warehouse holds commits up to checkpoint %d, but %s has no checkpoint that fits.%s"
             .formatted(last.checkpointId(), config.checkpoints().path(), passedOver);
     if (!request.recover()) {
-      throw new Refusal(
+      throw new StreamRefusedException(
           lost
               + " Starting over would double rows. If the state is elsewhere, change"
               + " checkpoints.path back, or name the last savepoint with --from. If it is lost, run"
@@ -121,7 +120,7 @@ final class StartChoice {
         status.latest().values().stream()
             .map(row -> row.progress().counts())
             .reduce(Counts.ZERO, Counts::plus);
-    return status.lease() == null && !fresh.hasFacts() && all.read() > 0 && all.usable() == 0;
+    return status.heartbeat() == null && !fresh.hasFacts() && all.read() > 0 && all.usable() == 0;
   }
 
   /** To begin at the latest offsets once more would skip what has arrived since. */

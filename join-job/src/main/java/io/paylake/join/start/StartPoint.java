@@ -1,8 +1,7 @@
 package io.paylake.join.start;
 
 import io.paylake.common.config.Config;
-import io.paylake.ingest.time.RunMode;
-import io.paylake.join.clock.ClockState;
+import io.paylake.ingest.time.ClockState;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.FreshStart;
 import io.paylake.warehouse.stream.StreamStatus;
@@ -27,25 +26,14 @@ public record StartPoint(
     List<String> outdated) {
 
   /**
-   * What the user asked for.
-   *
-   * @param recover whether to start from the warehouse alone if no checkpoint fits it
-   * @param from a savepoint to restore in place of the newest checkpoint
-   * @param prune whether the checkpoints that this start outdates may be deleted
-   */
-  public record Request(RunMode mode, boolean recover, @Nullable String from, boolean prune) {
-    public Request(RunMode mode, boolean recover, @Nullable String from) {
-      this(mode, recover, from, true);
-    }
-  }
-
-  /**
    * Chooses, and changes nothing.
    *
-   * @throws io.paylake.warehouse.stream.Refusal if the start would skip or double rows
+   * @throws io.paylake.warehouse.stream.StreamRefusedException if the start would skip or double
+   *     rows
    */
   public static StartPoint choose(
-      Config config, Warehouse warehouse, StreamStatus status, Request request) throws IOException {
+      Config config, Warehouse warehouse, StreamStatus status, RunOptions request)
+      throws IOException {
     return new StartChoice(config, warehouse, status, request).make();
   }
 }

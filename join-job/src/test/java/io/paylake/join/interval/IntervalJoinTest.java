@@ -14,7 +14,7 @@ import io.paylake.common.Reject;
 import io.paylake.common.Verdict;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
-import io.paylake.ingest.delivery.Shards;
+import io.paylake.ingest.element.Shards;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

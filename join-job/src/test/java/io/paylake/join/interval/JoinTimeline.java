@@ -10,16 +10,17 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Rules;
-import io.paylake.ingest.delivery.Batch;
-import io.paylake.ingest.delivery.Delivery;
-import io.paylake.ingest.delivery.Shards;
-import io.paylake.ingest.time.Pulse;
+import io.paylake.feed.JoinObserver;
+import io.paylake.ingest.element.ShardBatch;
+import io.paylake.ingest.element.Shards;
+import io.paylake.ingest.element.SourceElement;
+import io.paylake.ingest.time.ClockState;
+import io.paylake.ingest.time.ReaderWatermark;
 import io.paylake.ingest.time.RunMode;
-import io.paylake.join.clock.ClockState;
-import io.paylake.join.flow.Report;
-import io.paylake.join.flow.ReportCodec;
-import io.paylake.join.flow.Rows;
-import io.paylake.join.flow.RowsCodec;
+import io.paylake.join.commit.SubtaskReport;
+import io.paylake.join.commit.SubtaskReportCodec;
+import io.paylake.join.commit.TableRows;
+import io.paylake.join.commit.TableRowsCodec;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -38,8 +39,8 @@ final class JoinTimeline implements AutoCloseable {
   final List<LateRecord> late = new ArrayList<>();
   final List<Reject> rejects = new ArrayList<>();
 
-  private final List<KeyedOneInputStreamOperatorTestHarness<Integer, Delivery, Rows>> subtasks =
-      new ArrayList<>();
+  private final List<KeyedOneInputStreamOperatorTestHarness<Integer, SourceElement, TableRows>>
+      subtasks = new ArrayList<>();
   private final Map<Input, Counts> counts = new EnumMap<>(Input.class);
   private long sealedUntil = Times.NONE;
   private long offset;
@@ -54,15 +55,15 @@ final class JoinTimeline implements AutoCloseable {
     for (int index = 0; index < parallelism; index++) {
       var start = ClockState.startingAt(Times.NONE, Times.NONE);
       var subtask =
-          new KeyedOneInputStreamOperatorTestHarness<Integer, Delivery, Rows>(
+          new KeyedOneInputStreamOperatorTestHarness<Integer, SourceElement, TableRows>(
               new IntervalJoin(
                   Rules.DEFAULT, RunMode.LIVE, start, (task, clock, output) -> JoinObserver.NONE),
-              delivery -> Shards.key(((Delivery.ForShard) delivery).shard()),
+              element -> Shards.key(((SourceElement.ForShard) element).shard()),
               Types.INT,
               Shards.COUNT,
               parallelism,
               index);
-      subtask.setup(RowsCodec.TYPE.createSerializer(null));
+      subtask.setup(TableRowsCodec.TYPE.createSerializer(null));
       if (saved != null) {
         subtask.initializeState(
             AbstractStreamOperatorTestHarness.repartitionOperatorState(
@@ -74,26 +75,27 @@ final class JoinTimeline implements AutoCloseable {
   }
 
   void send(Fact... facts) throws Exception {
-    var builder = new Batch.Builder();
+    var builder = new ShardBatch.Builder();
     for (Fact fact : facts) {
       builder.add(fact, new SourcePosition("topic-0", offset++, Times.NONE));
       counts.merge(fact.input(), new Counts(1, 0, 0, 0, 0, 0, 0), Counts::plus);
     }
-    List<Batch> batches = new ArrayList<>();
+    List<ShardBatch> batches = new ArrayList<>();
     builder.flush(batches::add);
-    for (Batch batch : batches) {
+    for (ShardBatch batch : batches) {
       deliver(batch);
     }
-    gather();
+    moveDisplaced();
   }
 
   /** Moves both inputs' watermarks, and lets the join finish closing. */
   void watermark(long time) throws Exception {
     for (Input input : Input.values()) {
-      var sender = new Pulse.Sender(input, 0, 1, 1, 1);
-      var pulse = new Pulse(sender, true, time, time, Pulse.Arrivals.NONE, 0, 0, 0);
+      var sender = new ReaderWatermark.Sender(input, 0, 1, 1, 1);
+      var readerWatermark =
+          new ReaderWatermark(sender, true, time, time, ReaderWatermark.Arrivals.NONE, 0, 0, 0);
       for (int shard = 0; shard < Shards.COUNT; shard++) {
-        deliver(new Delivery.Beat(shard, pulse));
+        deliver(new SourceElement.ShardWatermark(shard, readerWatermark));
       }
     }
     for (var subtask : subtasks) {
@@ -101,20 +103,20 @@ final class JoinTimeline implements AutoCloseable {
         subtask.setProcessingTime(subtask.getProcessingTime() + 1);
       }
     }
-    gather();
+    moveDisplaced();
     sealedUntil = Math.max(sealedUntil, Rules.DEFAULT.frontierAt(time));
   }
 
-  private void deliver(Delivery.ForShard delivery) throws Exception {
+  private void deliver(SourceElement.ForShard element) throws Exception {
     int index =
         KeyGroupRangeAssignment.computeOperatorIndexForKeyGroup(
-            Shards.COUNT, subtasks.size(), delivery.shard());
-    subtasks.get(index).processElement(new StreamRecord<>(delivery));
+            Shards.COUNT, subtasks.size(), element.shard());
+    subtasks.get(index).processElement(new StreamRecord<>(element));
   }
 
-  private void gather() {
+  private void moveDisplaced() {
     for (var subtask : subtasks) {
-      for (Rows rows : subtask.extractOutputValues()) {
+      for (TableRows rows : subtask.extractOutputValues()) {
         rows.orders().forEach(verdict -> requireUnsealed(verdict.order()));
         rows.payments().forEach(this::requireUnsealed);
         orders.addAll(rows.orders());
@@ -138,9 +140,12 @@ final class JoinTimeline implements AutoCloseable {
     List<OperatorSubtaskState> states = new ArrayList<>();
     for (var subtask : subtasks) {
       subtask.prepareSnapshotPreBarrier(1);
-      var report = (Report.Joined) subtask.getSideOutput(ReportCodec.REPORTS).remove().getValue();
-      counts.merge(Input.ORDERS, report.orders().counts(), Counts::plus);
-      counts.merge(Input.PAYMENTS, report.payments().counts(), Counts::plus);
+      var report =
+          (SubtaskReport.Joined)
+              subtask.getSideOutput(SubtaskReportCodec.REPORTS).remove().getValue();
+      for (Input input : Input.values()) {
+        counts.merge(input, report.inputs().get(input).counts(), Counts::plus);
+      }
       states.add(subtask.snapshot(1, 1));
     }
     return AbstractStreamOperatorTestHarness.repackageState(

@@ -1,15 +1,10 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.PaylakeException;
-import io.paylake.common.config.Config;
-import io.paylake.ingest.flink.CodecType;
-import io.paylake.reconcile.job.Parcel.Kind;
-import io.paylake.reconcile.job.StageOperator.Stage;
-import io.paylake.reconcile.plan.Plan;
-import java.util.Map;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
@@ -18,13 +13,11 @@ import org.apache.flink.util.ExceptionUtils;
  * The job's topology. It writes files and commits nothing.
  *
  * <pre>
- * route -+-> hash ids -> match hashes -> fetch predecessors -> judge -> carry
- *        +-------------------------------^---------------------^
+ * route -+-> fingerprint -> match -> fetch predecessors -> recompute -> copy untouched rows
+ *        +------------------------------^---------------------^
  * </pre>
  */
-public final class BatchJob {
-  private static final TypeInformation<Parcel> PARCELS =
-      new CodecType<>(Parcel.class, Parcel.CODEC);
+final class BatchJob {
 
   private final Plan plan;
 
@@ -33,48 +26,67 @@ public final class BatchJob {
   }
 
   /** Runs the job, on an embedded cluster unless the options or the launcher name another. */
-  public static Outcome run(Plan plan, Config config, Map<String, String> overrides) {
-    Configuration options = BatchOptions.of(config, plan.sizing().parallelism(), overrides);
-    var environment = StreamExecutionEnvironment.getExecutionEnvironment(options);
-    var outcome = new Outcome();
-    DataStream<Parcel> results = new BatchJob(plan).build(environment);
-    try (var parcels = results.executeAndCollect("paylake reconcile")) {
-      parcels.forEachRemaining(outcome::add);
+  static BatchOutput run(Plan plan, BatchOptions options) {
+    var environment = StreamExecutionEnvironment.getExecutionEnvironment(options.toFlink());
+    List<TaskResult> results = new ArrayList<>();
+    try (var reported =
+        new BatchJob(plan).build(environment).executeAndCollect("paylake reconcile")) {
+      reported.forEachRemaining(results::add);
     } catch (Exception e) {
       throw failure(e);
     }
-    return outcome;
+    return new BatchOutput(results);
   }
 
-  private DataStream<Parcel> build(StreamExecutionEnvironment environment) {
+  private DataStream<TaskResult> build(StreamExecutionEnvironment environment) {
     int slots = plan.sizing().parallelism();
-    int slices = plan.slices().count();
-    var start = environment.fromData(PARCELS, new Parcel(Kind.START, 0, new byte[0]));
-    var routed = stage("route", slots, Route::run, send(Kind.START, start));
-    var records = send(Kind.RECORDS, routed);
-    var hashes = stage("hash ids", slices, RepeatSearch::hash, records);
-    var matches = stage("match hashes", plan.shards(), HashMatch::run, send(Kind.HASHES, hashes));
-    var requests = records.union(send(Kind.REQUESTS, matches));
-    var fetched = stage("fetch predecessors", slices, RepeatSearch::fetch, requests);
-    var judged =
-        stage("judge", slices, Judge::run, records.union(send(Kind.PREDECESSORS, fetched)));
-    var carried = stage("carry", slots, Carry::run, send(Kind.REWRITTEN, judged));
-    return send(Kind.RESULTS, routed)
-        .union(send(Kind.RESULTS, judged), send(Kind.RESULTS, carried))
-        .map(parcel -> parcel, PARCELS)
+    int hourTasks = plan.assignment().tasks();
+    var routed =
+        environment
+            .fromData(Types.INT, 0)
+            .rebalance()
+            .transform("route late records", RecordBatch.TYPE, new RouteLateRecords(plan))
+            .setParallelism(slots);
+    var records = toTask(routed, RecordBatch::task);
+    var fingerprints =
+        records
+            .transform(
+                "fingerprint ids", FingerprintRecords.Block.TYPE, new FingerprintRecords(plan))
+            .setParallelism(hourTasks);
+    var requests =
+        toTask(fingerprints, FingerprintRecords.Block::task)
+            .transform(
+                "match fingerprints", FetchPredecessors.Request.TYPE, new MatchFingerprints(plan))
+            .setParallelism(plan.matchTasks());
+    var predecessors =
+        records
+            .connect(toTask(requests, FetchPredecessors.Request::task))
+            .transform("fetch predecessors", RecordBatch.TYPE, new FetchPredecessors(plan))
+            .setParallelism(hourTasks);
+    var recomputed =
+        records
+            .connect(toTask(predecessors, RecordBatch::task))
+            .transform(
+                "recompute hours", CopyUntouchedRows.Rewritten.TYPE, new RecomputeHours(plan))
+            .setParallelism(hourTasks);
+    var copied =
+        recomputed
+            .broadcast()
+            .transform("copy untouched rows", Types.VOID, new CopyUntouchedRows(plan))
+            .setParallelism(slots);
+    return routed
+        .getSideOutput(BatchStage.RESULTS)
+        .union(
+            recomputed.getSideOutput(BatchStage.RESULTS), copied.getSideOutput(BatchStage.RESULTS))
+        .global()
+        .map(result -> result, TaskResult.TYPE)
         .name("results")
         .setParallelism(1);
   }
 
-  private DataStream<Parcel> stage(String name, int tasks, Stage stage, DataStream<Parcel> mail) {
-    return mail.transform(name, PARCELS, new StageOperator(plan, stage)).setParallelism(tasks);
-  }
-
-  private static DataStream<Parcel> send(Kind kind, DataStream<Parcel> from) {
-    return from.filter(parcel -> parcel.kind() == kind)
-        .name(kind.name())
-        .setParallelism(from.getParallelism())
-        .partitionCustom((Integer task, int tasks) -> task, new Addressee());
+  /** Shuffles each element to the task that it names. */
+  private static <T> DataStream<T> toTask(DataStream<T> elements, KeySelector<T, Integer> taskOf) {
+    return elements.partitionCustom((Integer task, int tasks) -> task, taskOf);
   }
 
   private static PaylakeException failure(Exception e) {
@@ -95,12 +107,5 @@ public final class BatchJob {
                 + cause
                 + ". Run it again once that is mended.",
             e);
-  }
-
-  private static final class Addressee implements KeySelector<Parcel, Integer> {
-    @Override
-    public Integer getKey(Parcel parcel) {
-      return parcel.task();
-    }
   }
 }

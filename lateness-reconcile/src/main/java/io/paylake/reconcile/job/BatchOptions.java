@@ -8,15 +8,20 @@ import org.apache.flink.configuration.Configuration;
 /**
  * The job's Flink options. Of the configuration's {@code flink} section it takes the parallelism
  * and the temporary folders; the rest, such as ports and checkpoints, belongs to the stream.
+ *
+ * @param overrides Flink options that stand above the job's own
  */
-public final class BatchOptions {
+public record BatchOptions(Config config, Sizing sizing, Map<String, String> overrides) {
   private static final String PARALLELISM = "parallelism.default";
   private static final String TEMPORARY_FOLDERS = "io.tmp.dirs";
   private static final String LOOPBACK = "127.0.0.1";
   private static final int MOST_DEFAULT_TASKS = 8;
   private static final int NETWORK_MEGABYTES_PER_TASK = 32;
 
-  private BatchOptions() {}
+  /** Returns the options for a Flink inside this process. */
+  public static BatchOptions embedded(Config config) {
+    return new BatchOptions(config, Sizing.forHeap(parallelism(config)), Map.of());
+  }
 
   public static int parallelism(Config config) {
     int cores = Math.min(MOST_DEFAULT_TASKS, Runtime.getRuntime().availableProcessors());
@@ -29,7 +34,8 @@ public final class BatchOptions {
     return given == null ? cores : Integer.parseInt(given);
   }
 
-  static Configuration of(Config config, int parallelism, Map<String, String> overrides) {
+  Configuration toFlink() {
+    int parallelism = sizing.parallelism();
     var options = new Configuration();
     options.setString("execution.runtime-mode", "BATCH");
     options.setString("pipeline.generic-types", "false");

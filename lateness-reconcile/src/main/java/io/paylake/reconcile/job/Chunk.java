@@ -2,11 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
-import io.paylake.reconcile.plan.PinnedTable;
-import io.paylake.reconcile.plan.Plan;
-import io.paylake.reconcile.plan.Reach;
-import io.paylake.reconcile.plan.StoredFile;
-import io.paylake.reconcile.plan.TimeRanges.Range;
+import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.parquet.Selection;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
@@ -19,20 +15,20 @@ import java.util.Map;
  * memory, it is read several times, for one part of the order ids each time.
  */
 record Chunk(Range hours, int parts, int rowsPerPart) {
-  static final long PLACES_IN_PART = 1 << 16;
+  static final long POSITIONS_IN_PART = 1 << 16;
 
-  /** Spreads order ids evenly over the places of all parts. */
-  long placeOf(String orderId) {
+  /** Spreads order ids evenly over the positions of all parts. */
+  long positionOf(String orderId) {
     int hash = HashCommon.murmurHash3(orderId.hashCode());
     return (Integer.toUnsignedLong(hash) * parts) >>> 16;
   }
 
   /** Cuts a range by its true numbers of rows, which a file's statistics cannot give. */
-  static List<Chunk> cut(Plan plan, Range range, Routed routed) {
+  static List<Chunk> cut(Plan plan, Range range, RoutedRecords routed) {
     var rows = new RowCounts(plan, range, routed.counts());
-    Reach reach = plan.reach();
+    ReadMargins margins = plan.margins();
     // Margins are read again for each chunk, so a chunk is at least as long as they are.
-    long step = Times.hourOf(reach.before() + reach.after() + Times.HOUR - 1);
+    long step = Times.hourOf(margins.before() + margins.after() + Times.HOUR - 1);
     long budget = plan.sizing().chunkRows();
     List<Chunk> chunks = new ArrayList<>();
     for (long start = range.start(); start < range.end(); ) {
@@ -50,13 +46,13 @@ record Chunk(Range hours, int parts, int rowsPerPart) {
 
   /** Running totals of rows by hour. A margin counts in proportion to its length. */
   private static final class RowCounts {
-    private final Reach reach;
+    private final ReadMargins margins;
     private final long firstHour;
     private final long[] before;
 
     RowCounts(Plan plan, Range range, Map<Long, Long> routed) {
-      this.reach = plan.reach();
-      Range read = reach.readFor(Input.PAYMENTS, range);
+      this.margins = plan.margins();
+      Range read = margins.readFor(Input.PAYMENTS, range);
       this.firstHour = Times.hourOf(read.start());
       this.before = new long[(int) read.hours().count() + 2];
       read.hours().forEach(hour -> add(hour, routed.getOrDefault(hour, 0L)));
@@ -66,7 +62,7 @@ record Chunk(Range hours, int parts, int rowsPerPart) {
     }
 
     long readFor(Range hours) {
-      Range read = reach.readFor(Input.PAYMENTS, hours);
+      Range read = margins.readFor(Input.PAYMENTS, hours);
       return rowsBefore(read.end()) - rowsBefore(read.start());
     }
 

@@ -1,14 +1,15 @@
 package io.paylake.reconcile.job;
 
-import io.paylake.common.Order;
+import io.paylake.common.Input;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
-import io.paylake.reconcile.job.Entry.Fate;
-import io.paylake.reconcile.plan.Plan;
 import io.paylake.warehouse.table.Correction;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what a run does to one hour. */
-public final class HourFigures {
+final class HourFigures {
   private static final int LATE = 0;
   private static final int QUEUED = 1;
   private static final int INSERTED = 2;
@@ -26,34 +27,46 @@ public final class HourFigures {
 
   private final long[] counts = new long[CHANGES + 1];
 
-  /** Counts a stored or pending record, and returns whether it changes its table. */
-  boolean add(Entry entry) {
-    int input = entry.fact instanceof Order ? ORDERS : PAYMENTS;
-    boolean stands = entry.fate == Fate.ORIGINAL;
-    boolean pending = entry.source.isPending();
+  /**
+   * Counts a stored or pending record, and returns whether it enters or leaves its table.
+   *
+   * @param repeat what kind of repeat it is, or null if it stands
+   */
+  boolean add(ReconcileRecord record, OrderMatcher.@Nullable Repeat repeat) {
+    int input = offsetOf(record.fact().input());
+    boolean stands = repeat == null;
+    boolean pending = record.source().isPending();
     if (pending) {
-      counts[input + (entry.source == Source.LATE ? LATE : QUEUED)]++;
+      counts[input + (record.source() == RecordSource.LATE ? LATE : QUEUED)]++;
     }
     if (pending == stands) {
       counts[input + (stands ? INSERTED : EVICTED)]++;
     }
     if (!stands) {
-      counts[input + (entry.fate == Fate.DUPLICATE ? DUPLICATES : CONFLICTS)]++;
+      counts[input + (repeat == OrderMatcher.Repeat.DUPLICATE ? DUPLICATES : CONFLICTS)]++;
     }
-    if (entry.before != null) {
+    if (record.before() != null) {
       counts[ORDERS_BEFORE]++;
-      counts[PAID_BEFORE] += entry.before.paidInTime() ? 1 : 0;
+      counts[PAID_BEFORE] += record.before().paidInTime() ? 1 : 0;
     }
-    if (entry.after != null) {
-      counts[ORDERS_AFTER]++;
-      counts[PAID_AFTER] += entry.after.paidInTime() ? 1 : 0;
-      if (entry.before != null && entry.before.paidInTime() != entry.after.paidInTime()) {
-        counts[VERDICTS_CHANGED]++;
-      }
+    counts[CHANGES] += pending || !stands ? 1 : 0;
+    return pending == stands;
+  }
+
+  /** Counts the verdict of an order that stands. */
+  void addVerdict(@Nullable Verdict before, Verdict after) {
+    counts[ORDERS_AFTER]++;
+    counts[PAID_AFTER] += after.paidInTime() ? 1 : 0;
+    if (before != null && before.paidInTime() != after.paidInTime()) {
+      counts[VERDICTS_CHANGED]++;
     }
-    boolean changesTable = pending == stands || entry.isRejudged();
-    counts[CHANGES] += changesTable || pending ? 1 : 0;
-    return changesTable;
+  }
+
+  private static int offsetOf(Input input) {
+    return switch (input) {
+      case ORDERS -> ORDERS;
+      case PAYMENTS -> PAYMENTS;
+    };
   }
 
   void addChange() {
@@ -61,11 +74,11 @@ public final class HourFigures {
   }
 
   /** Returns whether a row changed or a late record was applied. */
-  public boolean changed() {
+  boolean changed() {
     return counts[CHANGES] > 0;
   }
 
-  public Correction toRow(Plan.Run run, long hour, boolean cleared) {
+  Correction toRow(Plan.Run run, long hour, boolean cleared) {
     return new Correction(
         run.id(),
         run.startedAt(),

@@ -1,20 +1,20 @@
 package io.paylake.warehouse.parquet;
 
 import io.paylake.common.PaylakeException;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 
 /** A layout bound to the field ids of one table: what its Parquet files look like. */
 public final class FileShape<T> {
-  private static final int ZSTD_LEVEL = 1;
 
   final Layout<T> layout;
   final Schema schema;
@@ -30,8 +30,16 @@ public final class FileShape<T> {
     this.leaves = type.getColumns();
   }
 
-  boolean isDistinct(ColumnDescriptor leaf) {
-    return columns.isDistinct(columnOf(leaf));
+  /** Turns dictionaries off where they would be wasted: for numbers, and for distinct text. */
+  Map<String, String> dictionaryProperties() {
+    Map<String, String> properties = new HashMap<>();
+    for (ColumnDescriptor leaf : leaves) {
+      if (leaf.getPath().length == 1 && (!isText(leaf) || columns.isDistinct(columnOf(leaf)))) {
+        properties.put(
+            TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + columnOf(leaf), "false");
+      }
+    }
+    return properties;
   }
 
   static boolean isText(ColumnDescriptor leaf) {
@@ -42,13 +50,6 @@ public final class FileShape<T> {
   /** Returns the table's name for the column that a leaf is, or is part of. */
   String columnOf(ColumnDescriptor leaf) {
     return schema.columns().get(type.getFieldIndex(leaf.getPath()[0])).name();
-  }
-
-  /** Hadoop's default settings are left out: parsing them takes longer than a small file does. */
-  static CodecFactory codecs() {
-    var settings = new Configuration(false);
-    settings.setInt("parquet.compression.codec.zstd.level", ZSTD_LEVEL);
-    return new CodecFactory(settings, 0);
   }
 
   private static NestedField field(Table table, String name) {

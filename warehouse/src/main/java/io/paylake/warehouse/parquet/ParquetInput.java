@@ -6,19 +6,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.io.InputFile;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.statistics.LongStatistics;
 import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of one Parquet file. Columns are matched by field id, as Iceberg requires. */
+/**
+ * Reads the rows of one Parquet file. Columns are matched by field id, as Iceberg requires. The
+ * file is opened here because Iceberg's own reader cannot be told to verify the pages' checksums.
+ */
 public final class ParquetInput<T> {
   private final FileShape<T> shape;
   private final Selection selection;
@@ -31,10 +36,10 @@ public final class ParquetInput<T> {
   public void read(InputFile source, long bytes, Consumer<? super T> rows) throws IOException {
     var options =
         ParquetReadOptions.builder(new PlainParquetConfiguration())
-            .withCodecFactory(FileShape.codecs())
+            .withCodecFactory(codecs())
             .usePageChecksumVerification(true)
             .build();
-    try (var file = ParquetFileReader.open(new ParquetStreams.Source(source, bytes), options)) {
+    try (var file = ParquetFileReader.open(new ParquetFileAdapter(source, bytes), options)) {
       List<@Nullable ColumnDescriptor> leaves = match(file.getFileMetaData().getSchema());
       file.setRequestedSchema(leaves.stream().filter(leaf -> leaf != null).toList());
       for (BlockMetaData block : file.getRowGroups()) {
@@ -50,12 +55,11 @@ public final class ParquetInput<T> {
   }
 
   private void read(
-      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows)
-      throws IOException {
+      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows) {
     @Nullable ColumnCursor[] cursors = new ColumnCursor[leaves.size()];
     for (int index = 0; index < cursors.length; index++) {
       ColumnDescriptor leaf = leaves.get(index);
-      cursors[index] = leaf == null ? null : new ColumnCursor(leaf, pages.getPageReader(leaf));
+      cursors[index] = leaf == null ? null : new ColumnCursor(leaf, pages);
     }
     var in = new RowInput(cursors);
     for (long left = pages.getRowCount(); left > 0; left--) {
@@ -95,6 +99,11 @@ public final class ParquetInput<T> {
       }
     }
     return block.getRowCount() > 0;
+  }
+
+  /** Hadoop's default settings are left out: parsing them takes longer than a small file does. */
+  private static CodecFactory codecs() {
+    return new CodecFactory(new Configuration(false), 0);
   }
 
   private static int idOf(ColumnDescriptor leaf) {

@@ -1,26 +1,48 @@
 package io.paylake.warehouse.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.paylake.common.Dimensions;
+import io.paylake.common.Money;
 import io.paylake.common.Times;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
+import org.apache.iceberg.util.DecimalUtil;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a row's values, one call for each column, in the order of the layout. */
 public final class RowOutput {
-  private final ColumnBuffer[] columns;
+  private static final int SUM_DIGITS = 38;
+  private static final int SUM_BYTES = 16;
+
+  private final List<ColumnDescriptor> leaves;
+  private final ColumnWriter[] writers;
+  private final int[] presentLevels;
   private int column;
   private int repetition;
   private long datedMinute = Times.NONE;
   private int date;
 
-  RowOutput(ColumnBuffer[] columns) {
-    this.columns = columns;
+  RowOutput(List<ColumnDescriptor> leaves) {
+    this.leaves = leaves;
+    this.writers = new ColumnWriter[leaves.size()];
+    this.presentLevels =
+        leaves.stream().mapToInt(ColumnDescriptor::getMaxDefinitionLevel).toArray();
+  }
+
+  void startRowGroup(ColumnWriteStore rowGroup) {
+    Arrays.setAll(writers, index -> rowGroup.getColumnWriter(leaves.get(index)));
   }
 
   void startRow() {
@@ -29,32 +51,32 @@ public final class RowOutput {
 
   public void text(@Nullable String value) {
     if (value == null) {
-      columns[column++].addNull(repetition);
+      absent();
     } else {
-      columns[column++].addText(repetition, value);
+      binary(value.getBytes(UTF_8));
     }
   }
 
   public void bytes(@Nullable ByteBuffer value) {
     if (value == null) {
-      columns[column++].addNull(repetition);
+      absent();
     } else {
       byte[] bytes = new byte[value.remaining()];
       value.get(value.position(), bytes);
-      columns[column++].addBytes(repetition, bytes);
+      binary(bytes);
     }
   }
 
   public void flag(boolean value) {
-    columns[column++].addFlag(repetition, value);
+    writers[column].write(value, repetition, presentLevels[column++]);
   }
 
   /** Writes a count or an amount. {@code Long.MIN_VALUE} stands for null. */
   public void number(long value) {
     if (value == Long.MIN_VALUE) {
-      columns[column++].addNull(repetition);
+      absent();
     } else {
-      columns[column++].addLong(repetition, value);
+      writers[column].write(value, repetition, presentLevels[column++]);
     }
   }
 
@@ -70,11 +92,11 @@ public final class RowOutput {
       datedMinute = Times.minuteOf(millis);
       date = (int) LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone).toEpochDay();
     }
-    columns[column++].addInt(repetition, date);
+    writers[column].write(date, repetition, presentLevels[column++]);
   }
 
   public void sum(BigDecimal value) {
-    columns[column++].addSum(repetition, value);
+    binary(DecimalUtil.toReusedFixLengthBytes(SUM_DIGITS, Money.SCALE, value, new byte[SUM_BYTES]));
   }
 
   public void dimensions(Dimensions dimensions, int count) {
@@ -93,7 +115,18 @@ public final class RowOutput {
     }
     repetition = 0;
     while (column < first + width) {
-      columns[column++].addEmptyList();
+      writers[column++].writeNull(0, 0);
     }
+  }
+
+  private void binary(byte[] value) {
+    writers[column].write(Binary.fromConstantByteArray(value), repetition, presentLevels[column++]);
+  }
+
+  private void absent() {
+    if (presentLevels[column] == leaves.get(column).getMaxRepetitionLevel()) {
+      throw new IllegalArgumentException("A value is required in " + leaves.get(column));
+    }
+    writers[column].writeNull(repetition, presentLevels[column++] - 1);
   }
 }

@@ -148,9 +148,9 @@ public record FreshStart(
     return last == null ? 0 : last.sequence();
   }
 
-  public Lineage lineage() {
+  public CommitLineage lineage() {
     Map<TableName, Long> planned = new EnumMap<>(TableName.class);
     marks.forEach((table, mark) -> planned.put(table, mark.sequence()));
-    return new Lineage(warehouseId, null, null, List.of(), planned);
+    return new CommitLineage(warehouseId, null, null, List.of(), planned);
   }
 }

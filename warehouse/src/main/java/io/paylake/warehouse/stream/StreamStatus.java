@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastCommit the last commit that reached {@code progress}
  * @param latest that commit's row for each input; empty before the first
- * @param lease null after a clean stop; expired after a crash, or while commits stall
+ * @param heartbeat null after a clean stop; expired after a crash, or while commits stall
  */
 public record StreamStatus(
-    @Nullable CommitMark lastCommit, Map<Input, ProgressRow> latest, @Nullable Lease lease) {
+    @Nullable CommitMark lastCommit,
+    Map<Input, ProgressRow> latest,
+    @Nullable StreamHeartbeat heartbeat) {
 
   public static StreamStatus read(Warehouse warehouse) {
     TypedTable<ProgressRow> progress = warehouse.progress().refresh();
@@ -39,7 +41,7 @@ public record StreamStatus(
             });
       }
     }
-    return new StreamStatus(mark, latest, Lease.in(properties));
+    return new StreamStatus(mark, latest, StreamHeartbeat.in(properties));
   }
 
   /** Returns an id that a warehouse keeps for life, and shares with no other. */
@@ -48,7 +50,7 @@ public record StreamStatus(
   }
 
   public boolean isRunning(long now) {
-    return lease != null && now < lease.expiresAt();
+    return heartbeat != null && now < heartbeat.expiresAt();
   }
 
   /** Returns an input's totals in an epoch, which are zero unless it is the current one. */

@@ -40,7 +40,8 @@ final class StreamTable {
   static Counts beyond(TableName table, Map<String, String> properties, Input input, Counts known) {
     String[] received = properties.getOrDefault(RECEIVED, "0,0").split(",", 2);
     long rows =
-        Long.parseLong(received[input == Input.ORDERS ? 0 : 1]) - share(table, input, known);
+        Long.parseLong(received[List.of(Input.values()).indexOf(input)])
+            - share(table, input, known);
     return switch (table) {
       case LATE_RECORDS -> new Counts(rows, 0, rows, 0, 0, 0, 0);
       case REJECTS -> new Counts(rows, 0, 0, 0, 0, rows, 0);
@@ -50,11 +51,10 @@ final class StreamTable {
 
   private static long share(TableName table, Input input, Counts counts) {
     return switch (table) {
-      case ORDERS -> input == Input.ORDERS ? counts.stored() : 0;
-      case PAYMENTS -> input == Input.PAYMENTS ? counts.stored() : 0;
+      case ORDERS, PAYMENTS -> table == TableName.of(input) ? counts.stored() : 0;
       case LATE_RECORDS -> counts.late();
       case REJECTS -> counts.rejected();
-      default -> 0;
+      case ORDER_METRICS, PROGRESS, CORRECTIONS, SEALS -> 0;
     };
   }
 }

@@ -43,9 +43,9 @@ public final class StreamWriter {
   /**
    * Checks the state against the tables, and then shuts any earlier job out of each.
    *
-   * @throws Refusal before any change, if the state does not fit
+   * @throws StreamRefusedException before any change, if the state does not fit
    */
-  public void claim(Lineage lineage) {
+  public void claim(CommitLineage lineage) {
     if (submission.token().equals(lineage.writtenBy())) {
       StreamTable.ALL.forEach(table -> requireToken(refreshed(table)));
     }
@@ -55,7 +55,9 @@ public final class StreamWriter {
       if (!submission.token().equals(table.property(TOKEN))) {
         GuardedCommit commit = table.newCommit().set(TOKEN, submission.token());
         if (name == TableName.PROGRESS) {
-          commit.set(Lease.PROPERTY, submission.leaseFrom(System.currentTimeMillis()).toString());
+          commit.set(
+              StreamHeartbeat.PROPERTY,
+              submission.heartbeatAt(System.currentTimeMillis()).toString());
         }
         commit.require(properties -> lineage.check(name, properties)).commit();
       }
@@ -65,7 +67,7 @@ public final class StreamWriter {
   /**
    * Makes whatever part of a commit has not been made. Commits must come in their order.
    *
-   * @throws Refusal if another job has taken over
+   * @throws StreamRefusedException if another job has taken over
    */
   public void commit(StreamCommit commit, long now) {
     announceState();
@@ -84,7 +86,7 @@ public final class StreamWriter {
               .map(p -> new ProgressRow(p, mark.epoch(), mark.sequence(), mark.checkpointId(), now))
               .toList();
       marked(TableName.PROGRESS, commit)
-          .set(Lease.PROPERTY, submission.leaseFrom(now).toString())
+          .set(StreamHeartbeat.PROPERTY, submission.heartbeatAt(now).toString())
           .set(OpenFlags.PROPERTY, OpenFlags.format(commit.flags()))
           .append(warehouse.progress().write(rows));
     }
@@ -97,14 +99,14 @@ public final class StreamWriter {
     }
   }
 
-  /** Gives the lease up after a clean stop, so that a start elsewhere need not wait. */
+  /** Gives the heartbeat up after a clean stop, so that a start elsewhere need not wait. */
   public static void release(Warehouse warehouse, String token) {
     TypedTable<?> progress = warehouse.progress().refresh();
     if (token.equals(progress.property(TOKEN))) {
       progress
           .newCommit()
           .require(properties -> requireToken(warehouse, token, properties))
-          .remove(Lease.PROPERTY)
+          .remove(StreamHeartbeat.PROPERTY)
           .commit();
     }
   }
@@ -121,7 +123,7 @@ public final class StreamWriter {
         .require(
             properties -> {
               if (Frontier.in(properties) != frontierAtStart) {
-                throw new Refusal(
+                throw new StreamRefusedException(
                     "A load sealed time up to %s while the stream was starting. Run it again."
                         .formatted(Times.format(Frontier.in(properties))));
               }
@@ -183,7 +185,7 @@ public final class StreamWriter {
   private static void requireToken(
       Warehouse warehouse, String token, Map<String, String> properties) {
     if (!token.equals(properties.get(TOKEN))) {
-      throw new Refusal(
+      throw new StreamRefusedException(
           "Another stream has taken over the warehouse in %s, so this one commits nothing more."
               .formatted(warehouse.describe()));
     }

@@ -7,19 +7,19 @@ import java.util.UUID;
  * One submission of the streaming job, through all of its restarts inside Flink.
  *
  * @param token written to each table at the start; a commit needs it to be still there
- * @param place with {@code webAddress}, what the {@link Lease} says
+ * @param lockId with {@code webAddress}, what the {@link StreamHeartbeat} says
  */
-public record Submission(String token, String place, String webAddress, long leaseMillis)
+public record Submission(String token, String lockId, String webAddress, long heartbeatMillis)
     implements Serializable {
 
-  private static final long LEASE_MARGIN_MILLIS = 10_000;
+  private static final long HEARTBEAT_MARGIN_MILLIS = 10_000;
 
-  public static Submission of(String place, String webAddress, long commitIntervalMillis) {
-    long leaseMillis = 2 * commitIntervalMillis + LEASE_MARGIN_MILLIS;
-    return new Submission(UUID.randomUUID().toString(), place, webAddress, leaseMillis);
+  public static Submission of(String lockId, String webAddress, long commitIntervalMillis) {
+    long heartbeatMillis = 2 * commitIntervalMillis + HEARTBEAT_MARGIN_MILLIS;
+    return new Submission(UUID.randomUUID().toString(), lockId, webAddress, heartbeatMillis);
   }
 
-  Lease leaseFrom(long now) {
-    return new Lease(place, webAddress, now + leaseMillis);
+  StreamHeartbeat heartbeatAt(long now) {
+    return new StreamHeartbeat(lockId, webAddress, now + heartbeatMillis);
   }
 }

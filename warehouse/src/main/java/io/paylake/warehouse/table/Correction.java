@@ -1,5 +1,7 @@
 package io.paylake.warehouse.table;
 
+import io.paylake.common.Input;
+
 /**
  * What one batch run did to one hour: a row of {@code corrections}.
  *
@@ -17,6 +19,13 @@ public record Correction(
     long ordersAfter,
     long paidAfter,
     boolean cleared) {
+
+  public Changes changes(Input input) {
+    return switch (input) {
+      case ORDERS -> orders;
+      case PAYMENTS -> payments;
+    };
+  }
 
   /**
    * The changes to one input, where late + queued + evicted = inserted + duplicates + conflicts.

@@ -13,7 +13,7 @@ import io.paylake.warehouse.parquet.RowOutput;
 import io.paylake.warehouse.table.Correction.Changes;
 
 /** The {@code corrections} table. */
-public record CorrectionsLayout() implements Layout<Correction> {
+record CorrectionsLayout() implements Layout<Correction> {
   @Override
   public Columns columns() {
     var columns =

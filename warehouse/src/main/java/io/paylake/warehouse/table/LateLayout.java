@@ -15,7 +15,7 @@ import io.paylake.warehouse.parquet.RowOutput;
 import java.util.Locale;
 
 /** The {@code late_records} table. A selection must include {@code stream} and {@code origin}. */
-public record LateLayout(RecordColumns record) implements Layout<LateRow> {
+record LateLayout(RecordColumns record) implements Layout<LateRow> {
   @Override
   public Columns columns() {
     var head =

@@ -16,7 +16,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** The {@code order_metrics} table. */
-public record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<MinuteMetrics> {
+record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<MinuteMetrics> {
   @Override
   public Columns columns() {
     return new Columns()

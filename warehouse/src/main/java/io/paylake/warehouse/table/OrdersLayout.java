@@ -17,7 +17,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** The {@code orders} table. */
-public record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verdict> {
+record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verdict> {
   @Override
   public Columns columns() {
     return new Columns()

@@ -13,7 +13,7 @@ import io.paylake.warehouse.parquet.RowOutput;
 import java.util.List;
 
 /** The {@code payments} table. */
-public record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
+record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
   @Override
   public Columns columns() {
     return new Columns()

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The {@code progress} table. A selection must include {@code stream}. */
-public record ProgressLayout() implements Layout<ProgressRow> {
+record ProgressLayout() implements Layout<ProgressRow> {
   private static final int PARTITION_COLUMNS = 7;
 
   @Override

@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The columns in which the logs keep a record of either input, and where it was read. */
-public record RecordColumns(List<String> orderDimensions, List<String> paymentDimensions)
+record RecordColumns(List<String> orderDimensions, List<String> paymentDimensions)
     implements Serializable {
 
   Columns addTo(Columns columns) {
@@ -78,9 +78,12 @@ public record RecordColumns(List<String> orderDimensions, List<String> paymentDi
         named.isEmpty()
             ? Dimensions.NONE
             : Dimensions.of(names(input).stream().map(named::get).toArray(String[]::new));
-    return input == Input.ORDERS
-        ? new Order(orderId, userId, amount, currency, dimensions, time, in.flag())
-        : new Payment(orderId, paymentId, amount, currency, dimensions, time, in.flag());
+    String secondaryId =
+        switch (input) {
+          case ORDERS -> userId;
+          case PAYMENTS -> paymentId;
+        };
+    return Fact.of(input, orderId, secondaryId, amount, currency, dimensions, time, in.flag());
   }
 
   static void writePosition(@Nullable SourcePosition position, RowOutput out) {
@@ -106,6 +109,9 @@ public record RecordColumns(List<String> orderDimensions, List<String> paymentDi
   }
 
   private List<String> names(Input input) {
-    return input == Input.ORDERS ? orderDimensions : paymentDimensions;
+    return switch (input) {
+      case ORDERS -> orderDimensions;
+      case PAYMENTS -> paymentDimensions;
+    };
   }
 }

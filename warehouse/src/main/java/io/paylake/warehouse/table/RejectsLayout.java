@@ -19,7 +19,7 @@ import java.nio.ByteBuffer;
  * The {@code rejects} table. The record's own columns are filled for a conflict only. A selection
  * must include {@code stream}.
  */
-public record RejectsLayout(RecordColumns record) implements Layout<RejectRow> {
+record RejectsLayout(RecordColumns record) implements Layout<RejectRow> {
   @Override
   public Columns columns() {
     var head =

@@ -13,7 +13,7 @@ import io.paylake.warehouse.parquet.RowOutput;
 import java.util.EnumSet;
 
 /** The {@code seals} table. Its flag columns are in the order of {@link Flag}. */
-public record SealsLayout() implements Layout<Seal> {
+record SealsLayout() implements Layout<Seal> {
   @Override
   public Columns columns() {
     return new Columns()

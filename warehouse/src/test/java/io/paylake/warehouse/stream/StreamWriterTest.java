@@ -80,15 +80,16 @@ class StreamWriterTest {
     return FreshStart.plan(warehouse, StreamStatus.read(warehouse));
   }
 
-  private StreamWriter start(Lineage lineage) {
+  private StreamWriter start(CommitLineage lineage) {
     var started = new StreamWriter(warehouse, Submission.of("here", "none", 1000), Times.NONE);
     started.claim(lineage);
     return started;
   }
 
-  private Lineage state(StreamCommit committed, StreamCommit... pending) {
+  private CommitLineage state(StreamCommit committed, StreamCommit... pending) {
     CommitMark mark = committed == null ? null : committed.mark();
-    return new Lineage(StreamStatus.idOf(warehouse), "earlier", mark, List.of(pending), Map.of());
+    return new CommitLineage(
+        StreamStatus.idOf(warehouse), "earlier", mark, List.of(pending), Map.of());
   }
 
   private StreamCommit commit(long sequence) {
@@ -119,7 +120,7 @@ class StreamWriterTest {
 
     for (int attempt = 0; attempt < StreamTable.ALL.size() + 1; attempt++) {
       Throwable failure = catchThrowable(() -> writer.commit(commit, at("12:00")));
-      assertThat(failure instanceof Refusal).as("refused: %s", failure).isFalse();
+      assertThat(failure instanceof StreamRefusedException).as("refused: %s", failure).isFalse();
       if (warehouse.frontier().read() == at("13:00")) {
         assertThat(rowCounts()).as("a seal comes last").containsExactly(2, 2, 2, 2, 2, 4, 4);
       }
@@ -175,7 +176,7 @@ class StreamWriterTest {
         });
 
     assertThatThrownBy(() -> writer.commit(stale, at("12:00")))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(StreamRefusedException.class)
         .hasMessageContaining("taken over");
     assertThat(rowCounts()).containsExactly(1, 1, 1, 1, 1, 2, 2);
   }
@@ -189,7 +190,7 @@ class StreamWriterTest {
     start(state(null, first));
 
     String id = StreamStatus.idOf(warehouse);
-    var own = new Lineage(id, submission.token(), null, List.of(first), Map.of());
+    var own = new CommitLineage(id, submission.token(), null, List.of(first), Map.of());
     assertThatThrownBy(() -> writer.claim(own)).hasMessageContaining("taken over");
   }
 
@@ -211,7 +212,7 @@ class StreamWriterTest {
         .forEach(
             (state, reason) ->
                 assertThatThrownBy(() -> start(state))
-                    .isInstanceOf(Refusal.class)
+                    .isInstanceOf(StreamRefusedException.class)
                     .hasMessageContainingAll(reason, "--recover"));
 
     writer.commit(third, at("12:00"));

@@ -3,8 +3,8 @@ package io.paylake.cluster.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.paylake.cli.Pipeline;
 import io.paylake.cluster.tests.Flink.Node;
+import io.paylake.it.Pipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ class ApplicationClusterTest {
         Flink plain = new Flink("reconcile");
         var store = new ObjectStore();
         var catalog = new RestCatalog(folder, store);
-        var shop = new Shop(folder)) {
+        var shop = new ClusterShop(folder)) {
       Map<String, String> properties = new HashMap<>(store.properties());
       properties.putAll(Map.of("type", "rest", "uri", catalog.uri()));
       Pipeline pipeline = shop.pipeline();
@@ -50,12 +50,13 @@ class ApplicationClusterTest {
       assertThat(reconcile.log()).containsPattern("applied [1-9][\\d,]* late records");
       shop.assertExact();
       assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
-      assertThat(flink.logs() + plain.logs()).doesNotContain(ObjectStore.SECRET, Shop.KAFKA_SECRET);
+      assertThat(flink.logs() + plain.logs())
+          .doesNotContain(ObjectStore.SECRET, ClusterShop.KAFKA_SECRET);
     }
   }
 
   /** Returns the job's last savepoint, in a folder that a start does not search. */
-  private Path runThroughAFailover(Flink flink, Shop shop) throws Exception {
+  private Path runThroughAFailover(Flink flink, ClusterShop shop) throws Exception {
     Path config = shop.pipeline().configFile();
     shop.playUntilMinute(50);
     Node taskManager = flink.startTaskManager(1);
@@ -77,7 +78,7 @@ class ApplicationClusterTest {
     return Files.move(Path.of(stopped.replaceFirst(".* (file:)?", "")), folder.resolve("saved"));
   }
 
-  private static void upgrade(Flink flink, Shop shop, Path savepoint) throws Exception {
+  private static void upgrade(Flink flink, ClusterShop shop, Path savepoint) throws Exception {
     shop.playUntilMinute(120);
     String cluster = "-Dhigh-availability.cluster-id=upgraded";
     flink.startTaskManager(2, cluster);

@@ -3,10 +3,10 @@ package io.paylake.cluster.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.paylake.cli.Cli;
-import io.paylake.cli.Pipeline;
-import io.paylake.cli.TestDatabase;
-import io.paylake.cli.dashboard.Dashboard;
+import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.it.Cli;
+import io.paylake.it.Pipeline;
+import io.paylake.it.TestDatabase;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +21,7 @@ class CatalogsTest {
   void keepsItsTablesInS3() throws Exception {
     TestDatabase database = TestDatabase.postgres();
     try (var store = new ObjectStore();
-        var shop = new Shop(folder)) {
+        var shop = new ClusterShop(folder)) {
       Map<String, String> catalog = new HashMap<>(store.properties());
       catalog.putAll(Map.of("type", "jdbc", "uri", database.url()));
       catalog.putAll(Map.of("jdbc.user", database.user(), "jdbc.password", database.password()));

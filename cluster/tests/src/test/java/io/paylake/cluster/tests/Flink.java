@@ -3,7 +3,7 @@ package io.paylake.cluster.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.paylake.cli.Pipeline;
+import io.paylake.it.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -3,10 +3,10 @@ package io.paylake.cluster.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.paylake.cli.Cli;
-import io.paylake.cli.Pipeline;
-import io.paylake.cli.TestDatabase;
 import io.paylake.cluster.tests.Flink.Node;
+import io.paylake.it.Cli;
+import io.paylake.it.Pipeline;
+import io.paylake.it.TestDatabase;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -24,14 +24,14 @@ class SessionClusterTest {
   @TempDir Path folder;
   private Flink flink;
   private TestDatabase database;
-  private Shop shop;
+  private ClusterShop shop;
   private Pipeline pipeline;
 
   @BeforeEach
   void prepare() throws Exception {
     flink = new Flink("session");
     database = TestDatabase.postgres();
-    shop = new Shop(folder);
+    shop = new ClusterShop(folder);
     pipeline = shop.pipeline();
     pipeline.set(
         "warehouse.catalog",
@@ -89,7 +89,8 @@ class SessionClusterTest {
     shop.assertExact();
 
     assertRefusesWhatTheClusterCannotDoSafely();
-    assertThat(flink.logs() + allPages()).doesNotContain(database.password(), Shop.KAFKA_SECRET);
+    assertThat(flink.logs() + allPages())
+        .doesNotContain(database.password(), ClusterShop.KAFKA_SECRET);
   }
 
   private void assertRefusesWhatTheClusterCannotDoSafely() throws Exception {

@@ -1,0 +1,148 @@
+package io.paylake.analytics.query;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.Durations;
+import io.paylake.common.text.TextTable;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Everything that the warehouse holds about one order id, for a person to read. */
+public record Explanation(Database database, String orderId, PrintWriter out) {
+  private static final int MOST_ROWS = 50;
+
+  public void print() {
+    List<ResultRow> orders = find("* FROM orders WHERE order_id = ? ORDER BY order_time");
+    List<ResultRow> payments =
+        find(
+            """
+            payment_id, pay_time, amount, currency, corrected_by AS inserted_by
+            FROM payments WHERE order_id = ? ORDER BY pay_time, payment_id""");
+    List<ResultRow> late =
+        find(
+            """
+            stream, event_time, payment_id, amount, origin, watermark AS watermark_then,
+            source_partition || '@' || source_offset AS read_at, applied_by
+            FROM late_records WHERE order_id = ? ORDER BY event_time""");
+    List<ResultRow> conflicts =
+        find(
+            """
+            stream, event_time, user_id, payment_id, amount, currency, written_by
+            FROM rejects WHERE order_id = ? ORDER BY event_time""");
+    if (orders.isEmpty() && payments.isEmpty() && late.isEmpty() && conflicts.isEmpty()) {
+      throw new PaylakeException(
+          ("The warehouse holds nothing about the order \"%s\". An order is stored once its window"
+                  + " has closed (see \"paylake status\"); one that could not be read is in rejects.")
+              .formatted(orderId));
+    }
+    orders.forEach(this::printOrder);
+    if (orders.isEmpty()) {
+      out.println("No order " + orderId + " is stored.");
+    }
+    printRows("Payments", payments, "counts", payment -> counts(payment, orders));
+    printRows(
+        "Records that went through reconcile",
+        late,
+        "state",
+        row -> row.get("applied_by") == null ? "pending" : "applied");
+    printRows("Conflicting copies", conflicts, "state", row -> "rejected");
+    if (late.stream().anyMatch(row -> row.get("applied_by") == null)) {
+      out.println(
+          "\nPending records may change this. \"paylake reconcile\" applies them once their hour is sealed.");
+    }
+  }
+
+  private List<ResultRow> find(String select) {
+    return database.rows("SELECT " + select + " LIMIT " + (MOST_ROWS + 1), orderId);
+  }
+
+  private void printOrder(ResultRow order) {
+    Rules rules = database.settings().rules();
+    long time = order.time("order_time");
+    boolean paid = order.flag("paid_in_time");
+    out.println("Order " + orderId + (paid ? " was paid in time." : " was not paid in time."));
+    line("placed", order.text("order_time"));
+    line("user", order.text("user_id"));
+    line("amount", order.text("amount") + " " + order.text("currency"));
+    database.settings().orderDimensions().forEach(name -> line(name, order.text(name)));
+    line("deadline", local(time + rules.windowMillis()));
+    line("paid when", Config.spelling(rules.paidWhen()));
+    line("paid amount", order.text("paid_amount"));
+    if (order.get("pay_time") != null) {
+      String after = seconds(Math.max(0, order.time("pay_time") - time));
+      String payment = order.get("payment_id") == null ? "a payment" : order.text("payment_id");
+      line("decided by", payment + " after " + after);
+    }
+    Instant hour = Instant.ofEpochMilli(Times.hourOf(time));
+    database
+        .lines("SELECT state FROM hours WHERE hour = ?", hour)
+        .forEach(state -> line("its hour", state));
+    String run = order.text("corrected_by");
+    List<String> when =
+        database.lines("SELECT DISTINCT written_at FROM corrections WHERE run_id = ?", run);
+    line(
+        "written by",
+        run.isEmpty() ? "the stream" : run + (when.isEmpty() ? "" : " at " + when.get(0)));
+  }
+
+  /** Judges a payment against the order of this id that is nearest in time. */
+  private String counts(ResultRow payment, List<ResultRow> orders) {
+    Rules rules = database.settings().rules();
+    long time = payment.time("pay_time");
+    ResultRow order =
+        orders.stream()
+            .reduce((a, b) -> b.time("order_time") - rules.skewMillis() <= time ? b : a)
+            .orElse(null);
+    if (order == null) {
+      return "no: there is no order";
+    }
+    long after = time - order.time("order_time");
+    return switch (rules.eligibility(
+        after, (String) order.get("currency"), (String) payment.get("currency"))) {
+      case COUNTS -> "yes";
+      case AFTER_DEADLINE -> "no: " + seconds(after - rules.windowMillis()) + " after the deadline";
+      case BEFORE_ORDER ->
+          "no: %s before the order, and clock-skew is %s"
+              .formatted(seconds(-after), Durations.format(rules.skewMillis()));
+      case OTHER_CURRENCY -> "no: another currency";
+    };
+  }
+
+  private void printRows(
+      String title, List<ResultRow> rows, String header, Function<ResultRow, String> remark) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    var headers = new ArrayList<>(rows.get(0).columns());
+    headers.add(header);
+    var table = new TextTable(headers.toArray(String[]::new));
+    for (ResultRow row : rows.subList(0, Math.min(rows.size(), MOST_ROWS))) {
+      var cells = new ArrayList<>(row.texts());
+      cells.add(remark.apply(row));
+      table.row(cells.toArray());
+    }
+    out.println("\n" + title + (rows.size() > MOST_ROWS ? " (the first " + MOST_ROWS + ")" : ""));
+    table.print(out);
+  }
+
+  private void line(String label, String value) {
+    if (!value.isBlank()) {
+      out.printf("  %-12s %s%n", label, value.strip().replaceAll("\\p{Cc}", " "));
+    }
+  }
+
+  private String local(long time) {
+    var zone = database.settings().timeZone();
+    return Values.text(Instant.ofEpochMilli(time).atZone(zone).toOffsetDateTime());
+  }
+
+  private static String seconds(long millis) {
+    return BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString() + "s";
+  }
+}

@@ -1,0 +1,111 @@
+package io.paylake.analytics.query;
+
+import static io.paylake.warehouse.views.Dialect.DUCKDB;
+import static java.util.stream.Collectors.joining;
+
+import io.paylake.warehouse.LocalFileIO;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Writes the SELECT that reads some of a table's files. Columns are matched by Iceberg's field ids,
+ * so one that an older file lacks is null. Remote files are first copied to a local folder.
+ */
+public final class ParquetScans {
+  private final Path folder;
+  private final Map<String, Path> copies = new ConcurrentHashMap<>();
+
+  ParquetScans(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Names remote files by their addresses, for a DuckDB that can fetch them. */
+  public static String inPlace(Table table, List<DataFile> files) {
+    return select(table, files, DataFile::location);
+  }
+
+  String of(Table table, List<DataFile> files) {
+    return select(table, files, file -> copyOf(table, file).toString());
+  }
+
+  private static String select(
+      Table table, List<DataFile> files, Function<DataFile, String> remotePath) {
+    List<NestedField> columns = table.schema().columns();
+    if (files.isEmpty()) {
+      return columns.stream()
+          .map(column -> "CAST(NULL AS %s) AS %s".formatted(type(column.type()), name(column)))
+          .collect(joining(", ", "SELECT ", " WHERE false"));
+    }
+    String paths =
+        files.parallelStream()
+            .map(
+                file ->
+                    LocalFileIO.isLocal(file.location())
+                        ? LocalFileIO.pathOf(file.location()).toString()
+                        : remotePath.apply(file))
+            .map(path -> DUCKDB.text(withoutWildcards(path)))
+            .collect(joining(", "));
+    String schema = columns.stream().map(ParquetScans::schemaEntry).collect(joining(", "));
+    return "SELECT * FROM read_parquet([%s], schema = MAP {%s}, hive_partitioning = false)"
+        .formatted(paths, schema);
+  }
+
+  private Path copyOf(Table table, DataFile file) {
+    Path copy = copies.get(file.location());
+    if (copy == null) {
+      copy = folder.resolve(UUID.randomUUID() + ".parquet");
+      try (InputStream in = table.io().newInputFile(file).newStream()) {
+        Files.copy(in, copy);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      copies.put(file.location(), copy);
+    }
+    return copy;
+  }
+
+  private static String withoutWildcards(String path) {
+    return path.replaceAll("[*?\\[]", "[$0]");
+  }
+
+  private static String schemaEntry(NestedField column) {
+    return column.fieldId()
+        + ": {name: %s, type: %s, default_value: NULL}"
+            .formatted(DUCKDB.text(column.name()), DUCKDB.text(type(column.type())));
+  }
+
+  private static String name(NestedField column) {
+    return DUCKDB.name(column.name());
+  }
+
+  private static String type(Type type) {
+    return switch (type.typeId()) {
+      case LONG -> "BIGINT";
+      case BINARY, FIXED -> "BLOB";
+      case TIMESTAMP ->
+          ((Types.TimestampType) type).shouldAdjustToUTC() ? "TIMESTAMPTZ" : "TIMESTAMP";
+      case LIST -> type(type.asListType().elementType()) + "[]";
+      case MAP ->
+          "MAP(%s, %s)"
+              .formatted(type(type.asMapType().keyType()), type(type.asMapType().valueType()));
+      case STRUCT ->
+          type.asStructType().fields().stream()
+              .map(field -> name(field) + " " + type(field.type()))
+              .collect(joining(", ", "STRUCT(", ")"));
+      default -> type.toString();
+    };
+  }
+}

@@ -1,0 +1,2 @@
+/** SQL over the warehouse: Iceberg names the files, and an embedded DuckDB reads them. */
+package io.paylake.analytics.query;

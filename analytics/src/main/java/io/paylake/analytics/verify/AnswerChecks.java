@@ -1,0 +1,199 @@
+package io.paylake.analytics.verify;
+
+import static io.paylake.warehouse.views.Dialect.DUCKDB;
+import static java.util.stream.Collectors.joining;
+
+import io.paylake.analytics.query.Database;
+import io.paylake.common.Input;
+import io.paylake.common.answer.MinuteMetrics;
+import io.paylake.common.answer.Rules;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Convergence: repeats and verdicts in reconciled hours, and metrics in all sealed time. An order
+ * id with a pending late record is passed over, since a run may or may not have counted it.
+ */
+final class AnswerChecks {
+  private static final String SETTLED =
+      """
+      floor_time(%s, 3600000) IN (SELECT hour FROM corrections) AND epoch_ms(%1$s) >= {from}
+      AND epoch_ms(%1$s) < {reconciled} AND order_id NOT IN
+        (SELECT order_id FROM late_records WHERE applied_by IS NULL AND order_id IS NOT NULL)""";
+
+  /** The stored rows that another record, even a conflict, precedes within the horizon. */
+  private static final String REPEATS =
+      """
+      CREATE TEMP TABLE repeated_{input} AS
+      WITH records AS NOT MATERIALIZED (
+        SELECT order_id, {identity} AS identity, {time} AS time, true AS stored FROM {input}
+        UNION ALL
+        SELECT order_id, {identity}, {time}, false
+        FROM (SELECT *, event_time AS {time} FROM rejects)
+        WHERE reason = 'conflict' AND stream = '{input}'),
+      near AS NOT MATERIALIZED (SELECT * FROM records
+        WHERE epoch_ms(time) >= {from} - {skew} - {horizon} AND epoch_ms(time) < {to} + {window}),
+      doubled AS (SELECT hash(order_id, identity) AS key FROM near GROUP BY 1 HAVING count(*) > 1),
+      ranked AS (
+        SELECT *, lag(time) OVER (PARTITION BY order_id, identity ORDER BY time, stored DESC)
+          AS preceded_at
+        FROM near WHERE hash(order_id, identity) IN (SELECT key FROM doubled))
+      SELECT time, order_id, identity, preceded_at FROM ranked
+      WHERE stored AND epoch_ms(time) - epoch_ms(preceded_at) <= {horizon}""";
+
+  private static final String PAYMENT_IDENTITY =
+      "coalesce('id ' || payment_id, concat('at ', epoch_ms(pay_time), ' of ', amount))";
+
+  /**
+   * An hour's last payments may lie in the next, whose repeats are not removed yet. They are left
+   * out here. Where two share one time, either may be the one that stands, so the id is passed
+   * over.
+   */
+  private static final String VERDICTS =
+      """
+      WITH judged AS NOT MATERIALIZED (
+        SELECT * FROM orders WHERE {settled} AND hash(order_id) % {parts} = {part}
+          AND order_id NOT IN (SELECT order_id FROM repeated_payments WHERE time = preceded_at)),
+      standing AS NOT MATERIALIZED (
+        SELECT * FROM payments p WHERE hash(order_id) % {parts} = {part}
+          AND epoch_ms(pay_time) BETWEEN {from} - {skew} AND {to} + {window}
+          AND NOT EXISTS (SELECT 1 FROM repeated_payments r
+            WHERE r.order_id = p.order_id AND r.time = p.pay_time AND r.identity = {identity})),
+      counted AS (
+        SELECT o.order_id, o.order_time, p.payment_id, p.pay_time, p.amount,
+          row_number() OVER turn AS rank,
+          {any} OR sum(coalesce(p.amount, 0)) OVER turn >= o.amount AS decides
+        FROM judged o JOIN standing p ON p.order_id = o.order_id
+        WHERE epoch_ms(p.pay_time) - epoch_ms(o.order_time) BETWEEN -{skew} AND {window}
+          AND coalesce(p.currency = o.currency, true)
+        WINDOW turn AS (PARTITION BY o.order_id, o.order_time
+          ORDER BY p.pay_time, p.payment_id NULLS FIRST, p.amount NULLS FIRST
+          ROWS UNBOUNDED PRECEDING)),
+      sums AS (
+        SELECT order_id, order_time, coalesce(sum(amount), 0) AS total,
+          arg_min_null(payment_id, rank) FILTER (decides) AS first_id,
+          min(pay_time) FILTER (decides) AS first_time
+        FROM counted GROUP BY order_id, order_time),
+      compared AS (
+        SELECT order_time, order_id, paid_in_time, payment_id, pay_time, paid_amount,
+          CASE WHEN {any} THEN total IS NOT NULL
+            ELSE coalesce(coalesce(total, 0) >= amount, false) END AS expected_paid_in_time,
+          CASE WHEN expected_paid_in_time THEN first_id END AS expected_payment_id,
+          CASE WHEN expected_paid_in_time THEN first_time END AS expected_pay_time,
+          coalesce(total, 0) AS expected_paid_amount
+        FROM judged LEFT JOIN sums USING (order_id, order_time))
+      SELECT * FROM compared
+      WHERE paid_in_time <> expected_paid_in_time OR paid_amount <> expected_paid_amount
+        OR payment_id IS DISTINCT FROM expected_payment_id
+        OR pay_time IS DISTINCT FROM expected_pay_time""";
+
+  private static final String METRICS =
+      """
+      WITH placed AS (
+        SELECT {minute: floor_time(order_time, 60000), currency: currency, dimensions: {dimensions}}
+            AS key, order_date, paid_in_time, amount, paid_amount, user_id,
+          CASE WHEN paid_in_time THEN least({buckets} - 1,
+            greatest(0, coalesce(epoch_ms(pay_time) - epoch_ms(order_time), 0))
+              * {buckets} // {window}) END AS bucket
+        FROM orders WHERE epoch_ms(order_time) >= {from} AND epoch_ms(order_time) < {to}),
+      expected AS (
+        SELECT key, order_date, count(*) AS orders, count(bucket) AS paid_orders,
+          count(*) - count(bucket) AS unpaid_orders, coalesce(sum(amount), 0) AS amount,
+          sum(paid_amount) AS paid_amount,
+          count(DISTINCT user_id) FILTER (paid_in_time) AS paying_users,
+          [{histogram}] AS time_to_pay_histogram
+        FROM placed GROUP BY key, order_date),
+      stored AS (
+        SELECT {minute: minute, currency: currency, dimensions: {dimensions}} AS key, order_date,
+          orders, paid_orders, unpaid_orders, amount, paid_amount, paying_users,
+          time_to_pay_histogram
+        FROM order_metrics WHERE epoch_ms(minute) >= {from} AND epoch_ms(minute) < {to})
+      SELECT key.minute, key.currency, key.dimensions, * EXCLUDE (key) FROM (
+        SELECT 'expected' AS "row", * FROM (FROM expected EXCEPT ALL FROM stored) UNION ALL
+        SELECT 'stored', * FROM (FROM stored EXCEPT ALL FROM expected))""";
+
+  /** The verdicts are recomputed for so many orders at a time, to bound the engine's memory. */
+  private static final long ORDERS_IN_A_PART = 2_000_000;
+
+  private final Database database;
+  private final long from;
+  private final long reconciled;
+  private final long to;
+
+  AnswerChecks(Database database, long from, long reconciled, long to) {
+    this.reconciled = reconciled;
+    this.database = database;
+    this.from = from;
+    this.to = to;
+  }
+
+  /** Returns the number of orders whose verdict is checked. */
+  long settledOrders() {
+    return database.number(fill("SELECT count(*) FROM orders WHERE {settled}"));
+  }
+
+  List<Finding> run(long settledOrders) {
+    return List.of(
+        repeats(Input.ORDERS, "order_time", "CAST(NULL AS VARCHAR)"),
+        repeats(Input.PAYMENTS, "pay_time", PAYMENT_IDENTITY),
+        verdicts(settledOrders / ORDERS_IN_A_PART + 1),
+        metrics());
+  }
+
+  private Finding repeats(Input input, String time, String identity) {
+    String name = input.label();
+    database.execute(
+        fill(REPEATS)
+            .replace("{input}", name)
+            .replace("{time}", time)
+            .replace("{identity}", identity));
+    return Finding.of(
+        "reconciled " + name + " hold no repeats",
+        database,
+        fill("FROM repeated_" + name + " WHERE " + SETTLED.formatted("time")));
+  }
+
+  private Finding verdicts(long parts) {
+    boolean any = database.settings().rules().paidWhen() == Rules.PaidWhen.ANY_PAYMENT;
+    String select =
+        fill(VERDICTS)
+            .replace("{identity}", PAYMENT_IDENTITY)
+            .replace("{any}", Boolean.toString(any))
+            .replace("{parts}", Long.toString(parts));
+    for (long part = 0; part < parts; part++) {
+      String target = part == 0 ? "CREATE TEMP TABLE misjudged AS " : "INSERT INTO misjudged ";
+      database.execute(target + select.replace("{part}", Long.toString(part)));
+    }
+    return Finding.of("reconciled verdicts follow from the payments", database, "FROM misjudged");
+  }
+
+  private Finding metrics() {
+    String dimensions =
+        database.settings().orderDimensions().stream()
+            .map(DUCKDB::name)
+            .collect(joining(", ", "CAST([", "] AS VARCHAR[])"));
+    String histogram =
+        IntStream.range(0, MinuteMetrics.BUCKETS)
+            .mapToObj(bucket -> "count(*) FILTER (bucket = " + bucket + ")")
+            .collect(joining(", "));
+    return Finding.of(
+        "sealed metrics add up the orders",
+        database,
+        fill(METRICS)
+            .replace("{buckets}", Integer.toString(MinuteMetrics.BUCKETS))
+            .replace("{histogram}", histogram)
+            .replace("{dimensions}", dimensions));
+  }
+
+  private String fill(String template) {
+    Rules rules = database.settings().rules();
+    return template
+        .replace("{settled}", SETTLED.formatted("order_time"))
+        .replace("{from}", from + "::BIGINT")
+        .replace("{reconciled}", reconciled + "::BIGINT")
+        .replace("{to}", to + "::BIGINT")
+        .replace("{window}", Long.toString(rules.windowMillis()))
+        .replace("{skew}", Long.toString(rules.skewMillis()))
+        .replace("{horizon}", Long.toString(rules.horizonMillis()));
+  }
+}

@@ -1,0 +1,62 @@
+package io.paylake.analytics.verify;
+
+import io.paylake.analytics.query.Database;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.views.AgedOut;
+import io.paylake.warehouse.views.WarehouseSnapshot;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The outcome of all checks.
+ *
+ * @param checkedOrders the orders whose verdict was recomputed
+ * @param notes what limited the checks
+ */
+public record Verification(
+    List<Finding> findings, long orders, long checkedOrders, List<String> notes) {
+  private static final String MEMORY_LIMIT = "1GB";
+
+  /** Checks the whole warehouse, but the answer only for event time from {@code from} on. */
+  public static Verification of(Config config, long from) {
+    List<String> notes = new ArrayList<>();
+    try (Database database = SettledTables.open(config, notes)) {
+      database.execute("SET memory_limit = '" + MEMORY_LIMIT + "'");
+      database.execute("SET threads = " + Math.min(4, Runtime.getRuntime().availableProcessors()));
+      database.execute("SET preserve_insertion_order = false");
+      WarehouseSnapshot pinned = database.pinned();
+      long start = Math.max(0, Times.minuteOf(Math.max(0, from)));
+      for (TableName table : TableName.values()) {
+        if (table.isFact()) {
+          start = Math.max(start, new AgedOut(pinned.table(table)).before());
+        }
+        if (pinned.isAhead(table)) {
+          notes.add(
+              "%s holds a commit that the stream has not finished, so surplus rows would not show."
+                  .formatted(table.label()));
+        }
+      }
+      long frontier = Frontier.in(pinned.table(TableName.SEALS).iceberg().properties());
+      // Hours beyond the cursor are taken again, even if an earlier run has corrected them.
+      String cursor = pinned.table(TableName.CORRECTIONS).property(BatchLock.RECONCILED_UNTIL);
+      long reconciled = cursor == null ? frontier : Instant.parse(cursor).toEpochMilli();
+      var answer =
+          new AnswerChecks(database, start, Math.max(0, reconciled), Math.max(0, frontier));
+      long checked = answer.settledOrders();
+      List<Finding> findings = new ArrayList<>(answer.run(checked));
+      findings.addAll(new CountChecks(database).run());
+      findings.addAll(new SealChecks(database).run());
+      return new Verification(
+          findings, database.number("SELECT count(*) FROM orders"), checked, notes);
+    }
+  }
+
+  public boolean passed() {
+    return findings.stream().allMatch(finding -> finding.breaches() == 0);
+  }
+}

@@ -1,2 +1,0 @@
-/** Measures how late records come, and predicts what other watermark settings would do. */
-package io.paylake.cli.advise;

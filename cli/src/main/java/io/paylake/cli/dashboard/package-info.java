@@ -1,2 +1,0 @@
-/** One read-only page on loopback. Its assets are among the resources of this package. */
-package io.paylake.cli.dashboard;

@@ -1,2 +1,0 @@
-/** The scripts that make the warehouse, its views and its inputs known to other SQL engines. */
-package io.paylake.cli.ddl;

@@ -1,2 +1,0 @@
-/** The demo: generated traffic through a real broker and the product's own commands. */
-package io.paylake.cli.demo;

@@ -1,0 +1,152 @@
+package io.paylake.diagnostics.setup;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.Reject;
+import io.paylake.common.config.AvroConfig;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.SourceConfig;
+import io.paylake.formats.FileDecoder;
+import io.paylake.formats.InputFiles;
+import io.paylake.formats.KafkaMessage;
+import io.paylake.formats.MessageDecoder;
+import io.paylake.formats.SourceRows;
+import io.paylake.formats.WriteTimeLeads;
+import io.paylake.formats.message.SchemaRegistry;
+import io.paylake.ingest.Reading;
+import io.paylake.ingest.kafka.TopicSampler;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a sample of one input decodes to, by the decoders that a run would use. */
+final class DecodedSample {
+  private static final int MOST_FILES = 200;
+
+  /** The rejects of one reason and field. */
+  record Fault(Reject first, long count) {}
+
+  private final List<Fact> facts = new ArrayList<>();
+  private final Map<String, Fault> faults = new LinkedHashMap<>();
+  private String source = "";
+  private @Nullable Supplier<SourceRows> sourceRows;
+  private long rows;
+  private long snapshots;
+  private List<Long> writeLeads = List.of();
+
+  private DecodedSample() {}
+
+  static DecodedSample take(Config config, Input input, int size) {
+    DecodedSample sample = new DecodedSample();
+    SourceConfig source = config.input(input).source();
+    if (source instanceof SourceConfig.Kafka kafka) {
+      sample.readTopics(config, input, new TopicSampler(kafka, input), size);
+    } else {
+      sample.readFiles(config, input, (SourceConfig.Files) source, size);
+    }
+    return sample;
+  }
+
+  static List<Path> existingFiles(Input input, SourceConfig.Files source) {
+    List<Path> files = InputFiles.list(source);
+    if (files.isEmpty()) {
+      throw new ConfigException(
+          "%s.files is %s, but no file is there."
+              .formatted(input.label(), String.join(", ", source.patterns())));
+    }
+    return files;
+  }
+
+  private void readTopics(Config config, Input input, TopicSampler topics, int size) {
+    source = topics.names();
+    List<KafkaMessage> messages = topics.take(size);
+    if (messages.isEmpty()
+        && config.input(input).mapping().avro() instanceof AvroConfig.Registry registry) {
+      new SchemaRegistry(registry).requireReachable();
+    }
+    SourceRows unmapped = SourceRows.ofMessages(config, input, messages);
+    sourceRows = () -> unmapped;
+    unmapped.requireNamedFields("the sample of " + topics.names());
+    MessageDecoder decoder = MessageDecoder.create(config, input);
+    messages.forEach(each -> decoder.decode(each.key(), each.value(), each.position(), this::add));
+    writeLeads = WriteTimeLeads.of(config, input, messages);
+  }
+
+  /** Takes the first rows of files from all over the list, since their layout may have changed. */
+  private void readFiles(Config config, Input input, SourceConfig.Files patterns, int size) {
+    List<Path> files = existingFiles(input, patterns);
+    source = files.get(0) + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more");
+    sourceRows = () -> SourceRows.ofFile(config, input, files.get(files.size() - 1));
+    int count = Math.min(files.size(), MOST_FILES);
+    for (int i = 1; i <= count; i++) {
+      Path file = files.get((int) ((long) i * files.size() / count) - 1);
+      long until = Math.max(rows + 1, (long) size * i / count);
+      try (FileDecoder decoder = FileDecoder.open(config, input, file)) {
+        Reading reading;
+        while (rows < until && (reading = decoder.next()) != null) {
+          add(reading);
+        }
+      }
+    }
+  }
+
+  private void add(Reading reading) {
+    rows++;
+    if (reading instanceof Reading.Usable usable) {
+      facts.add(usable.fact());
+    } else if (reading instanceof Reading.Snapshot snapshot) {
+      facts.add(snapshot.fact());
+      snapshots++;
+    } else if (reading instanceof Reading.Rejected rejected) {
+      Reject reject = rejected.reject();
+      faults.merge(
+          reject.reason() + " " + reject.field(),
+          new Fault(reject, 1),
+          (known, added) -> new Fault(known.first(), known.count() + 1));
+    }
+  }
+
+  String source() {
+    return source;
+  }
+
+  /** Returns rows with all their fields: the sampled messages, or the start of the last file. */
+  SourceRows sourceRows() {
+    return Objects.requireNonNull(sourceRows).get();
+  }
+
+  List<Fact> facts() {
+    return facts;
+  }
+
+  List<Fault> faults() {
+    return List.copyOf(faults.values());
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  long snapshots() {
+    return snapshots;
+  }
+
+  long rejected() {
+    return faults.values().stream().mapToLong(Fault::count).sum();
+  }
+
+  long filtered() {
+    return rows - facts.size() - rejected();
+  }
+
+  /** Returns how far each message's time is ahead of when it was written. Files have none. */
+  List<Long> writeLeads() {
+    return writeLeads;
+  }
+}

@@ -1,0 +1,84 @@
+package io.paylake.diagnostics.status;
+
+import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.ResultRow;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.Warehouse;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code hours} view, summed up over a span. An absent time is {@link Times#NONE}.
+ *
+ * @param sealedUntil the end of sealed time, whatever the span
+ * @param unreconciled hours that are sealed, and neither suspect nor reconciled
+ * @param pendingSince when the oldest pending late record was written, whatever the span
+ */
+public record HourSummary(
+    long sealedUntil,
+    long lastSealAt,
+    long lastReconcileAt,
+    long suspect,
+    long firstSuspect,
+    long unreconciled,
+    long firstUnreconciled,
+    long pendingRecords,
+    long pendingSince) {
+
+  public static final String NO_WAREHOUSE = "there is no warehouse yet";
+
+  private static final String SQL =
+      """
+      SELECT (SELECT max(hour) FROM seals) AS last_hour,
+        (SELECT min(written_at) FROM late_records WHERE applied_by IS NULL) AS pending_since,
+        max(sealed_at) AS sealed_at, max(reconciled_at) AS reconciled_at,
+        count(*) FILTER (state = 'suspect') AS suspect,
+        min(hour) FILTER (state = 'suspect') AS first_suspect,
+        count(*) FILTER (state = 'sealed') AS unreconciled,
+        min(hour) FILTER (state = 'sealed') AS first_unreconciled,
+        sum(pending_late_records) AS pending
+      FROM hours WHERE epoch_ms(hour) + 3600000 > ? AND epoch_ms(hour) < ?""";
+
+  /** Says why a span is not yet sealed and free of suspect hours, or returns null once it is. */
+  public static @Nullable String obstacle(
+      Config config, long from, long until, boolean mustBeReconciled) {
+    Optional<Warehouse> found = Warehouse.find(config);
+    if (found.isEmpty()) {
+      return NO_WAREHOUSE;
+    }
+    try (Warehouse warehouse = found.get()) {
+      long frontier = warehouse.frontier().read();
+      if (frontier < until) {
+        return frontier == Times.NONE
+            ? "no hour is sealed yet"
+            : "sealed time ends at " + Times.format(frontier);
+      }
+    }
+    HourSummary hours = read(config, from, until);
+    if (hours.suspect() > 0) {
+      return "the hour from " + Times.format(hours.firstSuspect()) + " is suspect";
+    }
+    return mustBeReconciled && hours.unreconciled() > 0
+        ? "the hour from " + Times.format(hours.firstUnreconciled()) + " is not reconciled"
+        : null;
+  }
+
+  /** Sums up the hours that hold any time from {@code from} up to {@code until}. */
+  public static HourSummary read(Config config, long from, long until) {
+    try (Database database = Database.openFor(config, SQL)) {
+      ResultRow row = database.row(SQL, from, until);
+      long lastHour = row.time("last_hour");
+      return new HourSummary(
+          lastHour == Times.NONE ? Times.NONE : lastHour + Times.HOUR,
+          row.time("sealed_at"),
+          row.time("reconciled_at"),
+          row.number("suspect"),
+          row.time("first_suspect"),
+          row.number("unreconciled"),
+          row.time("first_unreconciled"),
+          row.number("pending"),
+          row.time("pending_since"));
+    }
+  }
+}

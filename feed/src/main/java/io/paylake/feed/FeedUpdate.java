@@ -1,0 +1,77 @@
+package io.paylake.feed;
+
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
+import io.paylake.common.codec.Codec;
+import io.paylake.common.codec.VerdictCodec;
+import io.paylake.ingest.flink.CodecType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.util.OutputTag;
+
+/** What one subtask of the join has seen since its last update. It is fixed once emitted. */
+final class FeedUpdate {
+  static final OutputTag<FeedUpdate> TAG =
+      new OutputTag<>("live", new CodecType<>(FeedUpdate.class, new WireForm()));
+
+  final Sender sender;
+
+  /** The time up to which both inputs have been heard; none if that is not to be said. */
+  long heardUntil = Times.NONE;
+
+  /** The end of the orders known to be suspect. */
+  long suspectUntil = Times.NONE;
+
+  // Provisional changes, from arrivals.
+  final WindowSums minutes = new WindowSums();
+  final WindowSums payments = new WindowSums();
+  final UserChanges users = new UserChanges();
+
+  // Rows that went to the tables.
+  final WindowSums storedPayments = new WindowSums();
+  final UserChanges storedUsers = new UserChanges();
+
+  /** Orders past their deadline: unpaid ones to alert, and paid ones that may have an alert. */
+  final List<Verdict> overdue = new ArrayList<>();
+
+  /** A subtask, and the watermark with which all subtasks started. */
+  record Sender(int subtask, int subtasks, long startWatermark) {}
+
+  FeedUpdate(Sender sender) {
+    this.sender = sender;
+  }
+
+  /** An update on the wire. */
+  static final class WireForm implements Codec<FeedUpdate> {
+    @Override
+    public void write(FeedUpdate update, ByteWriter out) {
+      out.writeUnsigned(update.sender.subtask());
+      out.writeUnsigned(update.sender.subtasks());
+      out.writeOptional(update.sender.startWatermark());
+      out.writeOptional(update.heardUntil);
+      out.writeOptional(update.suspectUntil);
+      update.minutes.write(out);
+      update.payments.write(out);
+      update.users.write(out);
+      update.storedPayments.write(out);
+      update.storedUsers.write(out);
+      out.writeAll(update.overdue, VerdictCodec.INSTANCE::write);
+    }
+
+    @Override
+    public FeedUpdate read(ByteReader in) {
+      var update = new FeedUpdate(new Sender(in.readSize(), in.readSize(), in.readOptional()));
+      update.heardUntil = in.readOptional();
+      update.suspectUntil = in.readOptional();
+      update.minutes.read(in);
+      update.payments.read(in);
+      update.users.read(in);
+      update.storedPayments.read(in);
+      update.storedUsers.read(in);
+      update.overdue.addAll(in.readAll(VerdictCodec.INSTANCE::read));
+      return update;
+    }
+  }
+}

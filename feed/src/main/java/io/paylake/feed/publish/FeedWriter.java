@@ -1,0 +1,165 @@
+package io.paylake.feed.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import io.paylake.common.Dimensions;
+import io.paylake.common.Money;
+import io.paylake.common.Order;
+import io.paylake.common.Times;
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.MinuteMetrics.Group;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.LiveConfig;
+import io.paylake.diagnostics.status.Status;
+import io.paylake.warehouse.Settings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the feed's messages, and sends each to every destination. It is meant for one thread. */
+public final class FeedWriter implements FeedPublisher, AutoCloseable {
+  private final List<FeedSink> sinks = new ArrayList<>();
+  private final List<String> dimensionNames;
+  private final long windowMillis;
+  private @Nullable String run;
+  private long sent;
+
+  /** Takes the keys whose last value may need to be taken back. */
+  public interface Memory {
+    void alerted(String orderId);
+
+    void listed(long minute, String userId);
+  }
+
+  private FeedWriter(Config config) {
+    this.dimensionNames = Settings.of(config).orderDimensions();
+    this.windowMillis = config.rules().windowMillis();
+  }
+
+  /** Connects to the destinations, and creates the topic and the tables that are missing. */
+  public static FeedWriter open(Config config) {
+    LiveConfig live = requireNonNull(config.live());
+    var feed = new FeedWriter(config);
+    try {
+      if (live.kafka() != null) {
+        feed.sinks.add(new KafkaFeedSink(live.kafka()));
+      }
+      if (live.jdbc() != null) {
+        feed.sinks.add(new JdbcFeedSink(live.jdbc()));
+      }
+      return feed;
+    } catch (RuntimeException e) {
+      feed.close();
+      throw e;
+    }
+  }
+
+  /** Connects to the destinations and creates nothing. Fails as {@link #open} would. */
+  public static void probe(LiveConfig live) {
+    if (live.kafka() != null) {
+      KafkaFeedSink.probe(live.kafka());
+    }
+    if (live.jdbc() != null) {
+      JdbcFeedSink.probe(live.jdbc());
+    }
+  }
+
+  /** Names the batch run from which the following messages come. */
+  public void reconciledBy(String runId) {
+    run = runId;
+  }
+
+  @Override
+  public void alert(Verdict verdict, Status status) {
+    Order order = verdict.order();
+    send(
+        MessageKind.UNPAID_ALERTS,
+        order.orderId(),
+        Config.spelling(status),
+        order.userId(),
+        order.amount() == Money.ABSENT ? null : Money.toDecimal(order.amount()),
+        order.currency(),
+        named(order.dimensions()),
+        time(order.time()),
+        time(order.time() + windowMillis),
+        verdict.paidAmount(),
+        verdict.paymentId(),
+        time(verdict.payTime()));
+  }
+
+  @Override
+  public void user(long minute, String userId, long unpaidOrders, boolean isFinal) {
+    send(MessageKind.UNPAID_BY_USER, time(minute), userId, unpaidOrders, isFinal);
+  }
+
+  @Override
+  public void minute(Group group, Sums sums, @Nullable Long payingUsers) {
+    send(
+        MessageKind.ORDER_METRICS,
+        time(group.minute()),
+        group.currency(),
+        named(group.dimensions()),
+        sums.count(),
+        sums.paid(),
+        sums.count() - sums.paid(),
+        sums.amount(),
+        sums.paidAmount(),
+        payingUsers,
+        payingUsers != null);
+  }
+
+  @Override
+  public void payments(Group group, Sums sums, boolean isFinal) {
+    Instant start = time(group.minute());
+    send(MessageKind.PAYMENTS_5MIN, start, group.currency(), sums.count(), sums.amount(), isFinal);
+  }
+
+  private void send(MessageKind kind, @Nullable Object... fields) {
+    List<@Nullable Object> values = new ArrayList<>(Arrays.asList(fields));
+    values.add(run);
+    values.add(time(System.currentTimeMillis()));
+    var message = new FeedMessage(kind, values);
+    sinks.forEach(sink -> sink.send(message));
+    sent++;
+  }
+
+  /** Sorted and without absent values, so that a key outlives the adding of a dimension. */
+  private Map<String, String> named(Dimensions dimensions) {
+    Map<String, String> named = new TreeMap<>();
+    for (int index = 0; index < dimensionNames.size(); index++) {
+      String value = dimensions.get(index);
+      if (value != null) {
+        named.put(dimensionNames.get(index), value);
+      }
+    }
+    return named;
+  }
+
+  private static @Nullable Instant time(long millis) {
+    return millis == Times.NONE ? null : Instant.ofEpochMilli(millis);
+  }
+
+  /** Returns once every destination has stored all that was sent. */
+  public void flush() {
+    sinks.forEach(FeedSink::flush);
+  }
+
+  /** Reports the keys that any destination was sent since a wall time. Call it before sending. */
+  public void recall(long since, Memory memory) {
+    sinks.forEach(sink -> sink.recall(since, memory));
+  }
+
+  public long sent() {
+    return sent;
+  }
+
+  /** Drops what was not flushed. */
+  @Override
+  public void close() {
+    sinks.forEach(FeedSink::close);
+  }
+}

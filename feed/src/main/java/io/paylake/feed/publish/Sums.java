@@ -1,0 +1,32 @@
+package io.paylake.feed.publish;
+
+import io.paylake.common.Money;
+import io.paylake.common.Payment;
+import io.paylake.common.Verdict;
+import java.math.BigDecimal;
+
+/** Figures of orders or of payments. Unlike a tally, they can be taken away again. */
+public record Sums(long count, long paid, BigDecimal amount, BigDecimal paidAmount) {
+  public static final Sums ZERO = new Sums(0, 0, Money.ZERO, Money.ZERO);
+
+  public static Sums of(Verdict verdict) {
+    BigDecimal amount = Money.add(Money.ZERO, verdict.order().amount());
+    return new Sums(1, verdict.paidInTime() ? 1 : 0, amount, verdict.paidAmount());
+  }
+
+  public static Sums of(Payment payment) {
+    return new Sums(1, 0, Money.add(Money.ZERO, payment.amount()), Money.ZERO);
+  }
+
+  public Sums plus(Sums other) {
+    return new Sums(
+        count + other.count,
+        paid + other.paid,
+        amount.add(other.amount),
+        paidAmount.add(other.paidAmount));
+  }
+
+  public Sums negated() {
+    return new Sums(-count, -paid, amount.negate(), paidAmount.negate());
+  }
+}

@@ -1,0 +1,112 @@
+package io.paylake.formats;
+
+import io.paylake.common.Input;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.formats.file.FileRows;
+import io.paylake.formats.mapping.FileConventions;
+import io.paylake.formats.mapping.Mapper;
+import io.paylake.formats.row.Slots;
+import io.paylake.ingest.Reading;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes one file. The same file always gives the same number of readings in the same order, so a
+ * restore can skip by count. A fault of the whole file is thrown as a {@link
+ * io.paylake.common.PaylakeException} that says what to do.
+ */
+public final class FileDecoder implements Closeable {
+  private final InputFile file;
+  private final String name;
+  private final Slots slots = new Slots();
+  private final Sink sink;
+  private final FileRows rows;
+  private final Queue<Reading> ready = new ArrayDeque<>();
+
+  private FileDecoder(InputFile file, FileConventions conventions) {
+    this.file = file;
+    name = file.path().toString();
+
+    sink =
+        new Sink(
+            file.input(),
+            new Mapper(file.config(), file.input(), slots, conventions, System::currentTimeMillis));
+    try {
+      rows = file.open(slots);
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  public static FileDecoder open(Config config, Input input, Path path) {
+    InputFile file = new InputFile(config, input, path);
+    FileDecoder decoder = new FileDecoder(file, FileConventions.surveyedBy(() -> survey(file)));
+    try {
+      FieldCheck.require(file, decoder.rows, decoder.slots.current());
+      return decoder;
+    } catch (RuntimeException e) {
+      decoder.close();
+      throw e;
+    }
+  }
+
+  private static FileConventions survey(InputFile file) {
+    FileConventions conventions = FileConventions.noting();
+    try (FileDecoder decoder = new FileDecoder(file, conventions)) {
+      Reading reading;
+      do {
+        reading = decoder.next();
+      } while (reading != null);
+    }
+    return conventions;
+  }
+
+  /** Returns the next reading, or null at the end. */
+  public @Nullable Reading next() {
+    try {
+      boolean more = true;
+      while (more && ready.isEmpty()) {
+        more = rows.advance(sink);
+      }
+      return ready.poll();
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      rows.close();
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  private final class Sink extends MappingSink {
+    Sink(Input input, Mapper mapper) {
+      super(input, mapper);
+    }
+
+    @Override
+    SourcePosition position() {
+      return new SourcePosition(name, rows.position(), Times.NONE);
+    }
+
+    @Override
+    RejectContext context() {
+      return new RejectContext(rows.layout(), null);
+    }
+
+    @Override
+    void emit(Reading reading) {
+      ready.add(reading);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.paylake.formats;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.SourceConfig;
+import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Finds the files that an input names. */
+public final class InputFiles {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  /** What tools leave beside their output, or write before they rename it. */
+  private static final Pattern NOT_DATA =
+      Pattern.compile("(?is)[._~].*|.*(~|\\.(tmp|temp|part|crdownload|inprogress|crc|_copying_))");
+
+  private InputFiles() {}
+
+  /** Returns the files, sorted; none if nothing matches. A file that is named outright is kept. */
+  public static List<Path> list(SourceConfig.Files source) {
+    SortedSet<Path> files = new TreeSet<>();
+    for (String pattern : source.patterns()) {
+      try {
+        add(pattern, files);
+      } catch (PatternSyntaxException e) {
+        throw new ConfigException(pattern + " is not a valid glob: " + e.getDescription() + ".");
+      } catch (IOException e) {
+        throw new PaylakeException(pattern + " cannot be listed: " + e, e);
+      }
+    }
+    return List.copyOf(files);
+  }
+
+  private static void add(String pattern, Set<Path> files) throws IOException {
+    if (!pattern.startsWith("/") && pattern.contains(":/")) {
+      throw new ConfigException(pattern + " is not a local path. Copy or mount the files first.");
+    }
+    Path path = Path.of(pattern);
+    Matcher wildcard = WILDCARD.matcher(pattern);
+    if (Files.isDirectory(path)) {
+      walk(path, Integer.MAX_VALUE, file -> true, files);
+    } else if (Files.isRegularFile(path)) {
+      files.add(path);
+    } else if (wildcard.find()) {
+      int slash = pattern.lastIndexOf('/', wildcard.start());
+      Path base = Path.of(pattern.substring(0, slash + 1));
+      // In a shell, a/**/b also matches a/b.
+      String glob = pattern.substring(slash + 1).replace("**/", "{**/,}");
+      PathMatcher matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
+      int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+      walk(base, depth, file -> matcher.matches(base.relativize(file)), files);
+    }
+  }
+
+  private static void walk(Path base, int depth, PathMatcher wanted, Set<Path> files)
+      throws IOException {
+    Files.walkFileTree(
+        base,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        depth,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            boolean enter = folder.equals(base) || isData(folder);
+            return enter ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile() && isData(file) && wanted.matches(file)) {
+              files.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            if (e instanceof NoSuchFileException || e instanceof FileSystemLoopException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
+        });
+  }
+
+  private static boolean isData(Path path) {
+    return !NOT_DATA.matcher(String.valueOf(path.getFileName())).matches();
+  }
+}

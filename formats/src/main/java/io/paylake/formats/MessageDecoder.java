@@ -1,0 +1,75 @@
+package io.paylake.formats;
+
+import io.paylake.common.Input;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.common.config.Config;
+import io.paylake.formats.file.RawLayout;
+import io.paylake.formats.mapping.FileConventions;
+import io.paylake.formats.mapping.Mapper;
+import io.paylake.formats.row.Slots;
+import io.paylake.ingest.Reading;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one input's Kafka messages. It reuses its buffers, so each thread needs its own. */
+public final class MessageDecoder {
+  private final Sink sink;
+  private final MessageRows rows;
+
+  private byte @Nullable [] key;
+  private SourcePosition position = new SourcePosition("", 0, Times.NONE);
+  private Consumer<Reading> out = reading -> {};
+
+  MessageDecoder(Config config, Input input, RawLayout layout) {
+    Slots slots = new Slots();
+    sink =
+        new Sink(
+            input,
+            new Mapper(config, input, slots, FileConventions.unknown(), System::currentTimeMillis));
+    rows = new MessageRows(config.input(input).mapping(), layout, slots);
+  }
+
+  public static MessageDecoder create(Config config, Input input) {
+    return new MessageDecoder(config, input, MessageRows.layoutOf(config.input(input).mapping()));
+  }
+
+  /**
+   * Gives at least one reading, whatever the bytes: one for each row of the message. A reject may
+   * keep the value's array, which must not be changed afterwards.
+   *
+   * @throws io.paylake.common.PaylakeException before any reading, if the fault is not the
+   *     message's, as when the schema registry is down. The message can be decoded again.
+   */
+  public void decode(
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      SourcePosition position,
+      Consumer<Reading> out) {
+    this.key = key;
+    this.position = position;
+    this.out = out;
+    rows.read(key, value, position.sourceTime(), sink);
+  }
+
+  private final class Sink extends MappingSink {
+    Sink(Input input, Mapper mapper) {
+      super(input, mapper);
+    }
+
+    @Override
+    SourcePosition position() {
+      return position;
+    }
+
+    @Override
+    RejectContext context() {
+      return new RejectContext(rows.layout(), key);
+    }
+
+    @Override
+    void emit(Reading reading) {
+      out.accept(reading);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package io.paylake.formats.mapping;
+
+import io.paylake.common.Dimensions;
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.Money;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.common.answer.Rules.PaidWhen;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.Durations;
+import io.paylake.common.config.FieldsConfig.Role;
+import io.paylake.common.config.MappingConfig;
+import io.paylake.formats.row.BadRecord;
+import io.paylake.formats.row.BadRecord.Reason;
+import io.paylake.formats.row.Row;
+import io.paylake.formats.row.RowSink.Change;
+import io.paylake.formats.row.Slots;
+import io.paylake.formats.row.Value;
+import io.paylake.ingest.Reading;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what the row in the slots is: an order or payment, a row to leave out, or a fault. */
+public final class Mapper {
+  private final Config config;
+  private final Input input;
+  private final MappingConfig mapping;
+  private final Slots slots;
+  private final LongSupplier clock;
+  private final String[] nullValues;
+  private final boolean timeMayComeLater;
+
+  private final Value orderId;
+  private final Value secondaryId;
+  private final Value amount;
+  private final Value time;
+  private final Value previousTime;
+  private final ValueDictionary currencies;
+  private final ValueDictionary[] dimensions;
+  private final Condition where;
+  private final Condition previousWhere;
+  private final @Nullable Condition marker;
+  private final TimeParser times;
+  private final AmountParser amounts;
+
+  /** The clock is read again only when a time passes this, so most records do not read it. */
+  private long latestAllowed = Times.NONE;
+
+  /** Asks the slots for every field that the input's configuration uses. */
+  public Mapper(
+      Config config, Input input, Slots slots, FileConventions conventions, LongSupplier clock) {
+    this.clock = clock;
+    this.config = config;
+    this.input = input;
+    this.slots = slots;
+    mapping = config.input(input).mapping();
+    nullValues = mapping.nullValues().toArray(String[]::new);
+    boolean changeLog = mapping.isChangeLog();
+    timeMayComeLater = changeLog || config.mayLackTime(input);
+
+    orderId = slot(Role.ORDER_ID, slots::want);
+    secondaryId = slot(Role.secondaryId(input), slots::want);
+    amount = slot(Role.AMOUNT, slots::want);
+    time = slot(Role.TIME, slots::want);
+    previousTime = slot(Role.TIME, slots::wantPrevious);
+    currencies = dictionary(slot(Role.CURRENCY, slots::want), Mapper::currencyCode);
+    dimensions =
+        mapping.dimensions().stream()
+            .map(each -> dictionary(slots.want(each.field()), UnaryOperator.identity()))
+            .toArray(ValueDictionary[]::new);
+    where = new Condition(mapping.where(), slots::want);
+    previousWhere = new Condition(mapping.where(), slots::wantPrevious);
+    Map<String, List<String>> marks = config.input(input).watermark().marker();
+    marker = marks.isEmpty() ? null : new Condition(marks, slots::want);
+    times = new TimeParser(input.label(), mapping.time(), changeLog, conventions);
+    amounts = new AmountParser(input.label(), mapping.amount(), changeLog, conventions);
+  }
+
+  /** A payment counts only in its order's currency, so the spellings of one code must agree. */
+  private static String currencyCode(String spelling) {
+    String plain = Normalizer.normalize(spelling, Normalizer.Form.NFKC).strip();
+    return plain.toUpperCase(Locale.ROOT).replaceFirst("\\.$", "");
+  }
+
+  /** A role that is turned off gets a slot that no format fills. */
+  private Value slot(Role role, Function<String, Value> slots) {
+    String field = mapping.fields().field(role);
+    return field == null ? new Value(role.key(input)) : slots.apply(field);
+  }
+
+  private ValueDictionary dictionary(Value value, UnaryOperator<String> normaliser) {
+    String setting = input.label() + ".max-dimension-values";
+    return new ValueDictionary(value, normaliser, mapping.maxDimensionValues(), setting);
+  }
+
+  /** Returns anything but a {@link Reading.Rejected}. */
+  public Reading map(Change change, SourcePosition position) throws BadRecord {
+    clearNullValues(slots.current());
+    boolean marks = marker != null && change != Change.SNAPSHOT && marker.holds();
+    if (!where.holds()
+        || (marks && orderId.isMissing())
+        || (change == Change.UPDATE && countedBefore())) {
+      return new Reading.Filtered(position, marks ? eventTime() : Times.NONE);
+    }
+    long eventTime = eventTime();
+    if (eventTime == Times.NONE && timeMayComeLater) {
+      return new Reading.Filtered(position, Times.NONE);
+    }
+    Fact fact = fact(eventTime, change != Change.INSERT);
+    return change == Change.SNAPSHOT
+        ? new Reading.Snapshot(fact, position)
+        : new Reading.Usable(fact, position, marks);
+  }
+
+  private void clearNullValues(Row row) {
+    if (nullValues.length > 0) {
+      for (Value value : row.values()) {
+        if (value.isOneOf(nullValues)) {
+          value.set(Value.Kind.NULL);
+        }
+      }
+    }
+  }
+
+  /** A row of a change log counts once: when it first passes {@code where} and has its time. */
+  private boolean countedBefore() {
+    clearNullValues(slots.previous());
+    try {
+      return previousWhere.holds() && times.parse(previousTime) != Times.NONE;
+    } catch (BadRecord rejectedThen) {
+      return false;
+    }
+  }
+
+  private long eventTime() throws BadRecord {
+    long eventTime = times.parse(time);
+    if (eventTime > latestAllowed) {
+      latestAllowed = clock.getAsLong() + config.maxFutureMillis();
+      if (eventTime > latestAllowed) {
+        throw BadRecord.of(
+            Reason.FUTURE_TIME,
+            time,
+            "is %s: more than max-future (%s) ahead of the clock. If it is a local time, set %s.time-zone, and for a number also %s.epoch-is-local: true."
+                .formatted(
+                    Times.format(eventTime),
+                    Durations.format(config.maxFutureMillis()),
+                    input.label(),
+                    input.label()));
+      }
+    }
+    return eventTime;
+  }
+
+  private Fact fact(long eventTime, boolean restated) throws BadRecord {
+    String order = TextField.id(orderId);
+    if (order == null) {
+      throw missing(orderId, Role.ORDER_ID, "the order's id");
+    }
+    if (eventTime == Times.NONE) {
+      throw missing(time, Role.TIME, "its time");
+    }
+    String currency = currencies.read();
+    currency = currency == null || currency.isEmpty() ? mapping.amount().currency() : currency;
+    long money = amounts.parse(amount, currency);
+    if (money == Money.ABSENT && config.rules().paidWhen() == PaidWhen.FULLY_PAID) {
+      throw missing(amount, Role.AMOUNT, "an amount under paid-when: fully-paid");
+    }
+    return Fact.of(
+        input,
+        order,
+        TextField.id(secondaryId),
+        money,
+        currency,
+        dimensions(),
+        eventTime,
+        restated);
+  }
+
+  private Dimensions dimensions() throws BadRecord {
+    if (dimensions.length == 0) {
+      return Dimensions.NONE;
+    }
+    @Nullable String[] values = new String[dimensions.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = dimensions[i].read();
+    }
+    return Dimensions.of(values);
+  }
+
+  private BadRecord missing(Value value, Role role, String what) {
+    String detail =
+        value.kind() == Value.Kind.ABSENT
+            ? "There is no field \"%s\", and a record needs %s. If another field holds it, set %s."
+                .formatted(value.path(), what, mapping.fields().setting(role))
+            : "%s has no value, and a record needs %s. To leave such records out, set %s.where."
+                .formatted(value.path(), what, input.label());
+    return new BadRecord(Reason.MISSING_FIELD, value.path(), detail);
+  }
+}

@@ -1,0 +1,55 @@
+package io.paylake.formats.mapping;
+
+import io.paylake.common.Input;
+import io.paylake.common.answer.Rules.PaidWhen;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.FieldsConfig;
+import io.paylake.common.config.FieldsConfig.Role;
+import io.paylake.common.config.MappingConfig;
+import io.paylake.common.config.Suggestions;
+import io.paylake.formats.row.Slots;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A source field that must exist: one that the user named, or that a record cannot do without. */
+public record NamedField(String setting, String path) {
+  private static final int MOST_LISTED = 60;
+
+  /** Returns the fields that an input's rows must have, leaving out what comes with a row. */
+  public static List<NamedField> of(Config config, Input input) {
+    MappingConfig mapping = config.input(input).mapping();
+    FieldsConfig fields = mapping.fields();
+    String label = input.label();
+    List<NamedField> named = new ArrayList<>();
+    for (Role role : Role.of(input)) {
+      String path = fields.field(role);
+      boolean needed = role == Role.AMOUNT && config.rules().paidWhen() == PaidWhen.FULLY_PAID;
+      if (path != null && (role.required() || needed || fields.named().containsKey(role))) {
+        named.add(new NamedField(fields.setting(role), path));
+      }
+    }
+    mapping.where().keySet().forEach(path -> named.add(new NamedField(label + ".where", path)));
+    mapping
+        .dimensions()
+        .forEach(each -> named.add(new NamedField(label + ".dimensions", each.field())));
+    return named.stream().filter(field -> !Slots.isMeta(field.path())).toList();
+  }
+
+  /** Returns the error for a source that has only these other fields. */
+  public ConfigException missing(Config config, String source, Collection<String> present) {
+    String listed = present.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
+    return new ConfigException(
+        "%s: %s %s \"%s\", but %s has: %s.%s"
+            .formatted(
+                config.file(),
+                setting,
+                setting.contains(".fields.") ? "is" : "names",
+                path,
+                source,
+                present.size() > MOST_LISTED ? listed + " and more" : listed,
+                Suggestions.didYouMean(path, present)));
+  }
+}

@@ -1,0 +1,47 @@
+package io.paylake.formats.mapping;
+
+import io.paylake.formats.row.BadRecord;
+import io.paylake.formats.row.BadRecord.Reason;
+import io.paylake.formats.row.Limits;
+import io.paylake.formats.row.Value;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a value as text that the tables can store unchanged. */
+final class TextField {
+  private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+(E\\+?|e\\+)|E\\+)\\d\\d?");
+
+  private TextField() {}
+
+  /** Returns an id exactly as it is spelt, so that {@code 007} and {@code 7} stay distinct. */
+  static @Nullable String id(Value value) throws BadRecord {
+    String id = read(value, Reason.BAD_ID);
+    char second = value.length() > 3 ? value.charAt(1) : 0;
+    if ((second == '.' || second == ',' || second == 'E') && ROUNDED.matcher(value).matches()) {
+      throw BadRecord.of(
+          Reason.BAD_ID, value, "has lost digits to rounding. Export it again with ids as text.");
+    }
+    return id;
+  }
+
+  static @Nullable String read(Value value, Reason reason) throws BadRecord {
+    if (value.isMissing()) {
+      return null;
+    }
+    if (value.kind() == Value.Kind.NESTED) {
+      throw BadRecord.of(
+          reason, value, "is not one value. Name a field in it, as in " + value.path() + ".id.");
+    }
+    if (value.length() > Limits.TEXT_CHARS) {
+      throw BadRecord.of(
+          reason, value, "is over the limit of " + Limits.TEXT_CHARS + " characters.");
+    }
+    String text = value.toString();
+    // UTF-8 has no spelling for half a pair, so two such ids would be stored as the same.
+    if (value.hasSurrogate() && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+      throw new BadRecord(reason, value.path(), value.path() + " is not valid text.");
+    }
+    return text;
+  }
+}

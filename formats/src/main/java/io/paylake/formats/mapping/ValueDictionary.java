@@ -1,0 +1,62 @@
+package io.paylake.formats.mapping;
+
+import io.paylake.formats.row.BadRecord;
+import io.paylake.formats.row.BadRecord.Reason;
+import io.paylake.formats.row.Value;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of a field that has few: a currency or a dimension. Each is allocated once, and their
+ * number is bounded, since every one makes its own rows of metrics.
+ */
+final class ValueDictionary {
+  private static final int RECENT = 256;
+
+  private record Word(String spelling, String stored) {}
+
+  private final Value value;
+  private final UnaryOperator<String> normaliser;
+  private final int limit;
+  private final String limitSetting;
+  private final Map<String, Word> words = new HashMap<>();
+  private final @Nullable Word[] recent = new Word[RECENT];
+
+  ValueDictionary(Value value, UnaryOperator<String> normaliser, int limit, String limitSetting) {
+    this.value = value;
+    this.normaliser = normaliser;
+    this.limit = limit;
+    this.limitSetting = limitSetting;
+  }
+
+  @Nullable String read() throws BadRecord {
+    int hash = 0;
+    for (int i = 0; i < value.length(); i++) {
+      hash = 31 * hash + value.charAt(i);
+    }
+    int slot = hash & (RECENT - 1);
+    Word word = recent[slot];
+    if (word == null || !value.is(word.spelling())) {
+      String spelling = TextField.read(value, Reason.BAD_VALUE);
+      if (spelling == null) {
+        return null;
+      }
+      word = learn(spelling);
+      recent[slot] = word;
+    }
+    return word.stored();
+  }
+
+  private Word learn(String spelling) throws BadRecord {
+    if (words.size() >= limit && !words.containsKey(spelling)) {
+      throw BadRecord.of(
+          Reason.TOO_MANY_VALUES,
+          value,
+          "is past the limit of %d distinct values. Use a coarser field, or raise %s."
+              .formatted(limit, limitSetting));
+    }
+    return words.computeIfAbsent(spelling, key -> new Word(key, normaliser.apply(key)));
+  }
+}

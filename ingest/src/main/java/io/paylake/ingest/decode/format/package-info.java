@@ -1,4 +1,0 @@
-/**
- * The formats of messages. Each puts values into slots, and knows nothing of orders or payments.
- */
-package io.paylake.ingest.decode.format;

@@ -1,0 +1,110 @@
+package io.paylake.ingest.source;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.formats.FileDecoder;
+import io.paylake.ingest.Reading;
+import io.paylake.ingest.time.RunMode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.reader.BulkFormat;
+import org.apache.flink.connector.file.src.util.CheckpointedPosition;
+import org.apache.flink.connector.file.src.util.IteratorResultIterator;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decodes files for Flink's file reader. A position in a file is the number of readings taken. */
+record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSplit> {
+  private static final Logger LOG = LoggerFactory.getLogger(FileBulkFormat.class);
+  private static final int ROWS_IN_BATCH = 8_192;
+
+  @Override
+  public Reader<Reading> createReader(Configuration unused, FileSourceSplit split)
+      throws IOException {
+    Path file = FileVersion.fileOf(split.splitId());
+    if (!Files.exists(file) && plan.mode() == RunMode.LIVE) {
+      LOG.warn("{} was removed before it was read.", file);
+      return new Rows(null);
+    }
+    return new Rows(fatally(() -> FileDecoder.open(plan.config(), plan.input(), file)));
+  }
+
+  @Override
+  public Reader<Reading> restoreReader(Configuration unused, FileSourceSplit split)
+      throws IOException {
+    if (!FileVersion.isCurrent(split)) {
+      Path file = FileVersion.fileOf(split.splitId());
+      LOG.warn("{} changed while half read. If it is still there, it is read again.", file);
+      return new Rows(null);
+    }
+    Rows rows = (Rows) createReader(unused, split);
+    long taken = split.getReaderPosition().orElseThrow().getRecordsAfterOffset();
+    while (rows.taken < taken && rows.next() != null) {
+      LOG.trace("Skipped a row that was read before the checkpoint.");
+    }
+    return rows;
+  }
+
+  @Override
+  public boolean isSplittable() {
+    return false;
+  }
+
+  @Override
+  public TypeInformation<Reading> getProducedType() {
+    throw new UnsupportedOperationException("Readings never leave their reader.");
+  }
+
+  /** A fault of a whole file is the same after every restart, so it ends the job. */
+  private static <T extends @Nullable Object> T fatally(SupplierWithException<T, IOException> step)
+      throws IOException {
+    try {
+      return step.get();
+    } catch (PaylakeException e) {
+      throw new SuppressRestartsException(e);
+    }
+  }
+
+  private static final class Rows implements Reader<Reading> {
+    private final @Nullable FileDecoder decoder;
+    private long taken;
+
+    Rows(@Nullable FileDecoder decoder) {
+      this.decoder = decoder;
+    }
+
+    @Nullable Reading next() throws IOException {
+      Reading reading = decoder == null ? null : fatally(decoder::next);
+      taken += reading == null ? 0 : 1;
+      return reading;
+    }
+
+    @Override
+    public @Nullable RecordIterator<Reading> readBatch() throws IOException {
+      long before = taken;
+      List<Reading> batch = new ArrayList<>();
+      Reading reading;
+      while (batch.size() < ROWS_IN_BATCH && (reading = next()) != null) {
+        batch.add(reading);
+      }
+      return batch.isEmpty()
+          ? null
+          : new IteratorResultIterator<>(batch.iterator(), CheckpointedPosition.NO_OFFSET, before);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (decoder != null) {
+        decoder.close();
+      }
+    }
+  }
+}

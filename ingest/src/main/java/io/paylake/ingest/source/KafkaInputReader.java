@@ -1,0 +1,253 @@
+package io.paylake.ingest.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.paylake.common.PartitionProgress;
+import io.paylake.common.PartitionProgress.State;
+import io.paylake.common.Times;
+import io.paylake.formats.MessageDecoder;
+import io.paylake.ingest.Reading;
+import io.paylake.ingest.kafka.KafkaTopics;
+import io.paylake.ingest.time.PartitionClock;
+import io.paylake.ingest.time.ReaderWatermark;
+import io.paylake.ingest.time.RunMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
+import org.apache.flink.connector.kafka.source.reader.KafkaSourceReader;
+import org.apache.flink.connector.kafka.source.reader.fetcher.KafkaSourceFetcherManager;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitState;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads one subtask's Kafka partitions, and keeps them abreast of each other in event time. */
+final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaInputReader.class);
+  private static final int QUEUED_FETCHES = 4;
+
+  private final KafkaInput input;
+  private final MessageDecoder decoder;
+  private final SourceReader<Reading, KafkaPartitionSplit> connector;
+  private final ConnectorOutput unusedOutput = new ConnectorOutput(reading -> {});
+  private final EndOffsetPoller endOffsets;
+  private final FinalOffsets finalOffsets;
+  private final Map<TopicPartition, Partition> assigned = new HashMap<>();
+
+  /** Positions in partitions that are no longer named or no longer exist, in case they return. */
+  private final List<KafkaPartitionSplit> dormant = new ArrayList<>();
+
+  private @Nullable Partition current;
+  private long gapUntil = Times.NONE;
+
+  KafkaInputReader(KafkaInput input, SourceReaderContext context) {
+    super(input.plan(), context);
+    this.input = input;
+    this.decoder = MessageDecoder.create(plan.config(), plan.input());
+    this.endOffsets = new EndOffsetPoller(input);
+    this.finalOffsets = new FinalOffsets(input);
+    var metrics = new KafkaFetcher.Metrics(context);
+    var fetches =
+        new FutureCompletingBlockingQueue<RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>>>(
+            QUEUED_FETCHES);
+    this.connector =
+        new KafkaSourceReader<>(
+            fetches,
+            new KafkaSourceFetcherManager(
+                fetches, () -> new KafkaFetcher(input, context, metrics), finished -> {}),
+            this::onRecord,
+            ConfigurationUtils.createConfiguration(input.properties()),
+            context,
+            metrics);
+  }
+
+  @Override
+  SourceReader<Reading, KafkaPartitionSplit> connector() {
+    return connector;
+  }
+
+  @Override
+  InputStatus pollConnector() throws Exception {
+    return connector.pollNext(unusedOutput);
+  }
+
+  private void onRecord(
+      ConsumerRecord<byte[], byte[]> record,
+      SourceOutput<Reading> unused,
+      KafkaPartitionSplitState split) {
+    if (current == null || !current.id.equals(split.getTopicPartition())) {
+      current = requireNonNull(assigned.get(split.getTopicPartition()));
+    }
+    Partition partition = current;
+    if (partition.clock.position() >= partition.end) {
+      return;
+    }
+    long next = record.offset();
+    if (record instanceof KafkaFetcher.Position position) {
+      partition.afterGap |= position.afterGap;
+    } else if (record.offset() < partition.end) {
+      var position = KafkaTopics.positionOf(partition.clock.name(), record);
+      decoder.decode(record.key(), record.value(), position, partition);
+      next++;
+    }
+    split.setCurrentOffset(next);
+    partition.clock.readUpTo(next);
+    if (next >= partition.end) {
+      emitWatermarkSoon();
+    }
+  }
+
+  @Override
+  public void addSplits(List<KafkaPartitionSplit> splits) {
+    List<KafkaPartitionSplit> wanted = new ArrayList<>();
+    for (KafkaPartitionSplit split : splits) {
+      if (!input.kafka().subscribes(split.getTopic())) {
+        dormant.add(split);
+      } else if (!input.isOtherTopic(split.getTopic(), topicIdOf(split))) {
+        wanted.add(split);
+        assign(split.getTopicPartition());
+      } else if (!plan.acceptGap()) {
+        throw KafkaInput.madeAnew(split.getTopic());
+      } else if (input.starts().containsKey(split.getTopicPartition())) {
+        LOG.warn(
+            "{} was made anew. Reading it from its start, as --accept-gap allows.",
+            split.splitId());
+        wanted.add(
+            new KafkaPartitionSplit(
+                split.getTopicPartition(), KafkaPartitionSplit.EARLIEST_OFFSET));
+        assign(split.getTopicPartition()).afterGap = true;
+      } else {
+        dormant.add(split);
+      }
+    }
+    if (!wanted.isEmpty()) {
+      connector.addSplits(wanted);
+    }
+  }
+
+  /** A split from the enumerator has no id of its own, but its offset may come from a recovery. */
+  private @Nullable String topicIdOf(KafkaPartitionSplit split) {
+    String saved = TopicSplit.topicIdOf(split);
+    PartitionProgress recorded = plan.recorded().get(split.splitId());
+    return saved != null || recorded == null ? saved : recorded.topicId();
+  }
+
+  private Partition assign(TopicPartition id) {
+    var partition = new Partition(id);
+    assigned.put(id, partition);
+    endOffsets.watch(id);
+    return partition;
+  }
+
+  @Override
+  public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
+    List<KafkaPartitionSplit> splits = new ArrayList<>(dormant);
+    List<KafkaPartitionSplit> active = connector.snapshotState(checkpointId);
+    finalOffsets.onSnapshot(checkpointId, active);
+    for (KafkaPartitionSplit split : active) {
+      splits.add(new TopicSplit(split, input.topicIds().get(split.getTopic())));
+    }
+    return splits;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    finalOffsets.onComplete(checkpointId);
+  }
+
+  @Override
+  ReaderWatermark.Sender beforeWatermark(long now) {
+    for (Partition partition : assigned.values()) {
+      EndOffsetPoller.End end = endOffsets.latest(partition.id);
+      if (end != null) {
+        partition.clock.onEnd(end.offset(), end.askedAt());
+      }
+    }
+    var sender =
+        new ReaderWatermark.Sender(
+            plan.input(),
+            context.getIndexOfSubtask(),
+            context.currentParallelism(),
+            (int) assigned.keySet().stream().filter(input.starts()::containsKey).count(),
+            input.starts().size());
+    align(
+        ReaderWatermark.of(sender, partitions(), ReaderWatermark.Arrivals.NONE, now).watermark(),
+        now);
+    return sender;
+  }
+
+  /** Pauses the partitions that have finished, or are too far ahead of the slowest. */
+  private void align(long slowest, long now) {
+    List<String> pause = new ArrayList<>();
+    List<String> resume = new ArrayList<>();
+    for (Partition partition : assigned.values()) {
+      boolean ahead = partition.clock.watermark() > Math.max(0, slowest) + plan.maxDriftMillis();
+      partition.clock.setAhead(ahead);
+      boolean paused = ahead || partition.clock.state(now) == State.FINISHED;
+      if (paused != partition.paused) {
+        partition.paused = paused;
+        (paused ? pause : resume).add(partition.clock.name());
+      }
+    }
+    if (!pause.isEmpty() || !resume.isEmpty()) {
+      connector.pauseOrResumeSplits(pause, resume);
+    }
+  }
+
+  @Override
+  long gapUntil(long now) {
+    for (Partition partition : assigned.values()) {
+      State state = partition.clock.state(now);
+      if (partition.afterGap && (state == State.IDLE || state == State.FINISHED)) {
+        partition.afterGap = false;
+        gapUntil = now;
+      }
+    }
+    return gapUntil;
+  }
+
+  @Override
+  public void close() throws Exception {
+    endOffsets.close();
+    super.close();
+    finalOffsets.commit();
+  }
+
+  private final class Partition implements Consumer<Reading> {
+    final TopicPartition id;
+    final PartitionClock clock;
+    final long end;
+    boolean paused;
+    boolean afterGap;
+
+    Partition(TopicPartition id) {
+      this.id = id;
+      this.clock = addPartition(id.toString());
+      this.end = plan.mode() == RunMode.LIVE ? Long.MAX_VALUE : input.ends().getOrDefault(id, 0L);
+      clock.finishAt(end);
+      clock.setTopicId(input.topicIds().get(id.topic()));
+    }
+
+    @Override
+    public void accept(Reading reading) {
+      buffer.accept(reading, clock);
+      if (afterGap && reading instanceof Reading.Usable usable) {
+        afterGap = false;
+        gapUntil = Math.max(gapUntil, usable.fact().time());
+      }
+    }
+  }
+}

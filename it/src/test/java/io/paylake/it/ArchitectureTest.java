@@ -1,0 +1,88 @@
+package io.paylake.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.paylake.ingest.Reading;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** By package, the modules that each module may use. CONTRIBUTING.md has the same table. */
+  private static final Map<String, String> MAY_USE =
+      Map.ofEntries(
+          Map.entry("common", ""),
+          Map.entry("formats", "common"),
+          Map.entry("ingest", "common formats"),
+          Map.entry("warehouse", "common"),
+          Map.entry("feed", "common ingest warehouse"),
+          Map.entry("join", "common ingest warehouse feed"),
+          Map.entry("reconcile", "common formats ingest warehouse feed"),
+          Map.entry("runtime", "common ingest warehouse join reconcile"),
+          Map.entry("cluster", "common ingest join reconcile runtime"),
+          Map.entry("analytics", "common formats warehouse"),
+          Map.entry("diagnostics", "common formats ingest warehouse feed join runtime analytics"),
+          Map.entry("shop", "common ingest warehouse"),
+          Map.entry(
+              "cli", "common ingest warehouse join reconcile runtime analytics diagnostics shop"));
+
+  private static JavaClasses classes;
+
+  @BeforeAll
+  static void importClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    classes =
+        new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("io.paylake");
+  }
+
+  @Test
+  void modulesUseOnlyThoseBelowThem() {
+    for (JavaClass type : classes) {
+      String module = moduleOf(type);
+      assertThat(MAY_USE).containsKey(module);
+      List<String> allowed = List.of((module + " " + MAY_USE.get(module)).split(" "));
+      assertThat(type.getDirectDependenciesFromSelf())
+          .as("what %s may not use", module)
+          .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("io.paylake."))
+          .filteredOn(use -> !allowed.contains(moduleOf(use.getTargetClass())))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void commonIsPlainJava() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.paylake.common..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.flink..", "org.apache.iceberg..", "org.apache.kafka..")
+        .check(classes);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(classes)
+        .filteredOn(JavaClass::isTopLevelClass)
+        .extracting(JavaClass::getSimpleName)
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
+  }
+
+  private static String moduleOf(JavaClass type) {
+    // Users' watermark generators fix the package of this one type.
+    return type.getPackageName().equals(Reading.class.getPackageName())
+        ? "formats"
+        : type.getPackageName().split("\\.")[2];
+  }
+}

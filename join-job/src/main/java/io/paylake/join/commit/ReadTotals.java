@@ -1,0 +1,40 @@
+package io.paylake.join.commit;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Input;
+import io.paylake.common.PartitionProgress;
+import io.paylake.common.Progress;
+import io.paylake.common.Times;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Adds up what was read of one input between two checkpoints. */
+public final class ReadTotals {
+  private final Input input;
+  private final Map<String, PartitionProgress> partitions = new TreeMap<>();
+  private Map<Long, Long> arrivalDelay = new TreeMap<>();
+  private Map<Long, Long> disorder = new TreeMap<>();
+  private Counts counts = Counts.ZERO;
+
+  public ReadTotals(Input input) {
+    this.input = input;
+  }
+
+  public void add(Progress read) {
+    counts = counts.plus(read.counts());
+    read.partitions().forEach(partition -> partitions.put(partition.partition(), partition));
+    read.arrivalDelay().forEach((bound, count) -> arrivalDelay.merge(bound, count, Long::sum));
+    read.disorder().forEach((bound, count) -> disorder.merge(bound, count, Long::sum));
+  }
+
+  /** Returns the sums since the last call, with the latest word of each partition. */
+  public Progress take() {
+    var latest = List.copyOf(partitions.values());
+    var sums = new Progress(input, counts, Times.NONE, Times.NONE, latest, arrivalDelay, disorder);
+    counts = Counts.ZERO;
+    arrivalDelay = new TreeMap<>();
+    disorder = new TreeMap<>();
+    return sums;
+  }
+}

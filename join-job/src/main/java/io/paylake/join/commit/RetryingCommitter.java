@@ -1,0 +1,112 @@
+package io.paylake.join.commit;
+
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitLineage;
+import io.paylake.warehouse.stream.StreamCommit;
+import io.paylake.warehouse.stream.StreamRefusedException;
+import io.paylake.warehouse.stream.StreamWriter;
+import io.paylake.warehouse.stream.Submission;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.flink.runtime.execution.CancelTaskException;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Waits out a catalog or disk that fails, for as long as it takes. Only a refusal ends the job. */
+final class RetryingCommitter implements AutoCloseable {
+  private static final String WAITING = "The stream waits and tries again; nothing is lost.";
+  private static final long SILENCE_SECONDS = 15;
+  private static final String SILENT =
+      "The warehouse has not answered for %d s: its catalog may be locked or out of reach. "
+          .formatted(SILENCE_SECONDS);
+  private static final long FIRST_PAUSE_MILLIS = 200;
+  private static final long LONGEST_PAUSE_MILLIS = 10_000;
+
+  private final Config config;
+  private final Submission submission;
+  private final long frontierAtStart;
+  private final ThrottledWarning warning = new ThrottledWarning();
+  private @Nullable Warehouse warehouse;
+  private @Nullable StreamWriter writer;
+
+  RetryingCommitter(Config config, Submission submission, long frontierAtStart) {
+    this.config = config;
+    this.submission = submission;
+    this.frontierAtStart = frontierAtStart;
+  }
+
+  void claim(CommitLineage lineage) {
+    persist(writer -> writer.claim(lineage));
+  }
+
+  void commit(StreamCommit commit) {
+    persist(writer -> writer.commit(commit, System.currentTimeMillis()));
+  }
+
+  private void persist(Consumer<StreamWriter> step) {
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      try {
+        attempt(step);
+        warning.passed("The warehouse takes commits again.");
+        return;
+      } catch (StreamRefusedException | ConfigException e) {
+        throw new SuppressRestartsException(e);
+      } catch (RuntimeException e) {
+        if (Thread.currentThread().isInterrupted()
+            || ExceptionUtils.hasCause(e, InterruptedException.class)) {
+          throw new CancelTaskException(e);
+        }
+        String cause = ExceptionUtils.getRootCauseMessage(e);
+        warning.failed(
+            "error", "The warehouse does not take the commit (" + cause + "). " + WAITING, e);
+        // A fresh connection, in case this one is what broke.
+        close();
+        sleep(pause);
+      }
+    }
+  }
+
+  /** A catalog that is locked, or whose packets are dropped, fails only after a long silence. */
+  private void attempt(Consumer<StreamWriter> step) {
+    var done = new AtomicBoolean();
+    CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS)
+        .execute(
+            () -> {
+              if (!done.get()) {
+                warning.began(SILENT + WAITING);
+              }
+            });
+    try {
+      if (writer == null) {
+        warehouse = Warehouse.open(config);
+        writer = new StreamWriter(warehouse, submission, frontierAtStart);
+      }
+      step.accept(writer);
+    } finally {
+      done.set(true);
+    }
+  }
+
+  private static void sleep(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancelTaskException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Warehouse open = warehouse;
+    warehouse = null;
+    writer = null;
+    IOUtils.closeQuietly(open);
+  }
+}

@@ -1,9 +1,0 @@
-package io.paylake.join.interval;
-
-import io.paylake.common.SourcePosition;
-
-/**
- * How a payment came that was more than {@code allowed-lateness} behind the watermark. Its order
- * may have closed, so unless it counts for an open one it goes to {@code late_records}.
- */
-record Arrival(long watermark, SourcePosition position) {}

@@ -1,0 +1,104 @@
+package io.paylake.join.interval;
+
+import static java.util.Objects.requireNonNull;
+
+import io.paylake.common.Input;
+import io.paylake.common.answer.Rules;
+import io.paylake.feed.JoinObserver;
+import io.paylake.ingest.element.ShardBatch;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.PriorityQueue;
+
+/** The join itself, over the shards of one subtask: takes records in, and closes what is due. */
+final class JoinState {
+
+  private final SliceSchedule schedule;
+  private final BlockStore store;
+  private final JoinOutput results;
+  private final JoinObserver observer;
+  private final SliceCloser closer;
+  private final Map<Integer, ShardState> shards = new HashMap<>();
+  private final PriorityQueue<Slice> byClosing = new PriorityQueue<>(Slice.BY_CLOSING);
+  private final IntArrayList idHashes = new IntArrayList();
+  private long earliestTime = Long.MAX_VALUE;
+
+  JoinState(
+      Rules rules,
+      SliceSchedule schedule,
+      BlockStore store,
+      JoinOutput results,
+      JoinObserver observer) {
+
+    this.schedule = schedule;
+    this.store = store;
+    this.results = results;
+    this.observer = observer;
+    this.closer = new SliceCloser(rules, schedule, results);
+  }
+
+  /** Takes charge of a shard, with whatever state holds of it. */
+  void adopt(int number) throws Exception {
+    var shard = new ShardState(number, schedule, store, byClosing::add);
+    shards.put(number, shard);
+    shard.restore(
+        fact -> {
+          results.enteredState(fact.input());
+          observer.restored(number, fact);
+        });
+  }
+
+  void add(ShardBatch batch, long watermark) throws Exception {
+    ShardState shard = requireNonNull(shards.get(batch.shard()));
+    idHashes.clear();
+    for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
+      idHashes.add(record.idHash());
+    }
+    shard.expect(idHashes.elements(), idHashes.size());
+    for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
+      Input input = record.input();
+      long time = record.time();
+      if (schedule.isLate(input, time, watermark)) {
+        results.late(record.fact(), new LateArrival(watermark, record.position()));
+      } else {
+        boolean behind = schedule.mayHaveMissedOrder(input, time, watermark);
+        shard.add(record, behind ? new LateArrival(watermark, record.position()) : null);
+        results.enteredState(input);
+        observer.arrived(batch.shard(), record);
+        earliestTime = Math.min(earliestTime, time);
+      }
+    }
+    if (store.isOverBudget()) {
+      storeAll();
+    }
+  }
+
+  boolean hasDue(long watermark) {
+    return closedWatermark(watermark) < watermark;
+  }
+
+  /** Closes the slice that is due first. */
+  void closeNext() throws Exception {
+    Slice slice = byClosing.remove();
+    closer.close(requireNonNull(shards.get(slice.shard)), slice);
+  }
+
+  /** Returns the greatest watermark, up to this one, at which nothing is due. */
+  long closedWatermark(long watermark) {
+    Slice first = byClosing.peek();
+    return first == null ? watermark : Math.min(watermark, schedule.closesAt(first.id) - 1);
+  }
+
+  /** Returns the least event time taken in since the start, or {@code Long.MAX_VALUE}. */
+  long earliestTime() {
+    return earliestTime;
+  }
+
+  /** Moves everything that is only on the heap to keyed state. */
+  void storeAll() throws Exception {
+    for (ShardState shard : shards.values()) {
+      shard.storeTails();
+    }
+  }
+}

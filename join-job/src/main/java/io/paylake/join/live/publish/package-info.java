@@ -1,2 +1,0 @@
-/** The feed's messages, and their way to Kafka and to a database. */
-package io.paylake.join.live.publish;

@@ -1,0 +1,127 @@
+package io.paylake.reconcile;
+
+import io.paylake.common.Counts;
+import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
+import io.paylake.common.LateRecord.Origin;
+import io.paylake.common.PaylakeException;
+import io.paylake.common.PerInput;
+import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.ingest.Reading;
+import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.RowWriter;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.Seal;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+
+/** Counts decoded rows, and queues the usable ones. Each input may have a thread of its own. */
+final class LateRecordQueue implements AutoCloseable {
+  private static final Counts QUEUED = new Counts(1, 0, 1, 0, 0, 0, 0);
+  private static final Counts FILTERED = new Counts(1, 0, 0, 0, 1, 0, 0);
+  private static final Counts REJECTED = new Counts(1, 0, 0, 0, 0, 1, 0);
+
+  private final Warehouse warehouse;
+  private final Origin origin;
+  private final long now;
+  private final PerInput<InputQueue> inputs;
+
+  /** What one input has brought. */
+  private static final class InputQueue {
+    final RowWriter<LateRow> queue;
+    final LongSummaryStatistics times = new LongSummaryStatistics();
+    Counts counts = Counts.ZERO;
+
+    InputQueue(Warehouse warehouse) {
+      queue = warehouse.lateRecords().newWriter();
+    }
+  }
+
+  LateRecordQueue(Warehouse warehouse, Origin origin, long now) {
+    this.warehouse = warehouse;
+    this.origin = origin;
+    this.now = now;
+    this.inputs = PerInput.of(input -> new InputQueue(warehouse));
+  }
+
+  void add(Input input, Reading reading, Consumer<Reject> rejects) {
+    Counts row = FILTERED;
+    if (reading instanceof Reading.Usable usable) {
+      row = queue(usable.fact(), usable.position());
+    } else if (reading instanceof Reading.Snapshot snapshot) {
+      row = queue(snapshot.fact(), snapshot.position());
+    } else if (reading instanceof Reading.Rejected rejected) {
+      rejects.accept(rejected.reject());
+      row = REJECTED;
+    }
+    inputs.get(input).counts = inputs.get(input).counts.plus(row);
+  }
+
+  /** Returns what became of each input's rows. The queued ones count as late. */
+  Map<Input, Counts> counts() {
+    Map<Input, Counts> counts = new EnumMap<>(Input.class);
+    for (Input input : Input.values()) {
+      if (inputs.get(input).counts.read() > 0) {
+        counts.put(input, inputs.get(input).counts);
+      }
+    }
+    return counts;
+  }
+
+  /** Commits the queue and, where no stream has state, seals up to its newest hour. */
+  void commit(BatchLock lock) {
+    var times = new LongSummaryStatistics();
+    inputs.values().forEach(input -> times.combine(input.times));
+    if (times.getCount() == 0) {
+      return;
+    }
+    var late = warehouse.lateRecords();
+    List<DataFile> files =
+        inputs.values().stream().flatMap(input -> input.queue.complete().stream()).toList();
+    Rollback.queueing(lock.newCommit(late)).append(files);
+    if (warehouse.seals().refresh().property(Frontier.STREAM_ID) == null) {
+      long snapshot = late.refresh().iceberg().currentSnapshot().snapshotId();
+      var snapshots = Map.of(TableName.LATE_RECORDS.label(), snapshot);
+      warehouse
+          .frontier()
+          .advance(
+              Times.hourOf(times.getMax()) + Times.HOUR,
+              times.getMin(),
+              hour -> new Seal(hour, now, Seal.NO_CHECKPOINT, snapshots, Set.of(Flag.DRAINED)),
+              lock.newCommit(warehouse.seals()).require(LateRecordQueue::requireNoStream));
+    }
+  }
+
+  @Override
+  public void close() {
+    inputs.values().forEach(input -> input.queue.close());
+  }
+
+  private Counts queue(Fact fact, SourcePosition position) {
+    InputQueue ofInput = inputs.get(fact.input());
+    ofInput.times.accept(fact.time());
+    ofInput.queue.write(new LateRow(new LateRecord(fact, origin, Times.NONE, position), now, null));
+    return QUEUED;
+  }
+
+  private static void requireNoStream(Map<String, String> seals) {
+    if (seals.containsKey(Frontier.STREAM_ID)) {
+      throw new PaylakeException(
+          "A stream has just started on this warehouse. The records are queued, and reconcile"
+              + " applies them once it has sealed their hours.");
+    }
+  }
+}

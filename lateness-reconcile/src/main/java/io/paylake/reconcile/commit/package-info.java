@@ -1,5 +1,0 @@
-/**
- * Makes a run's commits to several tables count as one: a lease admits one run at a time, and a run
- * that did not finish is rolled back by the next.
- */
-package io.paylake.reconcile.commit;

@@ -1,0 +1,73 @@
+package io.paylake.reconcile.job;
+
+import io.paylake.common.Fact;
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.codec.FactCodec;
+import it.unimi.dsi.fastutil.HashCommon;
+
+/**
+ * The twelve bytes that stand for a record in the search for repeats: a hash of its identity, and a
+ * stamp with its minute, its input and whether it is pending. Stamps sort by time.
+ */
+final class IdentityFingerprint {
+  static final int BYTES = Long.BYTES + Integer.BYTES;
+
+  private static final int PENDING = 1;
+
+  private static final int FLAG_BITS = 2;
+  private static final long FNV_OFFSET = 0xCBF29CE484222325L;
+  private static final long FNV_PRIME = 0x100000001B3L;
+
+  private IdentityFingerprint() {}
+
+  /** A payment with no id has its time in its identity, so it repeats nothing at another time. */
+  static boolean canRepeatLater(Fact fact) {
+    return switch (fact.input()) {
+      case ORDERS -> true;
+      case PAYMENTS -> fact.secondaryId() != null;
+    };
+  }
+
+  static long hash(Fact fact) {
+    long hash = mix(FNV_OFFSET, fact.orderId());
+    String ownId =
+        switch (fact.input()) {
+          case ORDERS -> null;
+          case PAYMENTS -> fact.secondaryId();
+        };
+    if (ownId != null) {
+      hash = mix(~hash, ownId);
+    }
+    return HashCommon.murmurHash3(hash);
+  }
+
+  static int stamp(Fact fact, boolean pending) {
+    int flags = FactCodec.inputBit(fact.input()) << 1 | (pending ? PENDING : 0);
+    return Math.toIntExact((fact.time() / Times.MINUTE) << FLAG_BITS) | flags;
+  }
+
+  static long minute(int stamp) {
+    return (stamp >> FLAG_BITS) * Times.MINUTE;
+  }
+
+  static Input input(int stamp) {
+    return FactCodec.inputOf(stamp >> 1);
+  }
+
+  static boolean isPending(int stamp) {
+    return (stamp & PENDING) != 0;
+  }
+
+  /** Returns whether two stamps differ at most in being pending. */
+  static boolean coincide(int left, int right) {
+    return (left | PENDING) == (right | PENDING);
+  }
+
+  private static long mix(long hash, String text) {
+    for (int index = 0; index < text.length(); index++) {
+      hash = (hash ^ text.charAt(index)) * FNV_PRIME;
+    }
+    return hash;
+  }
+}

@@ -1,0 +1,102 @@
+package io.paylake.reconcile.job;
+
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.reconcile.job.TimeRanges.Range;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Finds the hashes that occur at several times. Where an earlier occurrence lies outside what is
+ * read to judge a later one, it has that record fetched.
+ */
+final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
+    implements OneInputStreamOperator<FingerprintRecords.Block, FetchPredecessors.Request> {
+  private static final int UNSEEN = -1;
+
+  private final List<byte[]> blocks = new ArrayList<>();
+
+  MatchFingerprints(Plan plan) {
+    super(plan);
+  }
+
+  @Override
+  public void processElement(StreamRecord<FingerprintRecords.Block> element) {
+    blocks.add(element.getValue().fingerprints());
+  }
+
+  @Override
+  public void finish() {
+    long bytes = blocks.stream().mapToLong(block -> block.length).sum();
+    var first = new Long2IntOpenHashMap(Math.toIntExact(bytes / IdentityFingerprint.BYTES));
+    first.defaultReturnValue(UNSEEN);
+    var several = new Long2ObjectOpenHashMap<IntSet>();
+    for (byte[] block : blocks) {
+      for (ByteBuffer in = ByteBuffer.wrap(block); in.hasRemaining(); ) {
+        long hash = in.getLong();
+        int stamp = in.getInt();
+        int earlier = first.putIfAbsent(hash, stamp);
+        if (earlier != UNSEEN && IdentityFingerprint.coincide(earlier, stamp)) {
+          first.put(hash, earlier | stamp);
+        } else if (earlier != UNSEEN) {
+          several.computeIfAbsent(hash, unused -> new IntOpenHashSet(2)).add(stamp);
+        }
+      }
+    }
+
+    for (var entry : several.long2ObjectEntrySet()) {
+      entry.getValue().add(first.get(entry.getLongKey()));
+      int[] stamps = entry.getValue().intStream().sorted().toArray();
+      for (Input input : Input.values()) {
+        requestPredecessors(entry.getLongKey(), stamps, input);
+      }
+    }
+  }
+
+  private void requestPredecessors(long hash, int[] stamps, Input input) {
+    var served = new LongOpenHashSet();
+    for (int index = 0; index < stamps.length; index++) {
+      if (IdentityFingerprint.input(stamps[index]) != input) {
+        continue;
+      }
+      long minute = IdentityFingerprint.minute(stamps[index]);
+      Range readers = plan.margins().readersOf(input, new Range(minute, minute + Times.MINUTE));
+      for (long hour : readers.hours().toArray()) {
+        // The earliest occurrence that an hour reads has the horizon that reaches furthest back.
+        if (hour < plan.readyUntil()
+            && plan.assignment().taskOf(hour) != HourAssignment.NONE
+            && served.add(hour)) {
+          requestFor(hour, hash, stamps, index);
+        }
+      }
+    }
+  }
+
+  private void requestFor(long hour, long hash, int[] stamps, int successor) {
+    long earliest = IdentityFingerprint.minute(stamps[successor]) - plan.margins().horizon();
+    var judged = new Range(hour, hour + Times.HOUR);
+    long readFrom =
+        plan.margins().readFor(IdentityFingerprint.input(stamps[successor]), judged).start();
+    long requestedHour = Times.NONE;
+    for (int index = successor - 1; index >= 0; index--) {
+      long minute = IdentityFingerprint.minute(stamps[index]);
+      // An hour that is not due has been judged against everything but the pending records.
+      boolean news = plan.due().contains(hour) || IdentityFingerprint.isPending(stamps[index]);
+      if (minute < earliest) {
+        return;
+      }
+      if (news && minute < readFrom && Times.hourOf(minute) != requestedHour) {
+        requestedHour = Times.hourOf(minute);
+        emit(new FetchPredecessors.Request(plan.assignment().taskOf(minute), hash, minute, hour));
+      }
+    }
+  }
+}

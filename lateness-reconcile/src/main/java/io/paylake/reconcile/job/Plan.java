@@ -1,0 +1,57 @@
+package io.paylake.reconcile.job;
+
+import io.paylake.common.Verdict;
+import io.paylake.common.answer.MinuteMetrics;
+import io.paylake.common.answer.Rules;
+import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.PaymentRow;
+import io.paylake.warehouse.table.RejectRow;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * All that the job's tasks are told.
+ *
+ * @param readyUntil the end of the time that may be changed
+ * @param due the hours that are judged in any case; the other assigned hours are judged only if a
+ *     pending record turns out to precede one of their rows
+ * @param matchTasks how many tasks match the fingerprints
+ * @param pending the files of late records that bear on ready time
+ * @param conflicts the files of rejects that may hold conflicts, which count as predecessors
+ */
+record Plan(
+    Run run,
+    Rules rules,
+    long readyUntil,
+    TimeRanges due,
+    HourAssignment assignment,
+    int matchTasks,
+    Sizing sizing,
+    PinnedTable<Verdict> orders,
+    PinnedTable<PaymentRow> payments,
+    PinnedTable<MinuteMetrics> metrics,
+    PinnedTable<LateRow> pending,
+    PinnedTable<RejectRow> conflicts)
+    implements Serializable {
+
+  /**
+   * One run of the batch job.
+   *
+   * @param dry whether it only counts what it would change
+   */
+  record Run(String id, long startedAt, boolean dry) implements Serializable {}
+
+  ReadMargins margins() {
+    return ReadMargins.of(rules);
+  }
+
+  List<PinnedTable<?>> facts() {
+    return List.of(orders, payments, metrics);
+  }
+
+  /** Returns whether there is any row to judge. */
+  boolean hasRows() {
+    return !pending.files().isEmpty()
+        || facts().stream().flatMap(fact -> fact.files().stream()).anyMatch(f -> f.overlaps(due));
+  }
+}

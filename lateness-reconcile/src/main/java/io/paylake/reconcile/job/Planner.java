@@ -1,0 +1,172 @@
+package io.paylake.reconcile.job;
+
+import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.reconcile.job.TimeRanges.Range;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+
+/** Works out one run's plan. Its cost follows the new hours and the pending records alone. */
+final class Planner {
+  /** Past this, Iceberg's recursive expressions get slow, and the whole span is asked for. */
+  private static final int MOST_RANGES_IN_A_FILTER = 32;
+
+  private final Warehouse warehouse;
+  private final ReadMargins margins;
+  private final long readyUntil;
+  private final long reconciledUntil;
+  private final PinnedSnapshots snapshots = new PinnedSnapshots();
+  private final PendingLateRecords pendingRecords;
+
+  /**
+   * Pins the late records.
+   *
+   * @param cursor the end of the hours that earlier runs took, or {@link Times#NONE}
+   */
+  Planner(Warehouse warehouse, long readyUntil, long cursor) {
+    this.warehouse = warehouse;
+    this.margins = ReadMargins.of(warehouse.settings().rules());
+    this.readyUntil = readyUntil;
+    this.reconciledUntil = Math.min(readyUntil, cursor == Times.NONE ? firstHour() : cursor);
+    var pending = snapshots.pin(warehouse.lateRecords(), Expressions.isNull("applied_by"));
+    this.pendingRecords = new PendingLateRecords(pending, readyUntil, margins);
+  }
+
+  PinnedSnapshots snapshots() {
+    return snapshots;
+  }
+
+  PendingLateRecords pendingRecords() {
+    return pendingRecords;
+  }
+
+  /** Returns the ready hours that no run has taken. */
+  TimeRanges newHours() {
+    return new TimeRanges().add(reconciledUntil, readyUntil);
+  }
+
+  /** Returns the ready hours in a range, from the first that is sealed or holds a row. */
+  TimeRanges readyHours(long from, long to) {
+    return new TimeRanges().add(Math.max(from, firstHour()), Math.min(to, readyUntil));
+  }
+
+  /** Returns the ready hours that have to be judged, given those that are asked for. */
+  TimeRanges due(TimeRanges asked) {
+    var due = new TimeRanges().addAll(asked);
+    pendingRecords.forEachRange(
+        (input, records) -> addReady(due, margins.readersOf(input, records)));
+    if (readyUntil == Times.NONE) {
+      return due;
+    }
+    // Payments past the cursor may be repeats that are still stored. Whatever reads them therefore
+    // needs their predecessors, as a new hour does.
+    long unsettled = Times.hourOf(reconciledUntil - margins.after());
+    if (reconciledUntil < readyUntil || toRead(due).overlaps(unsettled, Long.MAX_VALUE)) {
+      due.add(unsettled, readyUntil);
+    }
+    return due;
+  }
+
+  /** Pins the other tables, and plans the judging of hours of which there is at least one. */
+  Plan plan(Plan.Run run, TimeRanges due, Sizing sizing) {
+    TimeRanges read = toRead(due);
+    var withMargins = new TimeRanges();
+    read.ranges().stream()
+        .map(range -> margins.readFor(Input.PAYMENTS, range))
+        .forEach(range -> withMargins.add(range.start(), range.end()));
+    var orders = pin(warehouse.orders(), read);
+    var payments = pin(warehouse.payments(), withMargins);
+    var metrics = pin(warehouse.metrics(), read);
+    var conflicts = snapshots.pin(warehouse.rejects(), filter("event_time", withMargins));
+
+    Map<Long, Long> rowsByHour = new HashMap<>();
+    pendingRecords.addRowsTo(rowsByHour);
+    Stream.concat(orders.files().stream(), payments.files().stream())
+        .forEach(file -> spread(file, rowsByHour));
+    var others = new TimeRanges();
+    read.hours().filter(hour -> !due.contains(hour)).forEach(others::addHourOf);
+    var assignment = new HourAssignment();
+    assignment.add(due, rowsByHour, sizing);
+    assignment.add(others, rowsByHour, sizing);
+    int matchTasks =
+        sizing.matchTasksFor(read.hours().map(h -> rowsByHour.getOrDefault(h, 0L)).sum());
+    return new Plan(
+        run,
+        warehouse.settings().rules(),
+        readyUntil,
+        due,
+        assignment,
+        matchTasks,
+        sizing,
+        orders,
+        payments,
+        metrics,
+        pendingRecords.files(),
+        conflicts);
+  }
+
+  /**
+   * Returns the due hours, all that may precede their rows, and all that a pending row may evict.
+   */
+  private TimeRanges toRead(TimeRanges due) {
+    var read = new TimeRanges();
+    for (Range range : due.ranges()) {
+      read.add(range.start() - margins.before() - margins.horizon(), range.end() + margins.after());
+    }
+    pendingRecords.forEachRange(
+        (input, records) -> {
+          long end = records.end() + margins.horizon() + margins.before();
+          read.add(records.start(), Math.min(end, readyUntil + margins.after()));
+        });
+    return read;
+  }
+
+  private void addReady(TimeRanges hours, Range range) {
+    hours.add(range.start(), Math.min(range.end(), readyUntil));
+  }
+
+  private long firstHour() {
+    long first = readyUntil;
+    for (TypedTable<?> table :
+        List.of(warehouse.seals(), warehouse.orders(), warehouse.payments())) {
+      for (var file : table.refresh().files(Expressions.alwaysTrue())) {
+        first = Math.min(first, Times.hourOf(table.firstTime(file)));
+      }
+    }
+    return first;
+  }
+
+  private <T> PinnedTable<T> pin(TypedTable<T> table, TimeRanges hours) {
+    List<StoredFile> files =
+        snapshots.pin(table, filter(table.layout().timeColumn(), hours)).files();
+    return new PinnedTable<>(table, files.stream().filter(file -> file.overlaps(hours)).toList());
+  }
+
+  private static Expression filter(String column, TimeRanges hours) {
+    List<Range> ranges = hours.ranges();
+    return (ranges.size() > MOST_RANGES_IN_A_FILTER ? List.of(hours.span()) : ranges)
+        .stream()
+            .map(range -> TypedTable.between(column, range.start(), range.end()))
+            .reduce(Expressions.alwaysFalse(), Expressions::or);
+  }
+
+  /** Estimates a file's rows by hour. The estimate only balances the tasks, and bounds nothing. */
+  private static void spread(StoredFile file, Map<Long, Long> rowsByHour) {
+    Range times = file.times();
+    double rowsPerMilli = (double) file.rows() / (times.end() - times.start());
+    times
+        .hours()
+        .forEach(
+            hour -> {
+              long millis =
+                  Math.min(times.end(), hour + Times.HOUR) - Math.max(times.start(), hour);
+              rowsByHour.merge(hour, Math.round(millis * rowsPerMilli), Long::sum);
+            });
+  }
+}

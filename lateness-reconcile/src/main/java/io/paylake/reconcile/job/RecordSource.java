@@ -1,0 +1,18 @@
+package io.paylake.reconcile.job;
+
+/** Where a record was found. Of equal records, the one from the earliest source here stands. */
+enum RecordSource {
+  STORED,
+  /** A conflict in {@code rejects}. It can only make others repeats. */
+  CONFLICT,
+  /** Pending, set aside by the stream. */
+  LATE,
+  /** Pending, from a load or a retry. */
+  QUEUED,
+  /** The identity and time of a record from before the range that is being read. */
+  PREDECESSOR;
+
+  boolean isPending() {
+    return this == LATE || this == QUEUED;
+  }
+}

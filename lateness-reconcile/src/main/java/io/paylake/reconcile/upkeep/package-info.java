@@ -1,2 +1,0 @@
-/** Keeps the tables small and quick: retention, compaction, snapshot expiry and orphan removal. */
-package io.paylake.reconcile.upkeep;

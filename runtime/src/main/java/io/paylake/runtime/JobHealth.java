@@ -1,0 +1,67 @@
+package io.paylake.runtime;
+
+import io.paylake.common.config.Config;
+import java.net.ConnectException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The stream's job, as Flink's REST API describes it.
+ *
+ * @param state Flink's word for it, such as RUNNING or RESTARTING
+ * @param failure the root cause of its last restart, or empty
+ */
+public record JobHealth(String address, String state, String failure, List<Step> steps) {
+  private static final Logger LOG = LoggerFactory.getLogger(JobHealth.class);
+
+  /**
+   * A chain of operators.
+   *
+   * @param backPressured the share of time that its worst subtask waits for the next step
+   * @param skew the bytes that its fullest subtask received, over the mean; 1 is even
+   */
+  public record Step(String name, double backPressured, double skew) {}
+
+  /** Returns null when no Flink with this warehouse's job answers at the address. */
+  public static @Nullable JobHealth ask(Config config, String address, String warehouseId) {
+    try (RemoteCluster cluster = RemoteCluster.impatient(address, config)) {
+      Optional<RemoteJob> job = cluster.find(warehouseId);
+      return job.isEmpty() ? null : job.get().health(address);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return null;
+    } catch (Exception e) {
+      LOG.info("Flink cannot be asked about the stream.", e);
+      return null;
+    }
+  }
+
+  /** Returns whether nothing listens at an address, as opposed to being slow to answer. */
+  public static boolean isRefusedAt(Config config, String address) {
+    try (RemoteCluster cluster = RemoteCluster.impatient(address, config)) {
+      cluster.answer(cluster.client().listJobs());
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (Exception e) {
+      return ExceptionUtils.findThrowable(e, ConnectException.class).isPresent();
+    }
+  }
+
+  /** Returns the step that holds the others back, or null if none is held back. */
+  public @Nullable Step bottleneck() {
+    Step slowest = null;
+    for (int index = 0; index + 1 < steps.size(); index++) {
+      // The steps are in the order of the flow, so the cause follows the last that waits.
+      if (steps.get(index).backPressured() > 0.5) {
+        slowest = steps.get(index + 1);
+      }
+    }
+    return slowest;
+  }
+}

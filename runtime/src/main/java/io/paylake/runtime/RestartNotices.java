@@ -1,0 +1,64 @@
+package io.paylake.runtime;
+
+import io.paylake.join.commit.ThrottledWarning;
+import java.util.List;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+
+/** Tells the user why the job restarts or a checkpoint fails, which Flink only logs. */
+final class RestartNotices extends Handler implements AutoCloseable {
+  private final ThrottledWarning warning = new ThrottledWarning();
+
+  private final List<Logger> watched =
+      List.of(
+          Logger.getLogger("org.apache.flink.runtime.executiongraph.ExecutionGraph"),
+          Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointCoordinator"),
+          Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointFailureManager"));
+
+  RestartNotices() {
+    watched.forEach(logger -> logger.addHandler(this));
+  }
+
+  @Override
+  public void publish(LogRecord record) {
+    Throwable failure = record.getThrown();
+    String message = String.valueOf(record.getMessage());
+    if (message.startsWith("Completed checkpoint")) {
+      warning.passed("Checkpoints complete again.");
+    }
+    if (failure == null || ExceptionUtils.getStackTrace(failure).contains(fatal())) {
+      return;
+    }
+    String cause = ExceptionUtils.getRootCauseMessage(failure);
+    if (message.contains(" to FAILED")) {
+      failed("The job failed", cause);
+    } else if (message.contains("checkpoint") && !cause.contains("Coordinator")) {
+      failed("A checkpoint failed", cause);
+    }
+  }
+
+  /** One cause fails tasks, checkpoints and savepoints by turns, so its last words name it. */
+  void failed(String what, String cause) {
+    String kind = cause.substring(cause.lastIndexOf(':') + 1).replaceAll("\\S*[/\\d]\\S*|\\W", "");
+    warning.failed(
+        kind,
+        "%s (%s). The stream tries again by itself; nothing is lost.".formatted(what, cause),
+        null);
+  }
+
+  /** A failure from a task comes serialized, so its causes are known by name only. */
+  private static String fatal() {
+    return SuppressRestartsException.class.getName();
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {
+    watched.forEach(logger -> logger.removeHandler(this));
+  }
+}

@@ -1,0 +1,171 @@
+package io.paylake.runtime;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
+import io.paylake.common.text.ProgressLine;
+import io.paylake.ingest.element.Shards;
+import io.paylake.ingest.time.RunMode;
+import io.paylake.join.FlinkSettings;
+import io.paylake.join.Launch;
+import io.paylake.join.start.OtherStreams;
+import io.paylake.join.start.RunOptions;
+import io.paylake.warehouse.Settings;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.StreamWriter;
+import io.paylake.warehouse.stream.Submission;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the streaming job, from its checks to its final commit. */
+public final class StreamRun implements AutoCloseable {
+  private static final long POLL_MILLIS = 100;
+
+  private final long startedAt = System.currentTimeMillis();
+  private final Config config;
+  private final RunOptions options;
+  private final PrintWriter err;
+  private final Deque<AutoCloseable> resources;
+  private final Warehouse warehouse;
+  private final Launch launch;
+  private final RestartNotices notices;
+  private final WatchedJob job;
+
+  /** Checks that the job may start, and submits it. */
+  public static StreamRun start(Config config, RunOptions options, PrintWriter err)
+      throws Exception {
+    return start(config, options, null, err);
+  }
+
+  /** Does the same on the cluster at an address, if one is given. */
+  public static StreamRun start(
+      Config config, RunOptions options, @Nullable String address, PrintWriter err)
+      throws Exception {
+    ClusterRun.loadFileSystems(config);
+    var resources = new ArrayDeque<AutoCloseable>();
+    try {
+      return address == null
+          ? new StreamRun(config, options, err, resources)
+          : new StreamRun(config, options, address, err, resources);
+    } catch (Exception e) {
+      IOUtils.closeAllQuietly(resources);
+      throw e;
+    }
+  }
+
+  private StreamRun(
+      Config config, RunOptions options, PrintWriter err, Deque<AutoCloseable> resources)
+      throws Exception {
+    this.config = config;
+    this.options = options;
+    this.err = err;
+    this.resources = resources;
+    Configuration flink = FlinkSettings.check(config, EmbeddedFlink.defaults());
+
+    Warehouse found = keep(resources, Warehouse.openOrCreate(config));
+    StreamLock lock = keep(resources, StreamLock.acquire(config, found));
+    OtherStreams.awaitEnd(found, lock.lockId(), err::println);
+    warehouse =
+        found.settings().equals(Settings.of(config))
+            ? found
+            : keep(resources, Warehouse.openForWriting(config));
+    EmbeddedFlink embedded = keep(resources, new EmbeddedFlink(flink, lock.lockId()));
+
+    String web = embedded.cluster().getRestAddress().get().toString();
+    var submission = Submission.of(lock.lockId(), web, config.checkpoints().intervalMillis());
+
+    launch = Launch.prepare(config, warehouse, flink, options, submission);
+    notices = keep(resources, new RestartNotices());
+    job = EmbeddedJob.submit(embedded.cluster(), launch);
+    if (options.mode() == RunMode.LIVE) {
+      err.printf("Streaming into %s. Flink's web UI: %s%n", warehouse.describe(), web);
+    }
+  }
+
+  private StreamRun(
+      Config config,
+      RunOptions options,
+      String address,
+      PrintWriter err,
+      Deque<AutoCloseable> resources)
+      throws Exception {
+    this.config = config;
+    this.options = options;
+    this.err = err;
+    this.resources = resources;
+    RemoteCluster cluster = keep(resources, RemoteCluster.at(address, config));
+    ClusterStream.Started started =
+        new ClusterStream(config, options, err::println).submit(cluster);
+    launch = started.launch();
+    notices = keep(resources, new RestartNotices());
+    job = cluster.job(started);
+    warehouse = keep(resources, Warehouse.open(config));
+  }
+
+  private static <T extends AutoCloseable> T keep(Deque<AutoCloseable> all, T resource) {
+    all.push(resource);
+    return resource;
+  }
+
+  /**
+   * Waits until a bounded run has read everything, or a stop is wanted, and makes the last commit.
+   */
+  public RunSummary await(BooleanSupplier stopWanted) throws Exception {
+    boolean complete = false;
+    try (var progress = new ProgressLine(err)) {
+      while (!job.result().isDone()) {
+        WatchedJob.Look look = job.look();
+        complete = look.shardsFinished() == Shards.COUNT;
+        boolean stopping = stopWanted.getAsBoolean();
+        if ((complete || stopping) && look.running() && stopWithSavepoint()) {
+          break;
+        }
+        if (stopping && look.state() == JobStatus.RESTARTING) {
+          throw new PaylakeException(
+              "Stopped while restarting, with no final commit. The next run loses nothing.");
+        }
+        progress.update("%,d rows read".formatted(look.rowsRead()));
+        Thread.sleep(options.mode() == RunMode.LIVE ? 2 * POLL_MILLIS : POLL_MILLIS);
+      }
+    }
+    job.result().get().toJobExecutionResult(getClass().getClassLoader());
+    StreamWriter.release(warehouse, launch.submission().token());
+    return RunSummary.of(config, warehouse, launch.before(), startedAt, options.mode(), complete);
+  }
+
+  /** Returns the rows that the sources have read so far, committed or not. */
+  public long rowsRead() throws Exception {
+    return job.look().rowsRead();
+  }
+
+  private boolean stopWithSavepoint() throws InterruptedException {
+    try {
+      job.stopWithSavepoint().get();
+      return true;
+    } catch (ExecutionException e) {
+      if (!job.result().isDone()) {
+        notices.failed("The final savepoint failed", ExceptionUtils.getRootCauseMessage(e));
+        Thread.sleep(10 * POLL_MILLIS);
+      }
+      return false;
+    }
+  }
+
+  /** Ends an embedded job if it still runs, as a crash would: without a commit. */
+  @Override
+  public void close() throws IOException {
+    try {
+      IOUtils.closeAll(resources);
+    } catch (Exception e) {
+      throw new IOException(e);
+    }
+  }
+}

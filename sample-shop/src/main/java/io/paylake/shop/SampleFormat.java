@@ -1,0 +1,108 @@
+package io.paylake.shop;
+
+import io.paylake.common.Input;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a record is spelt. Generated values hold no character that needs escaping. */
+public enum SampleFormat {
+  JSON("jsonl"),
+  CSV("csv");
+
+  private static final List<String> ORDER_FIELDS =
+      List.of("order_id", "user_id", "amount", "currency", "region", "order_time");
+  private static final List<String> PAYMENT_FIELDS =
+      List.of("order_id", "payment_id", "amount", "currency", "pay_time");
+  private static final int AMOUNT = 2;
+
+  private final String extension;
+
+  SampleFormat(String extension) {
+    this.extension = extension;
+  }
+
+  /** A way to spoil a record so that it must be rejected. */
+  enum Damage {
+    CUT_OFF,
+    NO_ORDER_ID,
+    UNREADABLE_TIME,
+    DISTANT_TIME,
+    UNREADABLE_AMOUNT
+  }
+
+  public String fileName(Input input) {
+    return input.label() + "." + extension;
+  }
+
+  static List<String> fields(Input input) {
+    return switch (input) {
+      case ORDERS -> ORDER_FIELDS;
+      case PAYMENTS -> PAYMENT_FIELDS;
+    };
+  }
+
+  String order(Sale sale, @Nullable Damage damage) {
+    @Nullable String[] values = {
+      sale.orderId(),
+      sale.userId(),
+      amount(sale.cents()),
+      sale.currency(),
+      sale.region(),
+      Long.toString(sale.time())
+    };
+    return spell(ORDER_FIELDS, values, damage);
+  }
+
+  String payment(Sale sale, int part, @Nullable Damage damage) {
+    @Nullable String[] values = {
+      sale.orderId(),
+      sale.paymentId(part),
+      amount(sale.payCents(part)),
+      sale.currency(),
+      Long.toString(sale.payTime(part))
+    };
+    return spell(PAYMENT_FIELDS, values, damage);
+  }
+
+  private static String amount(long cents) {
+    return cents / 100 + (cents % 100 < 10 ? ".0" : ".") + cents % 100;
+  }
+
+  private String spell(List<String> fields, @Nullable String[] values, @Nullable Damage damage) {
+    int time = values.length - 1;
+    if (damage == Damage.NO_ORDER_ID) {
+      values[0] = null;
+    } else if (damage == Damage.UNREADABLE_TIME) {
+      values[time] = "yesterday";
+    } else if (damage == Damage.DISTANT_TIME) {
+      values[time] = "9999-12-31T00:00:00Z";
+    } else if (damage == Damage.UNREADABLE_AMOUNT) {
+      values[AMOUNT] = "twelve";
+    }
+    String text = this == JSON ? json(fields, values, damage == null) : csv(values);
+    return damage == Damage.CUT_OFF ? text.substring(0, text.indexOf(',') + 3) : text;
+  }
+
+  private static String json(List<String> fields, @Nullable String[] values, boolean bareNumbers) {
+    var text = new StringBuilder(160);
+    for (int index = 0; index < values.length; index++) {
+      if (values[index] != null) {
+        text.append(text.isEmpty() ? "{\"" : ",\"").append(fields.get(index)).append("\":");
+        if (bareNumbers && (index == AMOUNT || index == values.length - 1)) {
+          text.append(values[index]);
+        } else {
+          text.append('"').append(values[index]).append('"');
+        }
+      }
+    }
+    return text.append('}').toString();
+  }
+
+  private static String csv(@Nullable String[] values) {
+    var text = new StringBuilder(96);
+    for (String value : values) {
+      text.append(value == null ? "" : value).append(',');
+    }
+    return text.substring(0, text.length() - 1);
+  }
+}

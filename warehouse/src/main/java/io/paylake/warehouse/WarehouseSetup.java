@@ -1,0 +1,259 @@
+package io.paylake.warehouse;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.WarehouseConfig.Partitioning;
+import io.paylake.warehouse.parquet.Columns;
+import io.paylake.warehouse.parquet.Layout;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.jdbc.UncheckedSQLException;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.Tasks;
+
+/**
+ * Brings the tables in line with a configuration. The settings are recorded first and marked
+ * complete last, and every step between can be repeated, so any writer finishes an unfinished one.
+ */
+final class WarehouseSetup {
+  static final String VERSION = "paylake.format-version";
+  static final String COMPLETE = "paylake.complete";
+  static final int FORMAT_VERSION = 1;
+
+  private static final String OWNED = "paylake.table";
+  private static final Map<String, String> TABLE_PROPERTIES =
+      Map.of(
+          TableProperties.FORMAT_VERSION, "2",
+          TableProperties.PARQUET_COMPRESSION, "zstd",
+          TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(64L << 20),
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
+          TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20",
+          TableProperties.COMMIT_NUM_RETRIES, "20",
+          TableProperties.COMMIT_MIN_RETRY_WAIT_MS, "20",
+          TableProperties.COMMIT_MAX_RETRY_WAIT_MS, "2000");
+
+  private final Catalog catalog;
+  private final Config config;
+  private final Settings wanted;
+
+  WarehouseSetup(Catalog catalog, Config config) {
+    this.catalog = catalog;
+    this.config = config;
+    this.wanted = Settings.of(config);
+  }
+
+  static TableIdentifier identifier(Config config, TableName table) {
+    return TableIdentifier.of(
+        Namespace.of(config.warehouse().namespace().split("\\.")), table.label());
+  }
+
+  /** Refuses a dimension with the name of another column. SQL engines ignore case. */
+  static void checkDimensions(Config config) {
+    for (TableName table : TableName.values()) {
+      Set<String> seen = new HashSet<>();
+      for (String column : Settings.of(config).layout(table).columns().names()) {
+        if (!seen.add(column.toLowerCase(Locale.ROOT))) {
+          throw new ConfigException(
+              ("%s: the dimension \"%s\" has the name of another column of %s. Rename it, as in"
+                      + " dimensions: {source_%2$s: %2$s}.")
+                  .formatted(config.file(), column, table.label()));
+        }
+      }
+    }
+  }
+
+  /** Refuses a {@code seals} table that this program must not use. */
+  static void checkUsable(Table seals, Config config) {
+    String place = Catalogs.describe(config.warehouse());
+    requireOwned(seals);
+    String version = seals.properties().getOrDefault(VERSION, "1");
+    if (Integer.parseInt(version) > FORMAT_VERSION) {
+      throw new PaylakeException(
+          "The warehouse in %s has format version %s, and this paylake reads up to %d. Upgrade it."
+              .formatted(place, version, FORMAT_VERSION));
+    }
+  }
+
+  /** Returns the {@code seals} table of a complete warehouse. */
+  Table run() {
+    Table seals =
+        Warehouse.loadSeals(catalog, config).orElseGet(() -> loadOrCreate(TableName.SEALS));
+    Map<String, String> found = seals.properties();
+    Settings stored = Settings.fromProperties(found);
+    if (stored.equals(wanted) && found.containsKey(COMPLETE)) {
+      return seals;
+    }
+    if (!stored.equals(wanted)) {
+      requireFit(seals, stored);
+      GuardedCommit commit = new GuardedCommit(seals).remove(COMPLETE);
+      wanted.toProperties().forEach(commit::set);
+      commit.require(properties -> requireEither(stored, properties)).commit();
+    }
+    for (TableName name : TableName.values()) {
+      Tasks.foreach(name)
+          .retry(5)
+          .onlyRetryOn(CommitFailedException.class)
+          .run(table -> align(table, loadOrCreate(table)));
+    }
+    new GuardedCommit(seals)
+        .require(properties -> requireEither(wanted, properties))
+        .set(COMPLETE, "true")
+        .commit();
+    return seals;
+  }
+
+  void requireFit(Table seals, Settings stored) {
+    List<String> conflicts = wanted.conflictsWith(stored);
+    if (!conflicts.isEmpty() && holdsData(seals)) {
+      throw refusal(conflicts);
+    }
+  }
+
+  private ConfigException refusal(List<String> conflicts) {
+    return new ConfigException(
+        ("%s does not fit the warehouse in %s: %s. Change it back (a dimension may be added at the"
+                + " end of its list), or name a new warehouse and load the history into it.")
+            .formatted(
+                config.file(),
+                Catalogs.describe(config.warehouse()),
+                String.join("; ", conflicts)));
+  }
+
+  private void requireEither(Settings expected, Map<String, String> properties) {
+    Settings actual = Settings.fromProperties(properties);
+    if (!actual.equals(expected) && !actual.equals(wanted)) {
+      throw new PaylakeException(
+          "Another process is setting up %s with other settings. Give each its own warehouse."
+              .formatted(Catalogs.describe(config.warehouse())));
+    }
+  }
+
+  private boolean holdsData(Table seals) {
+    return seals.properties().containsKey(Frontier.PROPERTY)
+        || seals.properties().containsKey(Frontier.STREAM_ID)
+        || Stream.of(TableName.ORDERS, TableName.PAYMENTS, TableName.LATE_RECORDS)
+            .map(name -> new TypedTable<>(name, wanted.layout(name), loadOrCreate(name)))
+            .anyMatch(table -> !table.files(Expressions.alwaysTrue()).isEmpty());
+  }
+
+  private Table loadOrCreate(TableName name) {
+    TableIdentifier identifier = identifier(config, name);
+    try {
+      return requireOwned(catalog.loadTable(identifier));
+    } catch (NoSuchTableException missing) {
+      try {
+        return create(name, identifier);
+      } catch (AlreadyExistsException | CommitFailedException | UncheckedSQLException e) {
+        if (!catalog.tableExists(identifier)) {
+          throw e;
+        }
+        return requireOwned(catalog.loadTable(identifier));
+      }
+    }
+  }
+
+  private static Table requireOwned(Table table) {
+    if (!table.properties().containsKey(OWNED)) {
+      throw new ConfigException(
+          "The table %s exists, but is not paylake's. Choose another warehouse.namespace."
+              .formatted(table.name()));
+    }
+    return table;
+  }
+
+  private Table create(TableName name, TableIdentifier identifier) {
+    Layout<?> layout = wanted.layout(name);
+    Schema schema = layout.columns().toSchema();
+    var spec = PartitionSpec.builderFor(schema);
+    if (isHourly(name)) {
+      spec.hour(layout.timeColumn());
+    } else if (name != TableName.SEALS && name != TableName.CORRECTIONS) {
+      spec.day(layout.timeColumn());
+    }
+    var builder =
+        catalog
+            .buildTable(identifier, schema)
+            .withPartitionSpec(spec.build())
+            .withProperties(TABLE_PROPERTIES)
+            .withProperty(OWNED, name.label());
+    if (name == TableName.SEALS) {
+      createNamespace(identifier.namespace());
+      builder.withProperties(wanted.toProperties()).withProperty(VERSION, "" + FORMAT_VERSION);
+    }
+    return builder.create();
+  }
+
+  private void createNamespace(Namespace namespace) {
+    if (catalog instanceof SupportsNamespaces spaces && !spaces.namespaceExists(namespace)) {
+      try {
+        spaces.createNamespace(namespace);
+      } catch (AlreadyExistsException | UncheckedSQLException e) {
+        if (!spaces.namespaceExists(namespace)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private boolean isHourly(TableName name) {
+    return name.isFact() && wanted.partition() == Partitioning.HOUR;
+  }
+
+  private void align(TableName name, Table table) {
+    if (!name.isFact()) {
+      return;
+    }
+    Layout<?> layout = wanted.layout(name);
+    alignColumns(layout.columns().toSchema(), table);
+    var field = table.spec().fields().get(0);
+    if (field.transform().toString().equals("hour") != isHourly(name)) {
+      String column = layout.timeColumn();
+      table
+          .updateSpec()
+          .removeField(field.name())
+          .addField(isHourly(name) ? Expressions.hour(column) : Expressions.day(column))
+          .commit();
+    }
+  }
+
+  private static void alignColumns(Schema schema, Table table) {
+    UpdateSchema update = table.updateSchema();
+    boolean changed = false;
+    for (NestedField field : table.schema().columns()) {
+      if (schema.findField(field.name()) == null && Columns.DIMENSION_DOC.equals(field.doc())) {
+        update.deleteColumn(field.name());
+        changed = true;
+      }
+    }
+    String previous = "";
+    for (NestedField field : schema.columns()) {
+      if (table.schema().findField(field.name()) == null) {
+        update.addColumn(null, field.name(), field.type(), field.doc());
+        update.moveAfter(field.name(), previous);
+        changed = true;
+      }
+      previous = field.name();
+    }
+    if (changed) {
+      update.commit();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.paylake.warehouse.upkeep;
+
+import io.paylake.common.config.RetentionConfig;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.batch.RunId;
+import io.paylake.warehouse.stream.CommitMark;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/**
+ * Expires a table's old snapshots, and deletes the files that only they name. The stream's marks
+ * are table properties, and a restore needs no snapshot.
+ *
+ * @param finished the stream's last commit that reached {@code progress}
+ */
+record SnapshotExpiry(
+    TypedTable<?> table, long finished, RetentionConfig retention, String runId, long now) {
+
+  /** Returns the number of snapshots that expired. */
+  long run() {
+    Table iceberg = table.iceberg();
+    List<Snapshot> newestFirst = new ArrayList<>();
+    SnapshotUtil.currentAncestors(iceberg).forEach(newestFirst::add);
+    int kept = countToKeep(newestFirst);
+    if (kept >= newestFirst.size() || !OrphanFiles.mayDeleteFiles(iceberg)) {
+      return 0;
+    }
+    // By time and not by count, since the stream may have added snapshots by now.
+    iceberg
+        .expireSnapshots()
+        .expireOlderThan(newestFirst.get(kept - 1).timestampMillis())
+        .retainLast(1)
+        .commit();
+    return newestFirst.stream().filter(each -> iceberg.snapshot(each.snapshotId()) == null).count();
+  }
+
+  /** A snapshot is needed for as long as the commit that replaced it is. */
+  private int countToKeep(List<Snapshot> newestFirst) {
+    int kept = 1;
+    for (int index = 0; index < newestFirst.size(); index++) {
+      Snapshot snapshot = newestFirst.get(index);
+      boolean young = now - snapshot.timestampMillis() < retention.snapshotsMillis();
+      // An undo starts from before this run's commits, and a reader from before an unfinished one.
+      boolean undoable = runId.equals(snapshot.summary().get(RunId.SUMMARY));
+      if ((young && (undoable || index + 1 < retention.mostSnapshots()))
+          || CommitMark.sequenceIn(snapshot.summary()) > finished) {
+        kept = index + 2;
+      }
+    }
+    return kept;
+  }
+}
