@@ -7,7 +7,6 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
-import io.paylake.diagnostics.status.Status;
 import io.paylake.feed.publish.FeedPublisher;
 import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.element.ShardBatch;

@@ -10,7 +10,6 @@ import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.LiveConfig;
-import io.paylake.diagnostics.status.Status;
 import io.paylake.warehouse.Settings;
 import java.time.Instant;
 import java.util.ArrayList;
