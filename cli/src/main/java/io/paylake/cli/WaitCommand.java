@@ -73,7 +73,7 @@ final class WaitCommand extends ConfiguredCommand {
     if (obstacle.equals(HourSummary.NO_WAREHOUSE)) {
       return new PaylakeException(message);
     }
-    Status status = Status.read(config, System.currentTimeMillis());
+    Status status = Status.read(config, null, System.currentTimeMillis());
     return new PaylakeException(message + "\n" + Diagnosis.of(status).sentence());
   }
 }

@@ -9,7 +9,7 @@ import io.paylake.feed.publish.Sums;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.RunId;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

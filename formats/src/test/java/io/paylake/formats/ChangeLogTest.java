@@ -197,9 +197,9 @@ class ChangeLogTest {
     String without = DEBEZIUM + ", time-zone: Asia/Shanghai";
     String with = without + ", epoch-is-local: true";
     assertThat(fact(order(with, message)).time()).isEqualTo(TEN);
-    assertThat(WriteTimeLeads.of(topics(with), Input.ORDERS, sample)).containsExactly(0L);
+    assertThat(WriteTimeLeads.of(topics(with), Input.ORDERS, sample)).containsExactly(-20L);
     assertThat(WriteTimeLeads.of(topics(without), Input.ORDERS, sample))
-        .containsExactly(8 * Times.HOUR);
+        .containsExactly(8 * Times.HOUR - 20);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.paylake.ingest.Reading;
@@ -32,6 +33,10 @@ class ArchitectureTest {
           Map.entry("shop", "common ingest warehouse"),
           Map.entry(
               "cli", "common ingest warehouse join reconcile runtime analytics diagnostics shop"));
+
+  /** Public for Java or Flink, which find them by name, or for the benchmarks. */
+  private static final List<String> USED_FROM_OUTSIDE =
+      List.of("Paylake", "Main", "SharedStorage", "CommitterStateCodec", "JavaCommand");
 
   private static JavaClasses classes;
 
@@ -68,6 +73,23 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.flink..", "org.apache.iceberg..", "org.apache.kafka..")
         .check(classes);
+  }
+
+  @Test
+  void onlyAPackagesEntryPointsArePublic() {
+    assertThat(classes)
+        .filteredOn(
+            type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+        .filteredOn(type -> !isUsedFromAnotherPackage(type))
+        .extracting(JavaClass::getSimpleName)
+        .containsExactlyInAnyOrderElementsOf(USED_FROM_OUTSIDE);
+  }
+
+  private static boolean isUsedFromAnotherPackage(JavaClass type) {
+    return classes.stream()
+        .filter(each -> each.equals(type) || each.getName().startsWith(type.getName() + "$"))
+        .flatMap(each -> each.getDirectDependenciesToSelf().stream())
+        .anyMatch(use -> !use.getOriginClass().getPackageName().equals(type.getPackageName()));
   }
 
   @Test

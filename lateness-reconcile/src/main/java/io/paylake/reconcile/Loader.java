@@ -13,8 +13,8 @@ import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.RejectRow;
+import io.paylake.warehouse.table.Selection;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -112,12 +112,9 @@ final class Loader {
     Set<RejectedRow> known = new HashSet<>();
     var table = warehouse.rejects().refresh();
     var selection = Selection.ALL.only("stream", "raw", "source_partition", "source_offset");
-    for (DataFile file :
-        table.files(
-            Expressions.and(
-                Expressions.notNull("source_offset"), Expressions.isNull("source_time")))) {
-      table.read(file, selection, row -> known.add(RejectedRow.of(row.reject())));
-    }
+    var fromFiles =
+        Expressions.and(Expressions.notNull("source_offset"), Expressions.isNull("source_time"));
+    table.scan(fromFiles, selection, row -> known.add(RejectedRow.of(row.reject())));
     return known;
   }
 

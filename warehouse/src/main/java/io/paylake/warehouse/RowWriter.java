@@ -1,7 +1,7 @@
 package io.paylake.warehouse;
 
-import io.paylake.warehouse.parquet.FileShape;
-import io.paylake.warehouse.parquet.ParquetOutput;
+import io.paylake.warehouse.table.FileShape;
+import io.paylake.warehouse.table.ParquetOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.WarehouseConfig.Partitioning;
-import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.table.Layout;
 import io.paylake.warehouse.table.Layouts;
 import java.time.ZoneId;
 import java.util.ArrayList;

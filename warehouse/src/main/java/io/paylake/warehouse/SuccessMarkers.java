@@ -1,16 +1,15 @@
 package io.paylake.warehouse;
 
 import io.paylake.common.FlaggedTime.Flag;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Seal;
+import io.paylake.warehouse.table.Selection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.OutputFile;
@@ -44,16 +43,16 @@ final class SuccessMarkers {
       next--;
     }
     hours.subList(next, hours.size()).forEach(this::write);
-    for (DataFile file : corrections.refresh().files(Expressions.equal("cleared", true))) {
-      corrections.read(
-          file,
-          Selection.ALL,
-          row -> {
-            if (row.cleared() && !exists(row.hour())) {
-              write(row.hour());
-            }
-          });
-    }
+    corrections
+        .refresh()
+        .scan(
+            Expressions.equal("cleared", true),
+            Selection.ALL,
+            row -> {
+              if (row.cleared() && !exists(row.hour())) {
+                write(row.hour());
+              }
+            });
   }
 
   private boolean exists(long hour) {

@@ -5,10 +5,10 @@ import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
-import io.paylake.warehouse.parquet.FileShape;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.ParquetInput;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.FileShape;
+import io.paylake.warehouse.table.Layout;
+import io.paylake.warehouse.table.ParquetInput;
+import io.paylake.warehouse.table.Selection;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -127,12 +127,15 @@ public final class TypedTable<T> implements Serializable {
     }
   }
 
+  /** Reads the current files that may hold matching rows. Other rows of those files come too. */
+  public void scan(Expression filter, Selection selection, Consumer<? super T> rows) {
+    files(filter).forEach(file -> read(file, selection, rows));
+  }
+
   /** Returns the current rows whose time column is at least {@code from} and below {@code to}. */
   public List<T> rows(long from, long to) {
     List<T> rows = new ArrayList<>();
-    for (DataFile file : files(between(layout.timeColumn(), from, to))) {
-      read(file, Selection.between(from, to), rows::add);
-    }
+    scan(between(layout.timeColumn(), from, to), Selection.between(from, to), rows::add);
     return rows;
   }
 

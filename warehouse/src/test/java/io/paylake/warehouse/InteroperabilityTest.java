@@ -10,7 +10,7 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

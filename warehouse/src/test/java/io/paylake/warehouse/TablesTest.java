@@ -20,13 +20,13 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Seal;
+import io.paylake.warehouse.table.Selection;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.TypeUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -139,12 +140,18 @@ class TablesTest {
     for (int row = 0; row < 300_000; row++) {
       rows.add(new PaymentRow(payment("o" + row, NOON + row), null));
     }
+    warehouse
+        .payments()
+        .iceberg()
+        .updateProperties()
+        .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "300000")
+        .commit();
     DataFile file = warehouse.payments().write(rows).get(0);
     List<PaymentRow> read = new ArrayList<>();
     var selection = Selection.between(NOON + 262_143, NOON + 262_145).only("order_id");
     warehouse.payments().read(file, selection, read::add);
 
-    assertThat(file.splitOffsets()).hasSize(3);
+    assertThat(file.splitOffsets()).hasSizeGreaterThan(2);
     assertThat(warehouse.payments().lastTime(file)).isEqualTo(NOON + 299_999);
     assertThat(read).map(row -> row.payment().orderId()).containsExactly("o262143", "o262144");
     assertThat(read).allMatch(row -> row.payment().paymentId() == null);

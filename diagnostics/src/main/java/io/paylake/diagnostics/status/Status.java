@@ -41,10 +41,6 @@ public record Status(
     FINISHED
   }
 
-  public static Status read(Config config, long now) {
-    return read(config, null, now);
-  }
-
   /**
    * Asks the Flink at an address, if one is given, in place of the one that the heartbeat names.
    */

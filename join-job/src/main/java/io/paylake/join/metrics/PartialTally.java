@@ -7,7 +7,7 @@ import io.paylake.ingest.flink.CodecType;
 
 /** A written tally of some of one minute's orders, all from one hash bucket of the users. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-public record PartialTally(long minute, int userBucket, byte[] tally) {
+record PartialTally(long minute, int userBucket, byte[] tally) {
   static final CodecType<PartialTally> TYPE = new CodecType<>(PartialTally.class, new StoredForm());
 
   /** A partial tally on the wire and in a checkpoint. */

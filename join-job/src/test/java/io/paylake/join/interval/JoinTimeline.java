@@ -85,7 +85,7 @@ final class JoinTimeline implements AutoCloseable {
     for (ShardBatch batch : batches) {
       deliver(batch);
     }
-    moveDisplaced();
+    gather();
   }
 
   /** Moves both inputs' watermarks, and lets the join finish closing. */
@@ -103,7 +103,7 @@ final class JoinTimeline implements AutoCloseable {
         subtask.setProcessingTime(subtask.getProcessingTime() + 1);
       }
     }
-    moveDisplaced();
+    gather();
     sealedUntil = Math.max(sealedUntil, Rules.DEFAULT.frontierAt(time));
   }
 
@@ -114,7 +114,7 @@ final class JoinTimeline implements AutoCloseable {
     subtasks.get(index).processElement(new StreamRecord<>(element));
   }
 
-  private void moveDisplaced() {
+  private void gather() {
     for (var subtask : subtasks) {
       for (TableRows rows : subtask.extractOutputValues()) {
         rows.orders().forEach(verdict -> requireUnsealed(verdict.order()));

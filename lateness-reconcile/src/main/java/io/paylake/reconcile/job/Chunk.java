@@ -3,7 +3,7 @@ package io.paylake.reconcile.job;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.reconcile.job.TimeRanges.Range;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.Arrays;

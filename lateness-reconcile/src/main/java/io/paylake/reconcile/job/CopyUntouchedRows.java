@@ -8,7 +8,7 @@ import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.util.EnumMap;
 import java.util.Map;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;

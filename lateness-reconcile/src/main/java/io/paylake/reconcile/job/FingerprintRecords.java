@@ -6,7 +6,7 @@ import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.reconcile.job.TimeRanges.Range;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.BiConsumer;

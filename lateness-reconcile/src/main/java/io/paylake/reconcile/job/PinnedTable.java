@@ -1,7 +1,7 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;

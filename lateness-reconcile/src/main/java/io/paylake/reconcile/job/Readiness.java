@@ -5,17 +5,16 @@ import io.paylake.common.Input;
 import io.paylake.common.Progress;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.stream.StreamStatus;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.Seal;
+import io.paylake.warehouse.table.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
 /**
@@ -44,9 +43,9 @@ record Readiness(long readyUntil, long paymentsWatermark, SortedSet<Long> suspec
   private static SortedSet<Long> suspectHours(Warehouse warehouse) {
     SortedSet<Long> hours = new TreeSet<>();
     List<Seal> seals = new ArrayList<>();
-    for (DataFile file : warehouse.seals().files(Expressions.equal("suspect", true))) {
-      warehouse.seals().read(file, Selection.ALL.only("suspect"), seals::add);
-    }
+    warehouse
+        .seals()
+        .scan(Expressions.equal("suspect", true), Selection.ALL.only("suspect"), seals::add);
     seals.stream()
         .filter(seal -> seal.flags().contains(Flag.SUSPECT))
         .forEach(seal -> hours.add(seal.hour()));

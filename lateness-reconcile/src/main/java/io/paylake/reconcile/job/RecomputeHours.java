@@ -2,7 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.reconcile.job.TimeRanges.Range;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;

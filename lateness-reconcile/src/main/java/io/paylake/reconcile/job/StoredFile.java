@@ -2,7 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;

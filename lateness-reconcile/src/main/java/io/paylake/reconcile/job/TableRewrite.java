@@ -4,7 +4,7 @@ import io.paylake.common.Times;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Layout;
+import io.paylake.warehouse.table.Layout;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -3,10 +3,9 @@ package io.paylake.warehouse.stream;
 import io.paylake.common.Times;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.Selection;
 import java.util.LongSummaryStatistics;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
 /** The records that wait for reconcile in time that is not sealed, as after a {@code load}. */
@@ -18,9 +17,10 @@ public final class PendingRecords {
     TypedTable<LateRow> late = warehouse.lateRecords();
     var times = new LongSummaryStatistics();
     var unsealed = TypedTable.between("event_time", frontier, Long.MAX_VALUE);
-    for (DataFile file : late.files(Expressions.and(Expressions.isNull("applied_by"), unsealed))) {
-      late.read(file, Selection.ALL, row -> times.accept(row.late().fact().time()));
-    }
+    late.scan(
+        Expressions.and(Expressions.isNull("applied_by"), unsealed),
+        Selection.ALL,
+        row -> times.accept(row.late().fact().time()));
     return times.getMax();
   }
 }

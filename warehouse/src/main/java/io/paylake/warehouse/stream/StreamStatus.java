@@ -4,11 +4,10 @@ import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.table.Selection;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +29,14 @@ public record StreamStatus(
     CommitMark mark = CommitMark.in(properties);
     Map<Input, ProgressRow> latest = new EnumMap<>(Input.class);
     if (mark != null) {
-      for (DataFile file : progress.files(Expressions.equal("sequence", mark.sequence()))) {
-        progress.read(
-            file,
-            Selection.ALL,
-            row -> {
-              if (row.sequence() == mark.sequence()) {
-                latest.put(row.progress().input(), row);
-              }
-            });
-      }
+      progress.scan(
+          Expressions.equal("sequence", mark.sequence()),
+          Selection.ALL,
+          row -> {
+            if (row.sequence() == mark.sequence()) {
+              latest.put(row.progress().input(), row);
+            }
+          });
     }
     return new StreamStatus(mark, latest, StreamHeartbeat.in(properties));
   }

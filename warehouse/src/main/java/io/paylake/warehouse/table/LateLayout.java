@@ -1,17 +1,13 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.LateRecord.Origin;
 import io.paylake.common.SourcePosition;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.util.Locale;
 
 /** The {@code late_records} table. A selection must include {@code stream} and {@code origin}. */

@@ -2,7 +2,6 @@ package io.paylake.warehouse.table;
 
 import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.TableName;
-import io.paylake.warehouse.parquet.Layout;
 
 /** Finds each table's columns. */
 public final class Layouts {

@@ -1,17 +1,13 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.DATE;
-import static io.paylake.warehouse.parquet.Columns.LONG;
-import static io.paylake.warehouse.parquet.Columns.SUM;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.DATE;
+import static io.paylake.warehouse.table.Columns.LONG;
+import static io.paylake.warehouse.table.Columns.SUM;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.time.ZoneId;
 import java.util.List;
 

@@ -1,18 +1,14 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.AMOUNT;
-import static io.paylake.warehouse.parquet.Columns.DATE;
-import static io.paylake.warehouse.parquet.Columns.FLAG;
-import static io.paylake.warehouse.parquet.Columns.SUM;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.AMOUNT;
+import static io.paylake.warehouse.table.Columns.DATE;
+import static io.paylake.warehouse.table.Columns.FLAG;
+import static io.paylake.warehouse.table.Columns.SUM;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Order;
 import io.paylake.common.Verdict;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.time.ZoneId;
 import java.util.List;
 

@@ -1,15 +1,11 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.AMOUNT;
-import static io.paylake.warehouse.parquet.Columns.FLAG;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.AMOUNT;
+import static io.paylake.warehouse.table.Columns.FLAG;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Payment;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.util.List;
 
 /** The {@code payments} table. */

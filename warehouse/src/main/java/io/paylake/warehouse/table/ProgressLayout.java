@@ -1,17 +1,13 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.LONG;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.LONG;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Progress;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.util.Locale;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.AMOUNT;
-import static io.paylake.warehouse.parquet.Columns.FLAG;
-import static io.paylake.warehouse.parquet.Columns.LONG;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.AMOUNT;
+import static io.paylake.warehouse.table.Columns.FLAG;
+import static io.paylake.warehouse.table.Columns.LONG;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
@@ -14,9 +14,6 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;

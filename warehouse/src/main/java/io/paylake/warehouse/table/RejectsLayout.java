@@ -1,18 +1,14 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.BYTES;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.BYTES;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.nio.ByteBuffer;
 
 /**

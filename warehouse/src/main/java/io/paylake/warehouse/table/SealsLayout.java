@@ -1,15 +1,11 @@
 package io.paylake.warehouse.table;
 
-import static io.paylake.warehouse.parquet.Columns.FLAG;
-import static io.paylake.warehouse.parquet.Columns.LONG;
-import static io.paylake.warehouse.parquet.Columns.TEXT;
-import static io.paylake.warehouse.parquet.Columns.TIME;
+import static io.paylake.warehouse.table.Columns.FLAG;
+import static io.paylake.warehouse.table.Columns.LONG;
+import static io.paylake.warehouse.table.Columns.TEXT;
+import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.FlaggedTime.Flag;
-import io.paylake.warehouse.parquet.Columns;
-import io.paylake.warehouse.parquet.Layout;
-import io.paylake.warehouse.parquet.RowInput;
-import io.paylake.warehouse.parquet.RowOutput;
 import java.util.EnumSet;
 
 /** The {@code seals} table. Its flag columns are in the order of {@link Flag}. */

@@ -1,2 +1,5 @@
-/** The eight tables' columns, and the rows that {@code common} has no record for. */
+/**
+ * How rows are stored. Each table has a {@link io.paylake.warehouse.table.Layout}: its columns, and
+ * how a row maps to them. Iceberg and Parquet do the encoding.
+ */
 package io.paylake.warehouse.table;

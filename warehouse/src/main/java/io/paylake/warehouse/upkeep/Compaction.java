@@ -6,7 +6,7 @@ import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.batch.RunId;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -8,7 +8,6 @@ import io.paylake.common.config.RetentionConfig;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Selection;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.RejectRow;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which rows are too old to keep. It goes by whole UTC days, as partitions do. */
@@ -82,15 +80,9 @@ record Retention(WarehouseSnapshot pinned, RetentionConfig config, Rules rules, 
   /** The counts are running totals, so of an epoch's old commits only the last is needed. */
   private Rule progress(TypedTable<?> table, long before) {
     Map<Long, Long> lastOfEpoch = new HashMap<>();
-    var old = TypedTable.between(table.layout().timeColumn(), 0, before);
-    for (DataFile file : table.files(old)) {
-      table.read(
-          file,
-          Selection.between(0, before),
-          row -> {
-            var commit = (ProgressRow) row;
-            lastOfEpoch.merge(commit.epoch(), commit.sequence(), Math::max);
-          });
+    for (Object row : table.rows(0, before)) {
+      var commit = (ProgressRow) row;
+      lastOfEpoch.merge(commit.epoch(), commit.sequence(), Math::max);
     }
     return new Rule(
         before,

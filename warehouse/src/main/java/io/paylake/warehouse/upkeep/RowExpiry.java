@@ -4,7 +4,7 @@ import io.paylake.common.Input;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.parquet.Selection;
+import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
 import java.util.EnumMap;

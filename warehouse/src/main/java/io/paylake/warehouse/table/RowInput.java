@@ -1,4 +1,4 @@
-package io.paylake.warehouse.parquet;
+package io.paylake.warehouse.table;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Gives a row's values, one call for each column, in the order of the layout. A column that was not
  * asked for, or that the file is too old to have, reads as absent.
  */
-public final class RowInput {
+final class RowInput {
   private final @Nullable ColumnCursor[] cursors;
   private int column;
 
@@ -28,41 +28,41 @@ public final class RowInput {
     column = 0;
   }
 
-  public @Nullable String optionalText() {
+  @Nullable String optionalText() {
     return (String) object();
   }
 
-  public String text() {
+  String text() {
     String value = optionalText();
     return value == null ? "" : value;
   }
 
-  public @Nullable ByteBuffer bytes() {
+  @Nullable ByteBuffer bytes() {
     return (ByteBuffer) object();
   }
 
-  public boolean flag() {
+  boolean flag() {
     ColumnCursor cursor = cursors[column++];
     return cursor != null && cursor.nextNumber() == 1;
   }
 
   /** Returns a count or an amount. {@code Long.MIN_VALUE} stands for null. */
-  public long number() {
+  long number() {
     ColumnCursor cursor = cursors[column++];
     return cursor == null ? Long.MIN_VALUE : cursor.nextNumber();
   }
 
   /** Returns a time, or {@link Times#NONE}. */
-  public long time() {
+  long time() {
     long micros = number();
     return micros == Times.NONE ? Times.NONE : Math.floorDiv(micros, 1000);
   }
 
-  public BigDecimal sum() {
+  BigDecimal sum() {
     return object() instanceof BigDecimal sum ? sum : Money.ZERO;
   }
 
-  public Dimensions dimensions(int count) {
+  Dimensions dimensions(int count) {
     if (count == 0 || cursors[column] == null) {
       // Dimensions are only ever added at the end, so without the first there are none.
       column += count;
@@ -76,7 +76,7 @@ public final class RowInput {
   }
 
   /** Passes over a column that follows from the others. */
-  public void skip() {
+  void skip() {
     ColumnCursor cursor = cursors[column++];
     if (cursor != null) {
       cursor.skip();
@@ -84,7 +84,7 @@ public final class RowInput {
   }
 
   /** Reads a list, each of whose elements fills {@code width} columns. */
-  public <E> List<E> list(int width, Supplier<E> element) {
+  <E> List<E> list(int width, Supplier<E> element) {
     int first = column;
     ColumnCursor cursor = cursors[first];
     if (cursor == null || cursor.atEmptyList()) {
@@ -101,7 +101,7 @@ public final class RowInput {
     return values;
   }
 
-  public <K, V> Map<K, V> map(Supplier<K> key, Supplier<V> value) {
+  <K, V> Map<K, V> map(Supplier<K> key, Supplier<V> value) {
     Map<K, V> entries = new LinkedHashMap<>();
     list(2, () -> Map.entry(key.get(), value.get()))
         .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));

@@ -1,4 +1,4 @@
-package io.paylake.warehouse.parquet;
+package io.paylake.warehouse.table;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -15,13 +15,14 @@ import org.apache.iceberg.parquet.ParquetValueWriter;
 import org.apache.iceberg.parquet.TripleWriter;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.hadoop.codec.ZstandardCodec;
 
 /** One data file being written, by Iceberg's Parquet writer and under the table's properties. */
 public final class ParquetOutput<T> implements Closeable {
   /** What applies where the table's properties are silent. */
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          TableProperties.PARQUET_COMPRESSION_LEVEL, "1",
+          ZstandardCodec.PARQUET_COMPRESS_ZSTD_LEVEL, "1",
           // Small enough that a reader of one hour of a day's sorted file skips nearly all the
           // rest.
           TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Integer.toString(4 << 20),

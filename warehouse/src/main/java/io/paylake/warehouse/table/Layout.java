@@ -1,4 +1,4 @@
-package io.paylake.warehouse.parquet;
+package io.paylake.warehouse.table;
 
 import java.io.Serializable;
 

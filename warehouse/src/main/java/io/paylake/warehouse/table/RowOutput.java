@@ -1,4 +1,4 @@
-package io.paylake.warehouse.parquet;
+package io.paylake.warehouse.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,7 +22,7 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a row's values, one call for each column, in the order of the layout. */
-public final class RowOutput {
+final class RowOutput {
   private static final int SUM_DIGITS = 38;
   private static final int SUM_BYTES = 16;
 
@@ -49,7 +49,7 @@ public final class RowOutput {
     column = 0;
   }
 
-  public void text(@Nullable String value) {
+  void text(@Nullable String value) {
     if (value == null) {
       absent();
     } else {
@@ -57,7 +57,7 @@ public final class RowOutput {
     }
   }
 
-  public void bytes(@Nullable ByteBuffer value) {
+  void bytes(@Nullable ByteBuffer value) {
     if (value == null) {
       absent();
     } else {
@@ -67,12 +67,12 @@ public final class RowOutput {
     }
   }
 
-  public void flag(boolean value) {
+  void flag(boolean value) {
     writers[column].write(value, repetition, presentLevels[column++]);
   }
 
   /** Writes a count or an amount. {@code Long.MIN_VALUE} stands for null. */
-  public void number(long value) {
+  void number(long value) {
     if (value == Long.MIN_VALUE) {
       absent();
     } else {
@@ -81,12 +81,12 @@ public final class RowOutput {
   }
 
   /** Writes a time, or null for {@link Times#NONE}. */
-  public void time(long millis) {
+  void time(long millis) {
     number(millis == Times.NONE ? Times.NONE : Math.multiplyExact(millis, 1000));
   }
 
   /** Writes the date of a time. The zone must be the same in every call. */
-  public void date(long millis, ZoneId zone) {
+  void date(long millis, ZoneId zone) {
     // Offsets are whole minutes, so one minute never spans two dates.
     if (Times.minuteOf(millis) != datedMinute) {
       datedMinute = Times.minuteOf(millis);
@@ -95,18 +95,18 @@ public final class RowOutput {
     writers[column].write(date, repetition, presentLevels[column++]);
   }
 
-  public void sum(BigDecimal value) {
+  void sum(BigDecimal value) {
     binary(DecimalUtil.toReusedFixLengthBytes(SUM_DIGITS, Money.SCALE, value, new byte[SUM_BYTES]));
   }
 
-  public void dimensions(Dimensions dimensions, int count) {
+  void dimensions(Dimensions dimensions, int count) {
     for (int index = 0; index < count; index++) {
       text(dimensions.get(index));
     }
   }
 
   /** Writes a list or a map, each of whose elements fills {@code width} columns. */
-  public <E> void repeated(Collection<E> elements, int width, Consumer<E> element) {
+  <E> void repeated(Collection<E> elements, int width, Consumer<E> element) {
     int first = column;
     for (E value : elements) {
       column = first;
