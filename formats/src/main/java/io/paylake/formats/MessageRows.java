@@ -22,7 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a Kafka message into slots: its value through a format, and its key and timestamp. */
+/** Puts the fields of a Kafka message, its key and its timestamp into the {@link Slots}. */
 final class MessageRows {
   private final MessageFormat format;
   private final @Nullable Charset charset;

@@ -27,7 +27,13 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** The streaming topology. Savepoints depend on its uids. */
+/**
+ * The streaming topology. Savepoints depend on its uids.
+ *
+ * <p>{@link Sources} decode each record and send it to its shard, where {@link IntervalJoin} holds
+ * it until it is due. {@link DataFileWriter} writes the finished rows to files. When a checkpoint
+ * completes, {@link Committer} commits those files, and seals the hours that are complete.
+ */
 public record StreamJob(Config config, RunOptions options, StartPoint start, TableHandles tables) {
 
   /** An accumulator: the rows read since the job last started or restarted. */

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Packed facts of one shard, each with its source position. */
+/** Records of one shard, packed as {@link FactCodec} bytes, each with its source position. */
 public final class ShardBatch implements SourceElement.ForShard {
   private final int shard;
   private final List<String> partitions;

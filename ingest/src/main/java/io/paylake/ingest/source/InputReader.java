@@ -48,7 +48,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
   /** Lets the connector hand one record, if it has one, to {@link #buffer}. */
   abstract InputStatus pollConnector() throws Exception;
 
-  /** Brings the partitions up to date with the source, and returns this reader's place. */
+  /** Brings the partitions up to date with the source, and says which reader this is. */
   abstract ReaderWatermark.Sender beforeWatermark(long now);
 
   /** Returns an event time past the records lost in an accepted gap, if there is news of one. */

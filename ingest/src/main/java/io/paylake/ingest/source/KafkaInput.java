@@ -82,7 +82,7 @@ record KafkaInput(
     return id != null && !id.equals(topicIds.getOrDefault(topic, id));
   }
 
-  static SuppressRestartsException madeAnew(String topic) {
+  static SuppressRestartsException topicRecreated(String topic) {
     return new SuppressRestartsException(
         new PaylakeException(
             ("The topic %s is not the one that was read before: it was made anew, or is on another"
@@ -154,7 +154,7 @@ record KafkaInput(
             .forEach(
                 (topic, id) -> {
                   if (isOtherTopic(topic, id)) {
-                    throw madeAnew(topic);
+                    throw topicRecreated(topic);
                   }
                 });
         known.addAll(KafkaTopics.partitionsOf(described));

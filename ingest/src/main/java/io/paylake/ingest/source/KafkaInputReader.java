@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads one subtask's Kafka partitions, and keeps them abreast of each other in event time. */
+/** Decodes one subtask's Kafka partitions, and pauses those that run ahead in event time. */
 final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaInputReader.class);
   private static final int QUEUED_FETCHES = 4;
@@ -119,7 +119,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
         wanted.add(split);
         assign(split.getTopicPartition());
       } else if (!plan.acceptGap()) {
-        throw KafkaInput.madeAnew(split.getTopic());
+        throw KafkaInput.topicRecreated(split.getTopic());
       } else if (input.starts().containsKey(split.getTopicPartition())) {
         LOG.warn(
             "{} was made anew. Reading it from its start, as --accept-gap allows.",

@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The lesser of the inputs' watermarks, never going back. An input that holds nothing more is left
- * out. When both are, a live run follows the wall clock, and a drain seals the newest event's hour.
+ * The join's watermark: the lesser of the inputs', never going back. An idle or finished input is
+ * left out. When both are, a live run follows the wall clock, and a drain seals the newest event's
+ * hour.
  */
 public final class EventClock {
   private final Rules rules;

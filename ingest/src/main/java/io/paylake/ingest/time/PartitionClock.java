@@ -95,7 +95,7 @@ public final class PartitionClock {
     }
   }
 
-  /** Takes the source's word that more is waiting, which ends idleness at once. */
+  /** Takes the source's notice that more is waiting, which ends idleness at once. */
   public void onBacklog() {
     backlog = true;
   }

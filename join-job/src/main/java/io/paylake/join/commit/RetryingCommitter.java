@@ -18,7 +18,10 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Waits out a catalog or disk that fails, for as long as it takes. Only a refusal ends the job. */
+/**
+ * Calls {@link StreamWriter} again for as long as the catalog or a disk fails. Only a refusal ends
+ * the job.
+ */
 final class RetryingCommitter implements AutoCloseable {
   private static final String WAITING = "The stream waits and tries again; nothing is lost.";
   private static final long SILENCE_SECONDS = 15;
@@ -42,14 +45,14 @@ final class RetryingCommitter implements AutoCloseable {
   }
 
   void claim(CommitLineage lineage) {
-    persist(writer -> writer.claim(lineage));
+    retryUntilDone(writer -> writer.claim(lineage));
   }
 
   void commit(StreamCommit commit) {
-    persist(writer -> writer.commit(commit, System.currentTimeMillis()));
+    retryUntilDone(writer -> writer.commit(commit, System.currentTimeMillis()));
   }
 
-  private void persist(Consumer<StreamWriter> step) {
+  private void retryUntilDone(Consumer<StreamWriter> step) {
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
         attempt(step);

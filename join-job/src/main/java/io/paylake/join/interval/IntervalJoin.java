@@ -106,7 +106,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
             task.getNumberOfParallelSubtasks(),
             task.getIndexOfThisSubtask());
     for (int shard : shards) {
-      records.adopt(shard);
+      records.restoreShard(shard);
     }
     shardsFinished = getRuntimeContext().getLongCounter(SHARDS_FINISHED);
     MetricGroup metrics = getMetricGroup().addGroup("paylake");

@@ -38,8 +38,8 @@ final class JoinState {
     this.closer = new SliceCloser(rules, schedule, results);
   }
 
-  /** Takes charge of a shard, with whatever state holds of it. */
-  void adopt(int number) throws Exception {
+  /** Adds a shard to this subtask, with the records that keyed state holds of it. */
+  void restoreShard(int number) throws Exception {
     var shard = new ShardState(number, schedule, store, byClosing::add);
     shards.put(number, shard);
     shard.restore(
@@ -55,7 +55,7 @@ final class JoinState {
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
       idHashes.add(record.idHash());
     }
-    shard.expect(idHashes.elements(), idHashes.size());
+    shard.prefetch(idHashes.elements(), idHashes.size());
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
       Input input = record.input();
       long time = record.time();

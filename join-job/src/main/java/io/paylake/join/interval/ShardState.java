@@ -57,8 +57,8 @@ final class ShardState {
   }
 
   /** Makes the index ready for ids that are about to be added. */
-  void expect(int[] idHashes, int count) {
-    index.fetch(idHashes, count);
+  void prefetch(int[] idHashes, int count) {
+    index.prefetch(idHashes, count);
   }
 
   /** Removes a slice, and returns all records that matter for the ids whose next slice it was. */

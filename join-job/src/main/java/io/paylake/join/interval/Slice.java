@@ -4,7 +4,10 @@ import io.paylake.common.codec.ByteWriter;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one shard that close together: some blocks in state, and a tail. */
+/**
+ * The records of one shard that close together: blocks in keyed state, and the newest in a tail on
+ * the heap.
+ */
 final class Slice {
   static final Comparator<Slice> BY_CLOSING = Comparator.comparingLong(slice -> slice.id);
 

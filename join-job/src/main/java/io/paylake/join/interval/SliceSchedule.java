@@ -6,7 +6,8 @@ import java.util.stream.LongStream;
 
 /**
  * When records are due. An order at t is open until the watermark passes {@code t + window +
- * lateness}, and a payment is held {@code skew} longer. Those due together form a slice.
+ * lateness}, and a payment is held {@code skew} longer. A slice is a span of due times, 10 s by
+ * default, whose records close together.
  */
 final class SliceSchedule {
   private static final int SLICES_IN_WINDOW = 60;

@@ -41,7 +41,8 @@ public final class StreamWriter {
   }
 
   /**
-   * Checks the state against the tables, and then shuts any earlier job out of each.
+   * Checks the state against the tables, and then writes this job's token to each, which shuts any
+   * earlier job out.
    *
    * @throws StreamRefusedException before any change, if the state does not fit
    */
@@ -70,16 +71,16 @@ public final class StreamWriter {
    * @throws StreamRefusedException if another job has taken over
    */
   public void commit(StreamCommit commit, long now) {
-    announceState();
+    takeOverFrontier();
     for (TableName name : StreamTable.DATA) {
       List<DataFile> files = commit.filesOf(warehouse.table(name));
-      if (!files.isEmpty() && lacks(name, commit)) {
+      if (!files.isEmpty() && isMissing(name, commit)) {
         marked(name, commit)
             .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress()))
             .append(files);
       }
     }
-    if (lacks(TableName.PROGRESS, commit)) {
+    if (isMissing(TableName.PROGRESS, commit)) {
       CommitMark mark = commit.mark();
       List<ProgressRow> rows =
           commit.progress().stream()
@@ -112,7 +113,7 @@ public final class StreamWriter {
   }
 
   /** From here on only the stream moves the frontier. Before, a {@code load} may have. */
-  private void announceState() {
+  private void takeOverFrontier() {
     if (refreshed(TableName.SEALS).containsKey(Frontier.STREAM_ID)) {
       return;
     }
@@ -156,7 +157,7 @@ public final class StreamWriter {
     return flags;
   }
 
-  private boolean lacks(TableName table, StreamCommit commit) {
+  private boolean isMissing(TableName table, StreamCommit commit) {
     Map<String, String> properties = refreshed(table);
     requireToken(properties);
     return CommitMark.sequenceIn(properties) < commit.mark().sequence();
