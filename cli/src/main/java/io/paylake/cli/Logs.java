@@ -128,7 +128,7 @@ public final class Logs extends Handler implements AutoCloseable {
     String pattern = logs.resolve(name).toString().replace("%", "%%") + ".%g.log";
     var opened = new FileHandler(pattern, FILE_BYTES, FILES, true);
     opened.setEncoding("UTF-8");
-    opened.setFormatter(new Lines());
+    opened.setFormatter(new LineFormatter());
     opened.setErrorManager(new Silence());
     waiting.forEach(opened::publish);
     waiting.clear();
@@ -156,7 +156,7 @@ public final class Logs extends Handler implements AutoCloseable {
     public synchronized void error(String message, Exception failure, int code) {}
   }
 
-  private static final class Lines extends Formatter {
+  private static final class LineFormatter extends Formatter {
     @Override
     public String format(LogRecord record) {
       var text = new StringWriter();

@@ -23,7 +23,7 @@ final class QueryCommand extends ConfiguredCommand {
   private String sql = "";
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), csv or json.")
-  private ResultPrinter.Format format = ResultPrinter.Format.TABLE;
+  private ResultPrinter.Style format = ResultPrinter.Style.TABLE;
 
   @Option(
       names = "--verbatim",

@@ -4,7 +4,7 @@ import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.Reconciler;
 import java.io.PrintWriter;
 
-/** How a batch run's report is printed. */
+/** How a report is printed: for a person, or for a program. */
 enum ReportFormat {
   TEXT,
   JSON;

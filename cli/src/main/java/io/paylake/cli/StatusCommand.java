@@ -15,18 +15,13 @@ final class StatusCommand extends ConfiguredCommand {
   @Mixin private ClusterOption cluster;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
-  private Format format = Format.TEXT;
-
-  enum Format {
-    TEXT,
-    JSON
-  }
+  private ReportFormat format = ReportFormat.TEXT;
 
   @Override
   public Integer call() {
     Status status = Status.read(loadConfig(), cluster.address(), System.currentTimeMillis());
     Diagnosis diagnosis = Diagnosis.of(status);
-    if (format == Format.JSON) {
+    if (format == ReportFormat.JSON) {
       out().println(StatusJson.of(status, diagnosis));
     } else {
       new StatusText(status, out()).print(diagnosis);

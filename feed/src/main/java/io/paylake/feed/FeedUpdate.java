@@ -14,7 +14,8 @@ import org.apache.flink.util.OutputTag;
 /** What one subtask of the join has seen since its last update. It is fixed once emitted. */
 final class FeedUpdate {
   static final OutputTag<FeedUpdate> TAG =
-      new OutputTag<>("live", new CodecType<>(FeedUpdate.class, new WireForm()));
+      new OutputTag<>(
+          "live", new CodecType<>(FeedUpdate.class, Codec.of(FeedUpdate::write, FeedUpdate::read)));
 
   final Sender sender;
 
@@ -43,35 +44,30 @@ final class FeedUpdate {
     this.sender = sender;
   }
 
-  /** An update on the wire. */
-  static final class WireForm implements Codec<FeedUpdate> {
-    @Override
-    public void write(FeedUpdate update, ByteWriter out) {
-      out.writeUnsigned(update.sender.subtask());
-      out.writeUnsigned(update.sender.subtasks());
-      out.writeOptional(update.sender.startWatermark());
-      out.writeOptional(update.heardUntil);
-      out.writeOptional(update.suspectUntil);
-      update.minutes.write(out);
-      update.payments.write(out);
-      update.users.write(out);
-      update.storedPayments.write(out);
-      update.storedUsers.write(out);
-      out.writeAll(update.overdue, VerdictCodec.INSTANCE::write);
-    }
+  static void write(FeedUpdate update, ByteWriter out) {
+    out.writeUnsigned(update.sender.subtask());
+    out.writeUnsigned(update.sender.subtasks());
+    out.writeOptional(update.sender.startWatermark());
+    out.writeOptional(update.heardUntil);
+    out.writeOptional(update.suspectUntil);
+    update.minutes.write(out);
+    update.payments.write(out);
+    update.users.write(out);
+    update.storedPayments.write(out);
+    update.storedUsers.write(out);
+    out.writeAll(update.overdue, VerdictCodec.INSTANCE::write);
+  }
 
-    @Override
-    public FeedUpdate read(ByteReader in) {
-      var update = new FeedUpdate(new Sender(in.readSize(), in.readSize(), in.readOptional()));
-      update.heardUntil = in.readOptional();
-      update.suspectUntil = in.readOptional();
-      update.minutes.read(in);
-      update.payments.read(in);
-      update.users.read(in);
-      update.storedPayments.read(in);
-      update.storedUsers.read(in);
-      update.overdue.addAll(in.readAll(VerdictCodec.INSTANCE::read));
-      return update;
-    }
+  static FeedUpdate read(ByteReader in) {
+    var update = new FeedUpdate(new Sender(in.readSize(), in.readSize(), in.readOptional()));
+    update.heardUntil = in.readOptional();
+    update.suspectUntil = in.readOptional();
+    update.minutes.read(in);
+    update.payments.read(in);
+    update.users.read(in);
+    update.storedPayments.read(in);
+    update.storedUsers.read(in);
+    update.overdue.addAll(in.readAll(VerdictCodec.INSTANCE::read));
+    return update;
   }
 }

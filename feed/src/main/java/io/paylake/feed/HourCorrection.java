@@ -4,7 +4,7 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.feed.publish.FeedPublisher;
-import io.paylake.feed.publish.FeedPublisher.Status;
+import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.feed.publish.Sums;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -53,10 +53,10 @@ record HourCorrection(
         verdict -> {
           changes.add(verdict, 1);
           if (unpaidBefore.remove(verdict.order().orderId()) != null && verdict.paidInTime()) {
-            publisher.alert(verdict, Status.PAID);
+            publisher.alert(verdict, AlertStatus.PAID);
           }
         });
-    unpaidBefore.values().forEach(verdict -> publisher.alert(verdict, Status.WITHDRAWN));
+    unpaidBefore.values().forEach(verdict -> publisher.alert(verdict, AlertStatus.WITHDRAWN));
     changes.forEach((minute, userId, count) -> minute(users, minute).store(userId, count));
     users.values().forEach(minute -> minute.finish(publisher));
   }

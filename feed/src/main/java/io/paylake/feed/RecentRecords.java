@@ -13,23 +13,24 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Recent records by the hash of their order id. They lie packed in a log of large chunks, each with
- * the address of the one before it under its key, so millions cost the garbage collector nothing.
+ * Recent records by the hash of their order id. They lie packed in a log of large segments, each
+ * with the address of the one before it under its key, so millions cost the garbage collector
+ * nothing.
  */
 final class RecentRecords {
   /** Each arrival is judged with all before it, so an id is followed only up to this many. */
   static final int MOST_FOR_ONE_KEY = 100;
 
   private static final int OFFSET_BITS = 17;
-  private static final int CHUNK_BYTES = 1 << OFFSET_BITS;
+  private static final int SEGMENT_BYTES = 1 << OFFSET_BITS;
 
   private final Int2LongOpenHashMap[] newestByShard = new Int2LongOpenHashMap[Shards.COUNT];
-  private final List<Chunk> chunks = new ArrayList<>(List.of(new Chunk()));
+  private final List<Segment> segments = new ArrayList<>(List.of(new Segment()));
 
-  /** Chunks count from one, so zero is the address of nothing. */
-  private long firstChunk = 1;
+  /** Segments count from one, so zero is the address of nothing. */
+  private long firstSegment = 1;
 
-  private static final class Chunk {
+  private static final class Segment {
     final ByteWriter entries = new ByteWriter();
     long newestTime = Times.NONE;
   }
@@ -49,19 +50,19 @@ final class RecentRecords {
     if (earlier >= MOST_FOR_ONE_KEY) {
       return false;
     }
-    Chunk chunk = chunks.get(chunks.size() - 1);
-    // A chunk ends a little early, so that its buffer seldom doubles for the last entry.
-    if (chunk.entries.size() > CHUNK_BYTES - 1024) {
-      chunk = new Chunk();
-      chunks.add(chunk);
+    Segment segment = segments.get(segments.size() - 1);
+    // A segment ends a little early, so that its buffer seldom doubles for the last entry.
+    if (segment.entries.size() > SEGMENT_BYTES - 1024) {
+      segment = new Segment();
+      segments.add(segment);
     }
-    ByteWriter out = chunk.entries;
-    index(key).put((int) key, (firstChunk + chunks.size() - 1) << OFFSET_BITS | out.size());
+    ByteWriter out = segment.entries;
+    index(key).put((int) key, (firstSegment + segments.size() - 1) << OFFSET_BITS | out.size());
     out.writeUnsigned(earlier + 1);
     out.writeUnsigned(previous);
     out.writeUnsigned(key);
     fact.copyTo(out);
-    chunk.newestTime = Math.max(chunk.newestTime, fact.time());
+    segment.newestTime = Math.max(segment.newestTime, fact.time());
     return true;
   }
 
@@ -78,11 +79,11 @@ final class RecentRecords {
     return facts;
   }
 
-  /** Drops the oldest full chunks that hold only records before a time. */
+  /** Drops the oldest full segments that hold only records before a time. */
   void dropBefore(long time) {
-    while (chunks.size() > 1 && chunks.get(0).newestTime < time) {
-      ByteWriter entries = chunks.remove(0).entries;
-      firstChunk++;
+    while (segments.size() > 1 && segments.get(0).newestTime < time) {
+      ByteWriter entries = segments.remove(0).entries;
+      firstSegment++;
       for (var in = new ByteReader(entries.buffer(), entries.size()); in.hasMore(); ) {
         in.readUnsigned();
         in.readUnsigned();
@@ -104,13 +105,13 @@ final class RecentRecords {
   }
 
   private boolean isKept(long address) {
-    return address >>> OFFSET_BITS >= firstChunk;
+    return address >>> OFFSET_BITS >= firstSegment;
   }
 
   private ByteReader entry(long address) {
-    ByteWriter entries = chunks.get((int) ((address >>> OFFSET_BITS) - firstChunk)).entries;
+    ByteWriter entries = segments.get((int) ((address >>> OFFSET_BITS) - firstSegment)).entries;
     var in = new ByteReader(entries.buffer(), entries.size());
-    in.seek((int) (address & (CHUNK_BYTES - 1)));
+    in.seek((int) (address & (SEGMENT_BYTES - 1)));
     return in;
   }
 }

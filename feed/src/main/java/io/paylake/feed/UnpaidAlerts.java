@@ -6,7 +6,7 @@ import io.paylake.common.Verdict;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.feed.publish.FeedPublisher;
-import io.paylake.feed.publish.FeedPublisher.Status;
+import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 
 /** Sends alerts, and remembers them until their orders close, so that they can be revised. */
@@ -31,11 +31,11 @@ final class UnpaidAlerts {
     if (verdict.paidInTime()) {
       if (orderTimes.containsKey(order.orderId())) {
         orderTimes.removeLong(order.orderId());
-        publisher.alert(verdict, Status.PAID);
+        publisher.alert(verdict, AlertStatus.PAID);
       }
     } else if (order.time() >= suspectUntil
         && orderTimes.put(order.orderId(), order.time()) != order.time()) {
-      publisher.alert(verdict, Status.UNPAID);
+      publisher.alert(verdict, AlertStatus.UNPAID);
     }
   }
 

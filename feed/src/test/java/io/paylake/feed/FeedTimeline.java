@@ -7,6 +7,7 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.codec.Codec;
 import io.paylake.feed.publish.FeedPublisher;
 import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.element.ShardBatch;
@@ -38,7 +39,7 @@ final class FeedTimeline implements FeedPublisher {
     var freshness = new Freshness(rules, 5 * Times.MINUTE);
     var book = new UnpaidAlerts(this);
     var figures = new FigureAggregator(freshness, 2, this);
-    var wire = new FeedUpdate.WireForm();
+    var wire = Codec.of(FeedUpdate::write, FeedUpdate::read);
     observer =
         new FeedObserver(
             freshness,
@@ -91,7 +92,7 @@ final class FeedTimeline implements FeedPublisher {
   }
 
   @Override
-  public void alert(Verdict verdict, Status status) {
+  public void alert(Verdict verdict, AlertStatus status) {
     alerts.add(verdict.order().orderId() + " " + status);
   }
 

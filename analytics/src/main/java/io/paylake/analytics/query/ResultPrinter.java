@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verbatim whether CSV keeps text that a spreadsheet would run as a formula
  */
-public record ResultPrinter(PrintWriter out, Format format, boolean verbatim) {
+public record ResultPrinter(PrintWriter out, Style format, boolean verbatim) {
   private static final int PAGE_ROWS = 10_000;
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]");
   private static final Pattern FORMULA = Pattern.compile("(?![-+][\\d.]*$)[-+=@\t\r]");
 
   /** The forms of output. */
-  public enum Format {
+  public enum Style {
     TABLE,
     CSV,
     JSON
@@ -43,7 +43,7 @@ public record ResultPrinter(PrintWriter out, Format format, boolean verbatim) {
       first = false;
       page = page.size() < PAGE_ROWS ? List.of() : nextPage(rows);
     }
-    out.print(format == Format.JSON ? "\n]\n" : "");
+    out.print(format == Style.JSON ? "\n]\n" : "");
     out.flush();
   }
 

@@ -21,7 +21,7 @@ import java.util.Set;
  */
 public final class Tally {
   private final long windowMillis;
-  private final Map<Group, Sums> groups = new HashMap<>();
+  private final Map<Group, GroupSums> groups = new HashMap<>();
 
   public Tally(Rules rules) {
     this.windowMillis = rules.windowMillis();
@@ -29,7 +29,7 @@ public final class Tally {
 
   public void add(Verdict verdict) {
     Order order = verdict.order();
-    Sums sums = sums(Group.of(order));
+    GroupSums sums = sums(Group.of(order));
     sums.orders++;
     sums.amount = Money.add(sums.amount, order.amount());
     sums.paidAmount = sums.paidAmount.add(verdict.paidAmount());
@@ -44,7 +44,7 @@ public final class Tally {
 
   /** Replaces the users' ids by the number of distinct ones. */
   public void countUsers() {
-    groups.values().forEach(Sums::countUsers);
+    groups.values().forEach(GroupSums::countUsers);
   }
 
   /** Returns the rows, in no particular order. */
@@ -73,11 +73,11 @@ public final class Tally {
     }
   }
 
-  private Sums sums(Group group) {
-    return groups.computeIfAbsent(group, unused -> new Sums());
+  private GroupSums sums(Group group) {
+    return groups.computeIfAbsent(group, unused -> new GroupSums());
   }
 
-  private static final class Sums {
+  private static final class GroupSums {
     final long[] histogram = new long[MinuteMetrics.BUCKETS];
 
     /** Ids not counted yet. They pass through several tallies, and are read only in the last. */

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** What the feed can say. Each call replaces the last value of one key. */
 public interface FeedPublisher {
   /** What has become of an order that missed its deadline. */
-  enum Status {
+  enum AlertStatus {
     UNPAID,
     PAID,
     /** Reconcile found that the order repeats an earlier one. */
     WITHDRAWN
   }
 
-  void alert(Verdict verdict, Status status);
+  void alert(Verdict verdict, AlertStatus status);
 
   void user(long minute, String userId, long unpaidOrders, boolean isFinal);
 

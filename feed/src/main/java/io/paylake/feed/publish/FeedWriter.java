@@ -73,7 +73,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
   }
 
   @Override
-  public void alert(Verdict verdict, Status status) {
+  public void alert(Verdict verdict, AlertStatus status) {
     Order order = verdict.order();
     send(
         MessageKind.UNPAID_ALERTS,

@@ -13,8 +13,8 @@ import java.util.Map;
  * How one run reads one input.
  *
  * @param acceptGap whether to go on when Kafka has deleted records that were not yet read
- * @param recorded by partition, the warehouse's last word. Without state, reading begins at its
- *     oldest open position, in place of the configured start.
+ * @param recorded by partition, the last progress that the warehouse recorded. Without state,
+ *     reading begins at its oldest open position, in place of the configured start.
  */
 public record ReadPlan(
     Config config,

@@ -28,7 +28,7 @@ public final class ReadTotals {
     read.disorder().forEach((bound, count) -> disorder.merge(bound, count, Long::sum));
   }
 
-  /** Returns the sums since the last call, with the latest word of each partition. */
+  /** Returns the sums since the last call, with the latest progress of each partition. */
   public Progress take() {
     var latest = List.copyOf(partitions.values());
     var sums = new Progress(input, counts, Times.NONE, Times.NONE, latest, arrivalDelay, disorder);

@@ -16,7 +16,7 @@ public final class OtherStreams {
   /**
    * Waits until a stream elsewhere is known to have ended, and refuses if it commits meanwhile.
    *
-   * @param lockId where the caller knows that none runs
+   * @param lockId the lock that the caller holds, under which no other stream can be running
    */
   public static void awaitEnd(Warehouse warehouse, String lockId, Consumer<String> notice)
       throws InterruptedException {

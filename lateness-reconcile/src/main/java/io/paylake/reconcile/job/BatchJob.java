@@ -51,10 +51,10 @@ final class BatchJob {
     var fingerprints =
         records
             .transform(
-                "fingerprint ids", FingerprintRecords.Block.TYPE, new FingerprintRecords(plan))
+                "fingerprint ids", FingerprintRecords.Batch.TYPE, new FingerprintRecords(plan))
             .setParallelism(hourTasks);
     var requests =
-        toTask(fingerprints, FingerprintRecords.Block::task)
+        toTask(fingerprints, FingerprintRecords.Batch::task)
             .transform(
                 "match fingerprints", FetchPredecessors.Request.TYPE, new MatchFingerprints(plan))
             .setParallelism(plan.matchTasks());

@@ -17,25 +17,25 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * Sends an {@link IdentityFingerprint} of every record in its hours to the task that matches that
  * hash. It reads ids and times alone.
  */
-final class FingerprintRecords extends BatchStage<FingerprintRecords.Block>
-    implements OneInputStreamOperator<RecordBatch, FingerprintRecords.Block> {
-  private static final int FINGERPRINTS_IN_BLOCK = 2_500;
+final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
+    implements OneInputStreamOperator<RecordBatch, FingerprintRecords.Batch> {
+  private static final int FINGERPRINTS_IN_BATCH = 2_500;
 
   private final RoutedRecords routed = new RoutedRecords();
 
   /** Fingerprints for one task. One alone would cost far more to shuffle than to match. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-  record Block(int task, byte[] fingerprints) {
-    static final CodecType<Block> TYPE =
-        new CodecType<>(Block.class, Codec.of(Block::write, Block::read));
+  record Batch(int task, byte[] fingerprints) {
+    static final CodecType<Batch> TYPE =
+        new CodecType<>(Batch.class, Codec.of(Batch::write, Batch::read));
 
     private void write(ByteWriter out) {
       out.writeUnsigned(task);
       out.writeBytes(fingerprints);
     }
 
-    private static Block read(ByteReader in) {
-      return new Block(in.readSize(), in.readBytes());
+    private static Batch read(ByteReader in) {
+      return new Batch(in.readSize(), in.readBytes());
     }
   }
 
@@ -50,29 +50,29 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Block>
 
   @Override
   public void finish() {
-    var blocks = new ByteBuffer[plan.matchTasks()];
+    var batches = new ByteBuffer[plan.matchTasks()];
     Arrays.setAll(
-        blocks, to -> ByteBuffer.allocate(FINGERPRINTS_IN_BLOCK * IdentityFingerprint.BYTES));
+        batches, to -> ByteBuffer.allocate(FINGERPRINTS_IN_BATCH * IdentityFingerprint.BYTES));
     forEachIdentity(
         plan,
         plan.assignment().hours(task()),
         routed,
         (source, fact) -> {
           long hash = IdentityFingerprint.hash(fact);
-          int to = (int) (((hash >>> Integer.SIZE) * blocks.length) >>> Integer.SIZE);
-          blocks[to].putLong(hash).putInt(IdentityFingerprint.stamp(fact, source.isPending()));
-          if (!blocks[to].hasRemaining()) {
-            send(to, blocks[to]);
+          int to = (int) (((hash >>> Integer.SIZE) * batches.length) >>> Integer.SIZE);
+          batches[to].putLong(hash).putInt(IdentityFingerprint.stamp(fact, source.isPending()));
+          if (!batches[to].hasRemaining()) {
+            send(to, batches[to]);
           }
         });
-    for (int to = 0; to < blocks.length; to++) {
-      send(to, blocks[to]);
+    for (int to = 0; to < batches.length; to++) {
+      send(to, batches[to]);
     }
   }
 
-  private void send(int to, ByteBuffer block) {
-    emit(new Block(to, Arrays.copyOf(block.array(), block.position())));
-    block.clear();
+  private void send(int to, ByteBuffer batch) {
+    emit(new Batch(to, Arrays.copyOf(batch.array(), batch.position())));
+    batch.clear();
   }
 
   /**

@@ -19,28 +19,28 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * read to judge a later one, it has that record fetched.
  */
 final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
-    implements OneInputStreamOperator<FingerprintRecords.Block, FetchPredecessors.Request> {
+    implements OneInputStreamOperator<FingerprintRecords.Batch, FetchPredecessors.Request> {
   private static final int UNSEEN = -1;
 
-  private final List<byte[]> blocks = new ArrayList<>();
+  private final List<byte[]> batches = new ArrayList<>();
 
   MatchFingerprints(Plan plan) {
     super(plan);
   }
 
   @Override
-  public void processElement(StreamRecord<FingerprintRecords.Block> element) {
-    blocks.add(element.getValue().fingerprints());
+  public void processElement(StreamRecord<FingerprintRecords.Batch> element) {
+    batches.add(element.getValue().fingerprints());
   }
 
   @Override
   public void finish() {
-    long bytes = blocks.stream().mapToLong(block -> block.length).sum();
+    long bytes = batches.stream().mapToLong(batch -> batch.length).sum();
     var first = new Long2IntOpenHashMap(Math.toIntExact(bytes / IdentityFingerprint.BYTES));
     first.defaultReturnValue(UNSEEN);
     var several = new Long2ObjectOpenHashMap<IntSet>();
-    for (byte[] block : blocks) {
-      for (ByteBuffer in = ByteBuffer.wrap(block); in.hasRemaining(); ) {
+    for (byte[] batch : batches) {
+      for (ByteBuffer in = ByteBuffer.wrap(batch); in.hasRemaining(); ) {
         long hash = in.getLong();
         int stamp = in.getInt();
         int earlier = first.putIfAbsent(hash, stamp);

@@ -7,7 +7,7 @@ import java.util.UUID;
  * One submission of the streaming job, through all of its restarts inside Flink.
  *
  * @param token written to each table at the start; a commit needs it to be still there
- * @param lockId with {@code webAddress}, what the {@link StreamHeartbeat} says
+ * @param lockId the file lock that an embedded run holds, or an id that stands for the cluster
  */
 public record Submission(String token, String lockId, String webAddress, long heartbeatMillis)
     implements Serializable {
