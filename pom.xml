@@ -47,6 +47,8 @@
     <hadoop.version>3.4.3</hadoop.version>
     <aws.version>2.59.7</aws.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- The JUnit tags that are left out. The profile "slow" leaves out none. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -133,6 +135,27 @@
       <dependency>
         <groupId>io.paylake</groupId>
         <artifactId>paylake-common</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-warehouse</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-sample-shop</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-cli</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
@@ -383,6 +406,24 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <!-- A test that is named with -Dtest runs whatever its tag. -->
+      <id>named-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>cluster</id>
       <modules>

@@ -58,6 +58,24 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-common</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-sample-shop</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.paylake</groupId>
+      <artifactId>paylake-cli</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,25 +7,24 @@ import io.paylake.shop.LocalBroker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link LocalBroker} in a process of its own, which ends with this one. */
 public final class BrokerProcess implements AutoCloseable {
-  private static final String READY = "ready";
+  private static final String READY = "ready at ";
 
   private final Path folder;
   private final Jvms jvms;
-  private final String bootstrapServers;
+  private String bootstrapServers = "";
   private @Nullable Process process;
 
   private BrokerProcess(Path folder, Jvms jvms) {
     this.folder = folder;
     this.jvms = jvms.with("-Xmx1g");
-    this.bootstrapServers = LocalBroker.prepare(folder, Map.of()).bootstrapServers();
   }
 
   /** Starts the broker that the folder holds, or a new one, and waits until it serves. */
@@ -42,14 +41,20 @@ public final class BrokerProcess implements AutoCloseable {
   /** Kills the broker if it runs, starts it again and waits until it serves. */
   public void restart() throws IOException {
     kill();
-    Path log = folder.resolve("broker.log");
+    Path log = Files.createDirectories(folder).resolve("broker.log");
     process =
         new ProcessBuilder(jvms.bench(BrokerProcess.class, folder.toString()))
             .redirectError(Redirect.appendTo(log.toFile()))
             .start();
-    if (process.inputReader(UTF_8).lines().noneMatch(READY::equals)) {
-      throw new PaylakeException("The broker did not start. Its output is in " + log);
-    }
+    bootstrapServers =
+        process
+            .inputReader(UTF_8)
+            .lines()
+            .filter(line -> line.startsWith(READY))
+            .findFirst()
+            .orElseThrow(
+                () -> new PaylakeException("The broker did not start. Its output is in " + log))
+            .substring(READY.length());
   }
 
   /** Sends SIGKILL. */
@@ -72,7 +77,7 @@ public final class BrokerProcess implements AutoCloseable {
   public static void main(String[] args) throws IOException {
     Logger.getLogger("").setLevel(Level.WARNING);
     LocalBroker broker = LocalBroker.start(Path.of(args[0]));
-    System.out.println(READY);
+    System.out.println(READY + broker.bootstrapServers());
     System.in.transferTo(OutputStream.nullOutputStream());
     broker.close();
     System.exit(0);

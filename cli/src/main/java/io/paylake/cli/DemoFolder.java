@@ -16,7 +16,7 @@ import org.apache.flink.util.FileUtils;
  * The folder in which the demo works. It takes only a new or empty folder, or one that bears its
  * marker, and there it replaces only what it made. The marker's lock keeps a second demo out.
  */
-public final class DemoFolder implements AutoCloseable {
+final class DemoFolder implements AutoCloseable {
   private static final String MARKER = ".paylake-demo";
 
   private final Path path;
@@ -27,7 +27,7 @@ public final class DemoFolder implements AutoCloseable {
     this.marker = marker;
   }
 
-  public static DemoFolder claim(Path path) {
+  static DemoFolder claim(Path path) {
     try {
       if (Files.exists(path) && !Files.exists(path.resolve(MARKER)) && !isEmptyFolder(path)) {
         throw new ConfigException(
@@ -58,7 +58,7 @@ public final class DemoFolder implements AutoCloseable {
     }
   }
 
-  public Path config() {
+  Path config() {
     return path.resolve("paylake.yaml");
   }
 

@@ -24,7 +24,7 @@ import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 
 /** A shop that has been open for some hours and goes on selling, with the dashboard on top. */
-public final class LiveDemo {
+final class LiveDemo {
   private static final long OPEN_FOR = Times.DAY;
   private static final long FIRST_RECONCILE_SECONDS = 30;
   private static final long RECONCILE_SECONDS = 300;
@@ -35,7 +35,7 @@ public final class LiveDemo {
   private final PrintWriter err;
 
   /** The shop averages {@code orders} orders in as many hours as it has been open. */
-  public LiveDemo(DemoFolder folder, int orders, PrintWriter out, PrintWriter err) {
+  LiveDemo(DemoFolder folder, int orders, PrintWriter out, PrintWriter err) {
     this.folder = folder;
     this.out = out;
     this.err = err;
@@ -48,7 +48,7 @@ public final class LiveDemo {
   }
 
   /** Runs until a stop is wanted, or the shop's day is over. */
-  public void run(int port, BooleanSupplier stopWanted) throws Exception {
+  void run(int port, BooleanSupplier stopWanted) throws Exception {
     var steps = new DemoSteps(err);
     try (LocalBroker broker =
             steps.perform("Starting Kafka", () -> LocalBroker.start(folder.kafka()));

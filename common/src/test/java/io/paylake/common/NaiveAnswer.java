@@ -1,96 +1,197 @@
 package io.paylake.common;
 
+import io.paylake.common.answer.MinuteMetrics;
+import io.paylake.common.answer.MinuteMetrics.Group;
+import io.paylake.common.answer.Rules;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * The answer under the default settings, by brute force and with none of the product's logic. It
- * takes records with amounts, user ids, payment ids and currencies, and no dimensions. Only a
- * repeat may lack its amount.
+ * The answer by brute force. It reads the rules as plain numbers and fills the product's records,
+ * but calls none of the product's logic, so that a fault there cannot cancel itself out.
  */
 public final class NaiveAnswer {
-  private static final long WINDOW = 600_000;
-  private static final long SKEW = 60_000;
-  private static final long HORIZON = 86_400_000;
+  private static final int BUCKETS = 20;
+  private static final Comparator<String> ABSENT_LAST =
+      Comparator.nullsLast(Comparator.naturalOrder());
+  private static final Comparator<Fact> PRECEDENCE =
+      Comparator.comparingLong(Fact::time)
+          .thenComparing(Fact::restated)
+          .thenComparing(Fact::secondaryId, ABSENT_LAST)
+          .thenComparingLong(fact -> fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount())
+          .thenComparing(Fact::currency, ABSENT_LAST)
+          .thenComparing(NaiveAnswer::compareDimensions);
 
-  private final List<Order> orders = new ArrayList<>();
+  private final long window;
+  private final long skew;
+  private final long horizon;
+  private final boolean fullyPaid;
+  private final Map<String, List<Fact>> recordsById;
+  private final List<Verdict> verdicts = new ArrayList<>();
   private final List<Payment> payments = new ArrayList<>();
 
-  public NaiveAnswer(List<Fact> all) {
-    List<Fact> distinct = all.stream().distinct().toList();
-    for (Fact fact : distinct) {
-      if (distinct.stream().noneMatch(other -> makesARepeatOf(other, fact))) {
-        if (fact instanceof Order order) {
-          orders.add(order);
-        } else {
-          payments.add((Payment) fact);
-        }
-      }
-    }
+  /** Takes the default settings, as the documentation states them. */
+  public NaiveAnswer(List<? extends Fact> records) {
+    this(600_000, 60_000, 86_400_000, false, records);
   }
 
-  private static boolean makesARepeatOf(Fact other, Fact fact) {
-    boolean sameIdentity =
-        other.input() == fact.input()
-            && other.orderId().equals(fact.orderId())
-            && (fact instanceof Order
-                || Objects.equals(((Payment) other).paymentId(), ((Payment) fact).paymentId()));
-    boolean precedes =
-        other.time() < fact.time() || (other.time() == fact.time() && rank(other) < rank(fact));
-    return sameIdentity && precedes && fact.time() - other.time() <= HORIZON;
+  public NaiveAnswer(Rules rules, List<? extends Fact> records) {
+    this(
+        rules.windowMillis(),
+        rules.skewMillis(),
+        rules.horizonMillis(),
+        rules.paidWhen() == Rules.PaidWhen.FULLY_PAID,
+        records);
   }
 
-  private static long rank(Fact fact) {
-    return fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount();
-  }
-
-  private List<Payment> countingFor(Order order) {
-    return payments.stream()
-        .filter(payment -> payment.orderId().equals(order.orderId()))
-        .filter(payment -> payment.currency().equals(order.currency()))
-        .filter(payment -> order.time() - SKEW <= payment.time())
-        .filter(payment -> payment.time() <= order.time() + WINDOW)
-        .sorted(Comparator.comparing(Payment::time).thenComparing(Payment::paymentId))
-        .toList();
+  private NaiveAnswer(
+      long window, long skew, long horizon, boolean fullyPaid, List<? extends Fact> records) {
+    this.window = window;
+    this.skew = skew;
+    this.horizon = horizon;
+    this.fullyPaid = fullyPaid;
+    this.recordsById =
+        records.stream().sorted(PRECEDENCE).collect(Collectors.groupingBy(Fact::orderId));
+    recordsById.values().forEach(this::settle);
   }
 
   public List<Verdict> verdicts() {
-    List<Verdict> verdicts = new ArrayList<>();
-    for (Order order : orders) {
-      List<Payment> counting = countingFor(order);
-      var sum = BigDecimal.valueOf(counting.stream().mapToLong(Payment::amount).sum(), 4);
-      verdicts.add(
-          counting.isEmpty()
-              ? new Verdict(order, false, null, Times.NONE, sum, null)
-              : new Verdict(
-                  order, true, counting.get(0).paymentId(), counting.get(0).time(), sum, null));
-    }
     return verdicts;
   }
 
+  /** Returns the payments that are no repeats, whether or not they count. */
   public List<Payment> payments() {
     return payments;
   }
 
-  /** Returns "minute,currency,orders,paid orders,paying users" for each minute and currency. */
-  public List<String> metrics() {
-    Map<String, List<Verdict>> groups =
-        verdicts().stream()
-            .collect(
-                Collectors.groupingBy(
-                    v -> v.order().time() / 60_000 * 60_000 + "," + v.order().currency()));
-    List<String> rows = new ArrayList<>();
-    groups.forEach(
-        (group, all) -> {
-          List<Verdict> paid = all.stream().filter(Verdict::paidInTime).toList();
-          long users = paid.stream().map(v -> v.order().userId()).distinct().count();
-          rows.add(group + "," + all.size() + "," + paid.size() + "," + users);
-        });
-    return rows;
+  public List<MinuteMetrics> metrics() {
+    return verdicts.stream()
+        .collect(Collectors.groupingBy(verdict -> groupOf(verdict.order())))
+        .entrySet()
+        .stream()
+        .map(group -> figures(group.getKey(), group.getValue()))
+        .toList();
+  }
+
+  /** Returns whether a record at an earlier time would make this one a repeat. */
+  public boolean hasEarlierCopy(Fact fact) {
+    return recordsById.getOrDefault(fact.orderId(), List.of()).stream()
+        .anyMatch(other -> other.time() < fact.time() && repeats(fact, other));
+  }
+
+  private void settle(List<Fact> ofOneId) {
+    List<Order> orders = new ArrayList<>();
+    List<Payment> own = new ArrayList<>();
+    for (int index = 0; index < ofOneId.size(); index++) {
+      Fact fact = ofOneId.get(index);
+      if (ofOneId.subList(0, index).stream().anyMatch(earlier -> repeats(fact, earlier))) {
+        continue;
+      }
+      if (fact instanceof Order order) {
+        orders.add(order);
+      } else {
+        own.add((Payment) fact);
+      }
+    }
+    orders.forEach(order -> verdicts.add(verdict(order, own)));
+    payments.addAll(own);
+  }
+
+  private boolean repeats(Fact fact, Fact earlier) {
+    if (fact.input() != earlier.input() || fact.time() - earlier.time() > horizon) {
+      return false;
+    }
+    if (fact instanceof Payment payment && earlier instanceof Payment other) {
+      return Objects.equals(payment.paymentId(), other.paymentId())
+          && (payment.paymentId() != null
+              || (payment.time() == other.time() && payment.amount() == other.amount()));
+    }
+    return true;
+  }
+
+  private Verdict verdict(Order order, List<Payment> own) {
+    List<Payment> counting =
+        own.stream()
+            .filter(payment -> order.time() - skew <= payment.time())
+            .filter(payment -> payment.time() <= order.time() + window)
+            .filter(
+                payment ->
+                    order.currency() == null
+                        || payment.currency() == null
+                        || order.currency().equals(payment.currency()))
+            .sorted(
+                Comparator.comparingLong(Payment::time)
+                    .thenComparing(payment -> Objects.toString(payment.paymentId(), ""))
+                    .thenComparingLong(Payment::amount))
+            .toList();
+    boolean paid = suffice(counting, order);
+    for (int count = 1; paid && count <= counting.size(); count++) {
+      if (suffice(counting.subList(0, count), order)) {
+        Payment deciding = counting.get(count - 1);
+        return new Verdict(order, true, deciding.paymentId(), deciding.time(), sum(counting), null);
+      }
+    }
+    return new Verdict(order, paid, null, Times.NONE, sum(counting), null);
+  }
+
+  private boolean suffice(List<Payment> counting, Order order) {
+    return fullyPaid
+        ? order.amount() != Money.ABSENT && sum(counting).compareTo(sum(List.of(order))) >= 0
+        : !counting.isEmpty();
+  }
+
+  private MinuteMetrics figures(Group group, List<Verdict> all) {
+    List<Verdict> paid = all.stream().filter(Verdict::paidInTime).toList();
+    return new MinuteMetrics(
+        group,
+        all.size(),
+        paid.size(),
+        sum(all.stream().map(Verdict::order).toList()),
+        all.stream().map(Verdict::paidAmount).reduce(BigDecimal::add).orElseThrow(),
+        paid.stream()
+            .map(verdict -> verdict.order().userId())
+            .filter(Objects::nonNull)
+            .distinct()
+            .count(),
+        IntStream.range(0, BUCKETS)
+            .mapToObj(bucket -> paid.stream().filter(verdict -> isIn(bucket, verdict)).count())
+            .toList());
+  }
+
+  /**
+   * The first bucket also takes what was paid early or needed no payment; the last, its own end.
+   */
+  private boolean isIn(int bucket, Verdict paid) {
+    long waited = paid.payTime() == Times.NONE ? 0 : paid.payTime() - paid.order().time();
+    return (bucket == 0 || bucket * window <= waited * BUCKETS)
+        && (bucket == BUCKETS - 1 || waited * BUCKETS < (bucket + 1) * window);
+  }
+
+  private static Group groupOf(Order order) {
+    return new Group(order.time() / 60_000 * 60_000, order.currency(), order.dimensions());
+  }
+
+  private static BigDecimal sum(List<? extends Fact> facts) {
+    return facts.stream()
+        .filter(fact -> fact.amount() != Money.ABSENT)
+        .map(fact -> BigDecimal.valueOf(fact.amount(), 4))
+        .reduce(BigDecimal.valueOf(0, 4), BigDecimal::add);
+  }
+
+  private static int compareDimensions(Fact left, Fact right) {
+    return Arrays.compare(dimensions(left, right), dimensions(right, left), ABSENT_LAST);
+  }
+
+  private static String[] dimensions(Fact fact, Fact padTo) {
+    return IntStream.range(0, Math.max(fact.dimensions().size(), padTo.dimensions().size()))
+        .mapToObj(fact.dimensions()::get)
+        .toArray(String[]::new);
   }
 }

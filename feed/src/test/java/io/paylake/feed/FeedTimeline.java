@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Plays arrivals and pulses to the feed under a set wall clock, and keeps what it publishes. */
+/**
+ * Plays arrivals and watermarks to the feed under a set wall clock, and keeps what it publishes.
+ */
 final class FeedTimeline implements FeedPublisher {
   final List<String> alerts = new ArrayList<>();
   final Map<String, Long> users = new HashMap<>();
@@ -37,7 +39,7 @@ final class FeedTimeline implements FeedPublisher {
     now = start;
     clock = new EventClock(rules, RunMode.LIVE, ClockState.startingAt(Times.NONE, Times.NONE));
     var freshness = new Freshness(rules, 5 * Times.MINUTE);
-    var book = new UnpaidAlerts(this);
+    var unpaid = new UnpaidAlerts(this);
     var figures = new FigureAggregator(freshness, 2, this);
     var wire = Codec.of(FeedUpdate::write, FeedUpdate::read);
     observer =
@@ -49,8 +51,8 @@ final class FeedTimeline implements FeedPublisher {
             () -> now,
             sent -> {
               FeedUpdate update = wire.fromBytes(wire.toBytes(sent));
-              book.suspect(update.suspectUntil);
-              update.overdue.forEach(book::overdue);
+              unpaid.suspect(update.suspectUntil);
+              update.overdue.forEach(unpaid::overdue);
               figures.add(update, now);
               figures.revise(now);
             });

@@ -9,15 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
+import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.answer.MinuteMetrics.Group;
-import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Rules.PaidWhen;
-import io.paylake.common.answer.Tally;
 import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.element.ShardBatch;
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ class ProvisionalJoinTest {
   }
 
   @Test
-  void anAlertWaitsForTheWatermarkToPassTheDeadlineAndAStragglerRevisesIt() {
+  void anAlertWaitsForTheWatermarkToPassTheDeadlineAndADelayedPaymentRevisesIt() {
     feed.send(order("a", at("10:00")), order("b", at("10:00")), order("b", at("10:00")));
     feed.watermark(at("10:10"));
     feed.send(payment("a", at("10:10")));
@@ -121,9 +120,9 @@ class ProvisionalJoinTest {
   void figuresEqualTheAnswerOverWhatHasArrivedInAnyOrder() {
     var rules = new Rules(10 * MINUTE, MINUTE, 30_000, DAY, PaidWhen.FULLY_PAID);
     var random = new Random(7);
-    var tally = new Tally(rules);
+
     List<Fact> all = new ArrayList<>();
-    long distinctPayments = 0;
+
     for (int number = 0; number < 3_000; number++) {
       List<Order> orders = new ArrayList<>();
       List<Payment> payments = new ArrayList<>();
@@ -134,11 +133,6 @@ class ProvisionalJoinTest {
         long time = at("10:00") + random.nextInt(7) * 2 * MINUTE;
         payments.add(payment("o" + number, "p" + random.nextInt(3), time, 50));
       }
-      List<Fact> ofId = new ArrayList<>(orders);
-      ofId.addAll(payments);
-      var result = ProvisionalResult.of("o" + number, ofId, new OrderMatcher<>(rules, (a, b) -> 0));
-      result.verdicts().forEach(tally::add);
-      distinctPayments += result.payments().size();
       all.addAll(orders);
       all.addAll(payments);
     }
@@ -147,14 +141,15 @@ class ProvisionalJoinTest {
     shuffled.watermark(at("10:00"));
     shuffled.send(all.toArray(Fact[]::new));
 
+    var answer = new NaiveAnswer(rules, all);
     Map<Group, Sums> expected = new HashMap<>();
-    for (var row : tally.finish()) {
+    for (var row : answer.metrics()) {
       expected.put(
           row.group(), new Sums(row.orders(), row.paidOrders(), row.amount(), row.paidAmount()));
     }
     assertThat(shuffled.minutes).isEqualTo(expected).hasSize(3);
     assertThat(shuffled.payments.values().stream().mapToLong(Sums::count).sum())
-        .isEqualTo(distinctPayments);
+        .isEqualTo(answer.payments().size());
   }
 
   @Test

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
-import io.paylake.common.config.Config;
 import io.paylake.runtime.StreamRun;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,43 +27,6 @@ class AdviseCommandTest {
   private static final long STEP = 2 * Times.MINUTE;
 
   @TempDir Path folder;
-
-  @Test
-  void recommendsFromFilesAndWarnsOfDisorderInAMonotonousInput() {
-    List<Fact> facts = new ArrayList<>();
-    for (int second = 0; second < 100; second++) {
-      facts.add(order("o" + second, at("10:00") + second * 1000L));
-      facts.add(payment("o" + second, at("10:01") + (second - (second % 10 == 9 ? 9 : 0)) * 1000L));
-    }
-    var pipeline = Pipeline.onFiles(folder).send(0, facts);
-
-    String out = pipeline.ok("advise").out();
-
-    assertThat(out)
-        .contains("payments.watermark is monotonous, but 10.00% of them come out of order")
-        .contains("payments:\n  watermark:\n    strategy: bounded\n    max-delay: 10s");
-    assertThat(recommended(out).payments().watermark().maxDelayMillis()).isEqualTo(10_000);
-  }
-
-  @Test
-  void aPunctuatedInputIsRecommendedWithItsMarker() {
-    var pipeline =
-        Pipeline.onFiles(folder)
-            .set("payments.watermark", "{strategy: punctuated, marker: {currency: [EUR, 'a: b']}}")
-            .send(order("o", at("10:00")), payment("o", at("10:01")));
-
-    String out = pipeline.ok("advise").out();
-
-    assertThat(out).containsPattern("result delay +note");
-    assertThat(recommended(out).payments().watermark().marker())
-        .isEqualTo(Map.of("currency", List.of("EUR", "a: b")));
-  }
-
-  private Config recommended(String out) {
-    String yaml =
-        out.substring(out.indexOf("orders:\n")).replace("  watermark:", "  files: x\n  watermark:");
-    return Config.parse(yaml + "warehouse: {path: w}", folder.resolve("c"), Map.of());
-  }
 
   @Test
   void predictsTheLateShareOfARunWithinAFifth() throws Exception {

@@ -8,6 +8,8 @@ import io.paylake.common.NaiveAnswer;
 import io.paylake.common.RandomShop;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.shop.TestKafka;
+import io.paylake.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -72,12 +74,9 @@ class ConvergenceTest {
                 .map(
                     payment -> payment.orderId() + "," + payment.paymentId() + "," + payment.time())
                 .toList());
-    assertThat(
-            pipeline.lines(
-                """
-                SELECT epoch_ms(minute), currency, orders, paid_orders, paying_users
-                FROM order_metrics"""))
-        .containsExactlyInAnyOrderElementsOf(answer.metrics());
+    try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
+      assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
+    }
   }
 
   private static String line(Verdict verdict) {

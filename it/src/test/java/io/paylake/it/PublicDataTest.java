@@ -2,7 +2,9 @@ package io.paylake.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.common.Input;
+import io.paylake.shop.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

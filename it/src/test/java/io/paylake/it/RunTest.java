@@ -11,6 +11,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

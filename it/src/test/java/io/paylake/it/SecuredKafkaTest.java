@@ -3,7 +3,9 @@ package io.paylake.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.shop.LocalBroker;
+import io.paylake.shop.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package io.paylake.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.paylake.common.Eventually;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -52,7 +53,7 @@ public record TestDatabase(String url, String user, String password) {
 
   private static TestDatabase create(String server, String existing) throws SQLException {
     var admin = new TestDatabase(server + existing, USER, PASSWORD);
-    Pipeline.await(
+    Eventually.await(
         () -> {
           try {
             admin.connect().close();

@@ -111,7 +111,7 @@ class CommitSafetyTest {
   }
 
   @Test
-  void runThatOutlivedItsLeaseCannotCommit() {
+  void runThatOutlivedItsLockCannotCommit() {
     Runnable takeOver =
         () -> {
           try (BatchLock lock =
@@ -161,7 +161,7 @@ class CommitSafetyTest {
   }
 
   private void assertExact() {
-    new NaiveAnswer(lake.config.rules(), records).check(lake, SEALED + Times.HOUR);
+    lake.assertHoldsTheAnswer(records, SEALED + Times.HOUR);
     assertThat(lake.pending()).isEmpty();
     assertThat(lake.rejects()).hasSize(1);
     assertThat(lake.warehouse.corrections().refresh().rows())

@@ -1,12 +1,14 @@
 package io.paylake.reconcile;
 
 import static io.paylake.common.Facts.at;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
+import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Progress;
@@ -183,6 +185,23 @@ final class Lake implements AutoCloseable {
             warehouse.corrections())
         .<Object>flatMap(table -> table.refresh().rows().stream())
         .toList();
+  }
+
+  /** Compares the tables, before a time, with the naive answer over some records. */
+  void assertHoldsTheAnswer(List<Fact> records, long until) {
+    var answer = new NaiveAnswer(config.rules(), records);
+    assertThat(orders())
+        .filteredOn(row -> row.order().time() < until)
+        .map(row -> row.withCorrectedBy(null))
+        .containsExactlyInAnyOrderElementsOf(
+            answer.verdicts().stream().filter(row -> row.order().time() < until).toList());
+    assertThat(payments())
+        .filteredOn(payment -> payment.time() < until)
+        .containsExactlyInAnyOrderElementsOf(
+            answer.payments().stream().filter(payment -> payment.time() < until).toList());
+    assertThat(warehouse.metrics().refresh().rows(Long.MIN_VALUE, until))
+        .containsExactlyInAnyOrderElementsOf(
+            answer.metrics().stream().filter(row -> row.group().minute() < until).toList());
   }
 
   @Override

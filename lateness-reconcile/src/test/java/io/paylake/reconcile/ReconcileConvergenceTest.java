@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
@@ -68,7 +69,7 @@ class ReconcileConvergenceTest {
                 .reconcile()
                 .readyUntil();
 
-        new NaiveAnswer(rules, delivered).check(lake, until);
+        lake.assertHoldsTheAnswer(delivered, until);
         assertThat(lake.pending()).allMatch(fact -> fact.time() >= until);
         checkCounts(lake, Input.ORDERS, lake.orders().size());
         checkCounts(lake, Input.PAYMENTS, lake.payments().size());

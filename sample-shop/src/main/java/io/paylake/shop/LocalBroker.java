@@ -6,28 +6,38 @@ import io.paylake.common.PaylakeException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.Reader;
 import java.io.StringReader;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
-import kafka.tools.StorageTool;
+import kafka.server.SharedServer;
+import kafka.server.StandardFaultHandlerFactory;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.network.Selectable;
 import org.apache.kafka.common.utils.Time;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.ServerSocketFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /**
- * A real single-node Kafka in this JVM, on loopback. Its folder keeps its data and its ports, so it
+ * A real single-node Kafka in this JVM, on loopback. Its folder keeps its data and its port, so it
  * comes back as the same broker, also in another process.
  */
 public final class LocalBroker implements AutoCloseable {
-  /** The name of the listener that clients use, for settings such as its security protocol. */
-  public static final String LISTENER = "CLIENT";
+  private static final String LISTENER = "CLIENT";
 
   private static final String HOST = "127.0.0.1";
   private static final String SETTINGS =
@@ -56,83 +66,105 @@ public final class LocalBroker implements AutoCloseable {
       broker.session.timeout.ms=3000
       """;
 
-  private final Properties settings;
-  private @Nullable KafkaRaftServer server;
+  private final Path folder;
+  private final Map<String, String> overrides;
+  private final Deque<Runnable> shutdowns = new ArrayDeque<>();
+  private int port;
 
-  private LocalBroker(Properties settings) {
-    this.settings = settings;
+  private LocalBroker(Path folder, Map<String, String> overrides) {
+    this.folder = folder;
+    this.overrides = overrides;
   }
 
   public static LocalBroker start(Path folder) {
     return start(folder, Map.of());
   }
 
-  /** Starts the broker that the folder holds, or a new one on free ports. */
+  /** Starts the broker that the folder holds, or a new one on a free port. */
   public static LocalBroker start(Path folder, Map<String, String> overrides) {
-    LocalBroker broker = prepare(folder, overrides);
+    var broker = new LocalBroker(folder, overrides);
     broker.restart();
     return broker;
   }
 
-  /** Sets the folder up and fixes the address, but starts nothing. */
-  public static LocalBroker prepare(Path folder, Map<String, String> overrides) {
-    Path file = folder.resolve("server.properties");
-    var settings = new Properties();
-    try {
-      boolean fresh = !Files.exists(file);
-      try (Reader in = fresh ? new StringReader(onFreePorts()) : Files.newBufferedReader(file)) {
-        settings.load(in);
-      }
-      settings.put("log.dirs", folder.resolve("data").toAbsolutePath().toString());
-      if (fresh) {
-        format(settings, file);
-      }
-    } catch (IOException e) {
-      throw new PaylakeException("Kafka cannot be set up in " + folder + ": " + e, e);
-    }
-    settings.putAll(overrides);
-    return new LocalBroker(settings);
-  }
-
-  private static String onFreePorts() throws IOException {
-    InetAddress host = InetAddress.getLoopbackAddress();
-    try (var client = new ServerSocket(0, 1, host);
-        var controller = new ServerSocket(0, 1, host)) {
-      return SETTINGS.formatted(
-          HOST + ":" + client.getLocalPort(), HOST + ":" + controller.getLocalPort());
-    }
-  }
-
-  private static void format(Properties settings, Path file) throws IOException {
-    Files.createDirectories(file.toAbsolutePath().getParent());
-    // Kafka reads this file as Latin-1; a stream, unlike a writer, escapes everything else.
-    try (OutputStream out = Files.newOutputStream(file)) {
-      settings.store(out, null);
-    }
-    String[] args = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
-    if (StorageTool.execute(args, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-        != 0) {
-      throw new IOException("formatting its storage failed");
-    }
-  }
-
   public String bootstrapServers() {
-    return settings.getProperty("advertised.listeners").replace(LISTENER + "://", "");
+    return HOST + ":" + port;
   }
 
-  /** Starts the broker on its ports and data, after stopping it if it runs. */
+  /** Starts the broker on its port and data, after stopping it if it runs. */
   public synchronized void restart() {
     stop();
-    var starting = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
-    starting.startup();
-    server = starting;
+    Path portFile = folder.resolve("port");
+    try {
+      if (port == 0 && Files.exists(portFile)) {
+        port = Integer.parseInt(Files.readString(portFile));
+      }
+      ServerSocketChannel client = bind(port);
+      port = client.socket().getLocalPort();
+      Files.createDirectories(folder);
+      Files.writeString(portFile, Integer.toString(port));
+      serve(client, bind(0));
+    } catch (Exception e) {
+      stop();
+      throw new PaylakeException(
+          "Kafka cannot start in %s, on %s: %s".formatted(folder, bootstrapServers(), e), e);
+    }
+  }
+
+  private ServerSocketChannel bind(int wanted) throws IOException {
+    var socket =
+        ServerSocketFactory.INSTANCE.openServerSocket(
+            LISTENER, new InetSocketAddress(HOST, wanted), 0, Selectable.USE_DEFAULT_BUFFER_SIZE);
+    shutdowns.push(() -> Utils.closeQuietly(socket, "a listener"));
+    return socket;
+  }
+
+  /** Unlike KafkaRaftServer, this hands Kafka bound sockets, whose ports nobody else can take. */
+  private void serve(ServerSocketChannel client, ServerSocketChannel quorum) throws Exception {
+    var voter = new InetSocketAddress(HOST, quorum.socket().getLocalPort());
+    var settings = new Properties();
+    settings.load(
+        new StringReader(SETTINGS.formatted(bootstrapServers(), HOST + ":" + voter.getPort())));
+    settings.put("log.dirs", formattedStorage());
+    settings.putAll(overrides);
+    var config = KafkaConfig.fromProps(settings, false);
+    var stored = KafkaRaftServer.initializeLogDirs(config, NOPLogger.NOP_LOGGER, "");
+    var shared =
+        new SharedServer(
+            config,
+            stored._1(),
+            Time.SYSTEM,
+            new Metrics(),
+            CompletableFuture.completedFuture(Map.of(1, voter)),
+            List.of(),
+            new StandardFaultHandlerFactory(),
+            (listener, address, backlog, buffer) -> listener.equals(LISTENER) ? client : quorum);
+    var controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
+    var broker = new BrokerServer(shared);
+    shutdowns.push(controller::shutdown);
+    controller.startup();
+    shutdowns.push(broker::shutdown);
+    broker.startup();
+  }
+
+  private String formattedStorage() throws Exception {
+    Path data = folder.resolve("data").toAbsolutePath();
+    if (!Files.exists(data.resolve("meta.properties"))) {
+      new Formatter()
+          .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+          .setClusterId(Uuid.randomUuid().toString())
+          .setNodeId(1)
+          .setControllerListenerName("CONTROLLER")
+          .addDirectory(data.toString())
+          .setMetadataLogDirectory(data.toString())
+          .run();
+    }
+    return data.toString();
   }
 
   public synchronized void stop() {
-    if (server != null) {
-      server.shutdown();
-      server.awaitShutdown();
-      server = null;
+    while (!shutdowns.isEmpty()) {
+      shutdowns.pop().run();
     }
   }
 

@@ -16,11 +16,11 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Event time from one instant up to another, cut into steps. All three are in milliseconds. */
-public record TimeAxis(long from, long to, long step) {
+record TimeAxis(long from, long to, long step) {
   private static final int MOST_STEPS = 200;
 
   /** Returns the minutes from the first stored order to the last, by the files' statistics. */
-  public static Optional<TimeSpan> stored(Database database) {
+  static Optional<TimeSpan> stored(Database database) {
     TypedTable<?> metrics = database.pinned().table(TableName.ORDER_METRICS);
     List<DataFile> files =
         database.pinned().files(TableName.ORDER_METRICS, Expressions.alwaysTrue());
@@ -30,7 +30,7 @@ public record TimeAxis(long from, long to, long step) {
   }
 
   /** Covers a span with few enough steps for a chart, the first at a round local time. */
-  public static TimeAxis over(TimeSpan span, ZoneId zone) {
+  static TimeAxis over(TimeSpan span, ZoneId zone) {
     long length = span.to() - span.from();
     long step =
         LongStream.of(1, 2, 5, 10, 15, 30, 60, 180, 360, 720)
@@ -44,7 +44,7 @@ public record TimeAxis(long from, long to, long step) {
     return new TimeAxis(from, span.to(), step);
   }
 
-  public TimeSpan span() {
+  TimeSpan span() {
     return new TimeSpan(from, to);
   }
 

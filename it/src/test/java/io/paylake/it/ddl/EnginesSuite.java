@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
+import io.paylake.cli.Cli;
 import io.paylake.common.Dimensions;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Money;
@@ -15,14 +16,13 @@ import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
-import io.paylake.it.Cli;
-import io.paylake.it.Shop;
-import io.paylake.it.TestKafka;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
+import io.paylake.shop.TestKafka;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
 import io.paylake.shop.Truth;
+import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.views.Dialect;
@@ -50,7 +50,7 @@ class EnginesSuite {
   void everyTableAndViewAgreesWithQuery(Dialect engine) throws Exception {
     try (var shop = new Shop(folder.resolve("it's a shop"), "[region]", "time-zone: '+05:30'")) {
       fill(shop);
-      var script = new StringBuilder(shop.run("ddl", "--engine", engine).out());
+      var script = new StringBuilder(Cli.on(shop, "ddl", "--engine", engine).out());
       List<String> expected = new ArrayList<>();
       try (Database database = Database.open(shop.config())) {
         for (String name : names()) {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.paylake.it.live;
 
+import static io.paylake.common.Eventually.await;
 import static io.paylake.common.Facts.money;
 import static io.paylake.common.Facts.payment;
 import static io.paylake.common.Times.HOUR;
 import static io.paylake.common.Times.MINUTE;
-import static io.paylake.it.Pipeline.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,7 +15,7 @@ import io.paylake.common.Times;
 import io.paylake.feed.publish.FeedWriter;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;

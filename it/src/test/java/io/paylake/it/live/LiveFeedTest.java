@@ -1,20 +1,20 @@
 package io.paylake.it.live;
 
+import static io.paylake.common.Eventually.await;
 import static io.paylake.common.Facts.money;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static io.paylake.common.Times.HOUR;
 import static io.paylake.common.Times.MINUTE;
-import static io.paylake.it.Pipeline.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
-import io.paylake.it.Cli;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,8 +5,9 @@ import static io.paylake.common.Facts.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.Logs;
+import io.paylake.common.Eventually;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ class HalfMadeCommitTest {
       pipeline.await("SELECT max(minute) >= '2026-03-02 09:50:00Z' FROM order_metrics", "true");
       disk.blockCommitsTo("order_metrics");
       trade.send(order("late", at("09:10"))).until("11:20");
-      Pipeline.await(
+      Eventually.await(
           () -> assertThat(err.toString()).contains("does not take the commit", "out of order"));
     }
     disk.unblockCommits();

@@ -3,15 +3,16 @@ package io.paylake.it.recovery;
 import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
-import static io.paylake.it.TestKafka.await;
+import static io.paylake.shop.TestKafka.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.common.Eventually;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -78,7 +79,8 @@ class KafkaPositionsTest {
       producer.commitTransaction();
     }
     var payments = new TopicPartition(pipeline.topic(Input.PAYMENTS), 0);
-    Pipeline.await(() -> assertThat(endOf(payments)).as("the end, past both markers").isEqualTo(4));
+    Eventually.await(
+        () -> assertThat(endOf(payments)).as("the end, past both markers").isEqualTo(4));
 
     pipeline.ok("run", "--drain", "--no-reconcile");
 
@@ -147,7 +149,7 @@ class KafkaPositionsTest {
   private void makeAnew(String topic) {
     await(admin.deleteTopics(List.of(topic)).all());
     await(admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all());
-    Pipeline.await(() -> assertThat(endOf(new TopicPartition(topic, 0))).isZero());
+    Eventually.await(() -> assertThat(endOf(new TopicPartition(topic, 0))).isZero());
   }
 
   @Test

@@ -5,12 +5,12 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Order;
-import io.paylake.it.Cli;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
 import java.nio.file.Files;
 import java.nio.file.Path;

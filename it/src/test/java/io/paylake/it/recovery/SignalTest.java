@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.JavaCommand;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package io.paylake.it.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.common.Facts;
 import io.paylake.common.Input;
-import io.paylake.it.Cli;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class StartGuardTest {
   void aSecondStreamIsRefusedHereOrElsewhereUntilTheFirstHasStopped() throws Exception {
     var pipeline = Pipeline.onKafka(folder, TestKafka.shared(), 1);
     var trade = new Trade(pipeline).until("10:20");
-    // The lease lasts two intervals and ten seconds, which a busy machine does not exceed.
+    // The heartbeat lasts two intervals and ten seconds, which a busy machine does not exceed.
     try (var first = pipeline.set("checkpoints.interval", "1s").start()) {
       trade.awaitRead();
 

@@ -3,29 +3,25 @@ package io.paylake.it.recovery;
 import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Fact;
-import io.paylake.common.Input;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A stored warehouse and savepoint must still open, and finish exactly. They hold a sealed and
- * reconciled hour, pending late records, a reject and open orders. To make them anew:
- *
- * <pre>mvn test -pl cli -am -Dtest=StoredFormatTest -DremakeFixture</pre>
+ * reconciled hour, pending late records, a reject and open orders. The fixture stands for what
+ * users have on disk, so it is never made anew: a new format gets a further one.
  */
 class StoredFormatTest {
   private static final Path FIXTURE = Path.of("src/test/resources/stored/format-1.zip");
@@ -36,9 +32,7 @@ class StoredFormatTest {
 
   @Test
   void aStoredWarehouseAndSavepointOpenAndFinishExactly() throws Exception {
-    if (Boolean.getBoolean("remakeFixture")) {
-      remake(folder.resolve("made"));
-    }
+
     try (FileSystem zip = FileSystems.newFileSystem(FIXTURE)) {
       copy(zip.getPath("/"), folder.resolve("warehouse"));
     }
@@ -57,10 +51,10 @@ class StoredFormatTest {
     assertThat(pipeline.lines("SELECT DISTINCT epoch FROM progress")).containsExactly("1");
   }
 
-  /** RocksDB's files, and state kept inside _metadata, would name the machine and its folders. */
-  private static Pipeline pipelineIn(Path home) throws IOException {
-    Path warehouse = Files.createDirectories(home.resolve("warehouse"));
-    return Pipeline.onKafka(home, TestKafka.shared(), 1)
+  /** The settings under which the fixture was made, so that it names no machine or folder. */
+  private static Pipeline pipelineIn(Path folder) throws IOException {
+    Path warehouse = Files.createDirectories(folder.resolve("warehouse"));
+    return Pipeline.onKafka(folder, TestKafka.shared(), 1)
         .set(
             "flink",
             "{parallelism.default: 2, state.backend.type: hashmap,"
@@ -69,47 +63,19 @@ class StoredFormatTest {
             "warehouse.catalog",
             "{type: jdbc, uri: '%s', jdbc.busy_timeout: 60000, warehouse: '%s', io-impl: %s, folder: '%s'}"
                 .formatted(
-                    new Disk(home).catalogUri(),
+                    new Disk(folder).catalogUri(),
                     MovableFileIO.ROOT,
                     MovableFileIO.class.getName(),
                     warehouse));
   }
 
-  private void remake(Path home) throws IOException {
-    Pipeline pipeline = pipelineIn(home);
-    var trade = new Trade(pipeline).until("10:30");
-    pipeline.sendText(Input.ORDERS, 0, "not JSON").ok("run", "--once");
-    pipeline.ok("reconcile");
-    trade.send(LATE).until(STOPPED_AT);
-    pipeline.ok("run", "--once");
-
-    Files.createDirectories(FIXTURE.getParent());
-    Files.deleteIfExists(FIXTURE);
-    try (FileSystem zip = FileSystems.newFileSystem(FIXTURE, Map.of("create", "true"))) {
-      copy(home.resolve("warehouse"), zip.getPath("/"));
-    }
-  }
-
-  private void copy(Path from, Path to) throws IOException {
+  private static void copy(Path from, Path to) throws IOException {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String name = from.relativize(file).toString();
-        if (!name.startsWith("logs") && !name.endsWith(".lock") && !isSuperseded(file)) {
-          assertThat(Files.readString(file, ISO_8859_1)).as(name).doesNotContain(folder.toString());
-          Files.createDirectories(to.resolve(name).getParent());
-          Files.copy(file, to.resolve(name));
-        }
+        Path copy = to.resolve(from.relativize(file).toString());
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
       }
-    }
-  }
-
-  /** A table needs only its newest metadata, and in older ones a lease names its host. */
-  private static boolean isSuperseded(Path file) throws IOException {
-    String suffix = ".metadata.json";
-    try (Stream<Path> siblings = Files.list(file.getParent())) {
-      return file.toString().endsWith(suffix)
-          && siblings.anyMatch(
-              other -> other.toString().endsWith(suffix) && other.compareTo(file) > 0);
     }
   }
 }

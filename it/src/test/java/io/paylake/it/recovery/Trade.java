@@ -11,7 +11,6 @@ import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
-import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.it.Pipeline;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.PaymentRow;
@@ -102,8 +101,7 @@ final class Trade {
           .containsExactlyInAnyOrderElementsOf(answer.verdicts());
       assertThat(warehouse.payments().rows().stream().map(PaymentRow::payment))
           .containsExactlyInAnyOrderElementsOf(answer.payments());
-      assertThat(warehouse.metrics().rows().stream().map(Trade::describe))
-          .containsExactlyInAnyOrderElementsOf(answer.metrics());
+      assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
     }
     pipeline.ok("verify");
   }
@@ -111,15 +109,5 @@ final class Trade {
   private static Verdict uncorrected(Verdict row) {
     return new Verdict(
         row.order(), row.paidInTime(), row.paymentId(), row.payTime(), row.paidAmount(), null);
-  }
-
-  private static String describe(MinuteMetrics row) {
-    return "%d,%s,%d,%d,%d"
-        .formatted(
-            row.group().minute(),
-            row.group().currency(),
-            row.orders(),
-            row.paidOrders(),
-            row.payingUsers());
   }
 }

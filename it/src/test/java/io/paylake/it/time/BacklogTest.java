@@ -9,7 +9,7 @@ import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.ingest.Reading;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.LocalFileIO;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -8,16 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
 import io.paylake.shop.LocalBroker;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +57,9 @@ class QuietInputsTest {
         pipeline.send(order("o", at("10:59:59")));
         pipeline.await("SELECT max(rows_read) FROM progress", "1");
         broker.stop();
-        try (var elsewhere = LocalBroker.start(brokerFolder, onAnotherPort(brokerFolder))) {
+        // The same data is served on another port, which the stream does not know.
+        Files.delete(brokerFolder.resolve("port"));
+        try (var elsewhere = LocalBroker.start(brokerFolder)) {
           new TestKafka(elsewhere.bootstrapServers())
               .send(pipeline.topic(Input.PAYMENTS), 0, Pipeline.json(payment("o", at("11:00"))));
         }
@@ -78,17 +76,6 @@ class QuietInputsTest {
         pipeline.await("SELECT order_id, paid_in_time FROM orders", "o,true");
         assertThat(pipeline.lines("FROM late_records")).isEmpty();
       }
-    }
-  }
-
-  private static Map<String, String> onAnotherPort(Path brokerFolder) throws Exception {
-    var settings = new Properties();
-    try (var in = Files.newInputStream(brokerFolder.resolve("server.properties"));
-        var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      settings.load(in);
-      String client = LocalBroker.LISTENER + "://127.0.0.1:" + free.getLocalPort();
-      String listeners = settings.getProperty("listeners").replaceFirst("[^,]*", client);
-      return Map.of("listeners", listeners, "advertised.listeners", client);
     }
   }
 

@@ -9,7 +9,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.TimeZone;
 import java.util.stream.Stream;

@@ -102,7 +102,7 @@ class IntervalJoinTest {
   }
 
   @Test
-  void aStragglingPaymentWhoseOrderHasClosedIsLate() throws Exception {
+  void aDelayedPaymentWhoseOrderHasClosedIsLate() throws Exception {
     join.send(order("o", at("10:00")));
     join.watermark(at("10:11"));
     join.send(payment("o", at("10:09")));

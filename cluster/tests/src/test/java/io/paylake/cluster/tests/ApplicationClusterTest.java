@@ -1,5 +1,6 @@
 package io.paylake.cluster.tests;
 
+import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -67,7 +68,7 @@ class ApplicationClusterTest {
     shop.playUntilMinute(90);
     Node successor = flink.startApplication("run", "-c", config);
     shop.awaitCommitted();
-    Pipeline.await(
+    Eventually.await(
         Flink.PATIENCE,
         () -> assertThat(successor.log()).contains("Flink has recovered the stream"));
     assertThat(successor.log()).contains("from Checkpoint");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.analytics.reporting.Dashboard;
-import io.paylake.it.Cli;
+import io.paylake.cli.Cli;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
 import java.nio.file.Path;

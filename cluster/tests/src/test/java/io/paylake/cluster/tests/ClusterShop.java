@@ -1,11 +1,12 @@
 package io.paylake.cluster.tests;
 
+import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
-import io.paylake.it.TestKafka;
+import io.paylake.shop.TestKafka;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
 import io.paylake.shop.Traffic;
@@ -65,7 +66,7 @@ final class ClusterShop implements AutoCloseable {
 
   /** Waits until the warehouse has counted every row that was sent, and none twice. */
   void awaitCommitted() {
-    Pipeline.await(Flink.PATIENCE, () -> assertThat(rowsCommitted()).isEqualTo(player.rowsSent()));
+    Eventually.await(Flink.PATIENCE, () -> assertThat(rowsCommitted()).isEqualTo(player.rowsSent()));
   }
 
   private long rowsCommitted() {

@@ -1,5 +1,6 @@
 package io.paylake.cluster.tests;
 
+import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -24,7 +25,7 @@ final class Flink implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final Path DISTRIBUTION = ROOT.resolve("target/flink/pyflink");
 
-  private final Path home;
+  private final Path folder;
   private final int restPort = freePort();
   private final List<Node> nodes = new ArrayList<>();
 
@@ -67,14 +68,14 @@ final class Flink implements AutoCloseable {
     }
     assumeTrue(Files.exists(DISTRIBUTION), reason);
 
-    home = Path.of("target", "flink-" + name).toAbsolutePath();
-    FileUtils.deleteDirectory(home.toFile());
-    Files.createDirectories(home.resolve("tmp"));
+    folder = Path.of("target", "flink-" + name).toAbsolutePath();
+    FileUtils.deleteDirectory(folder.toFile());
+    Files.createDirectories(folder.resolve("tmp"));
     FileUtils.copyDirectory(
         DISTRIBUTION.resolve("plugins/metrics-prometheus").toFile(),
-        home.resolve("plugins/metrics-prometheus").toFile());
+        folder.resolve("plugins/metrics-prometheus").toFile());
     Files.writeString(
-        home.resolve("config.yaml"),
+        folder.resolve("config.yaml"),
         Files.readString(Path.of("src/test/resources/config.yaml"))
             + "rest.port: %d\njobmanager.rpc.port: %d\n".formatted(restPort, freePort())
             + String.join("\n", settings));
@@ -90,7 +91,7 @@ final class Flink implements AutoCloseable {
             "jobmanager",
             "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
             List.of());
-    Pipeline.await(PATIENCE, () -> Http.get(address() + "/overview"));
+    Eventually.await(PATIENCE, () -> Http.get(address() + "/overview"));
     return node;
   }
 
@@ -98,7 +99,7 @@ final class Flink implements AutoCloseable {
   Node startApplication(Object... arguments) throws IOException {
     List<String> words =
         new ArrayList<>(
-            List.of("-Duser.artifacts.base-dir=" + home.resolve("tmp"), "--jars", JOB_JAR));
+            List.of("-Duser.artifacts.base-dir=" + folder.resolve("tmp"), "--jars", JOB_JAR));
     words.addAll(List.of("--job-classname", "io.paylake.cluster.Main"));
     Stream.of(arguments).forEach(word -> words.add(word.toString()));
     return daemon(
@@ -114,11 +115,11 @@ final class Flink implements AutoCloseable {
   }
 
   void startZooKeeper(int port) throws IOException {
-    Path settings = home.resolve("zoo.cfg");
+    Path settings = folder.resolve("zoo.cfg");
     Files.writeString(
         settings,
         "clientPortAddress=127.0.0.1\nclientPort=%d\ntickTime=1000\ndataDir=%s\n"
-            .formatted(port, home.resolve("zookeeper")));
+            .formatted(port, folder.resolve("zookeeper")));
     java(
         "zookeeper",
         "org.apache.flink.runtime.zookeeper.FlinkZooKeeperQuorumPeer",
@@ -141,7 +142,7 @@ final class Flink implements AutoCloseable {
     int port = freePort();
     List<String> words =
         new ArrayList<>(
-            List.of("--configDir", home.toString(), "-Dmetrics.reporter.prom.port=" + port));
+            List.of("--configDir", folder.toString(), "-Dmetrics.reporter.prom.port=" + port));
     words.addAll(arguments);
     return java(name, mainClass, words, port);
   }
@@ -151,16 +152,16 @@ final class Flink implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("@" + Path.of("src/test/resources/jvm.options").toAbsolutePath());
-    command.add("-Djava.io.tmpdir=" + home.resolve("tmp"));
+    command.add("-Djava.io.tmpdir=" + folder.resolve("tmp"));
     command.add(
         "-Dlog4j.configurationFile=" + Path.of("src/test/resources/flink-log.properties").toUri());
     command.addAll(List.of("-cp", DISTRIBUTION.resolve("lib") + "/*", mainClass));
     command.addAll(arguments);
 
-    Path log = home.resolve(nodes.size() + "-" + name + ".log");
-    var builder = new ProcessBuilder(command).directory(home.toFile());
-    builder.environment().put("FLINK_CONF_DIR", home.toString());
-    builder.environment().put("FLINK_PLUGINS_DIR", home.resolve("plugins").toString());
+    Path log = folder.resolve(nodes.size() + "-" + name + ".log");
+    var builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().put("FLINK_CONF_DIR", folder.toString());
+    builder.environment().put("FLINK_PLUGINS_DIR", folder.resolve("plugins").toString());
     Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     var node = new Node(process, log, metricsPort);
@@ -180,6 +181,6 @@ final class Flink implements AutoCloseable {
   public void close() {
     nodes.forEach(Node::kill);
     Stream.of("tmp", "zookeeper")
-        .forEach(name -> FileUtils.deleteQuietly(home.resolve(name).toFile()));
+        .forEach(name -> FileUtils.deleteQuietly(folder.resolve(name).toFile()));
   }
 }

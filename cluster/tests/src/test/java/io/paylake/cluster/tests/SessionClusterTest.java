@@ -1,10 +1,11 @@
 package io.paylake.cluster.tests;
 
+import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.paylake.cluster.tests.Flink.Node;
-import io.paylake.it.Cli;
+import io.paylake.cli.Cli;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ class SessionClusterTest {
         .command("run", "-d", "-p", 2, Flink.JOB_JAR, "run", "-c", pipeline.configFile())
         .succeeded();
     shop.awaitCommitted();
-    Pipeline.await(
+    Eventually.await(
         Flink.PATIENCE,
         () ->
             Monitoring.assertNamesAreReported(
