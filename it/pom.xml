@@ -13,6 +13,11 @@
   <artifactId>paylake-it</artifactId>
   <description>End-to-end tests, which drive the commands as a user would.</description>
 
+  <properties>
+    <!-- These tests mostly wait for Flink, so two JVMs take about half the time. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.paylake</groupId>

@@ -13,6 +13,11 @@
   <artifactId>paylake-lateness-reconcile</artifactId>
   <description>The batch job that applies late records and loads history.</description>
 
+  <properties>
+    <!-- These tests mostly wait for Flink, so two JVMs take about half the time. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.paylake</groupId>
