@@ -160,6 +160,13 @@
         <type>test-jar</type>
         <scope>test</scope>
       </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-feed</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
       <!-- Two artifacts hold the same lz4 classes. Kafka's is the maintained one. -->
       <dependency>
         <groupId>org.apache.flink</groupId>

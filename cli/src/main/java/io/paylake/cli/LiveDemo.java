@@ -60,7 +60,7 @@ final class LiveDemo {
       var sender = new TrafficSender(traffic, topics);
       steps.perform("Sending the past hours", () -> sender.playUntil(System.currentTimeMillis()));
       try (Dashboard dashboard = Dashboard.start(config, port);
-          StreamRun stream = StreamRun.start(config, RunOptions.of(RunMode.LIVE), err)) {
+          StreamRun stream = StreamRun.start(config, RunOptions.of(RunMode.LIVE), null, err)) {
         out.println("The dashboard is at " + dashboard.address());
         out.println("Orders keep coming, and reconcile runs every five minutes. Ctrl-C stops.");
         keepGoing(config, sender, stream, stopWanted);

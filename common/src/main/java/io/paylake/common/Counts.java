@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /**
  * What became of one input's rows. Each count is taken at the step that decides it, and {@code
- * open} from the join's state, so {@link #balanced()} is a real check.
+ * open} from the join's state, so it is a real check that the others add up to {@code read}.
  */
 public record Counts(
     long read, long stored, long late, long duplicates, long filtered, long rejected, long open)
@@ -38,9 +38,5 @@ public record Counts(
   /** Returns the rows that were an order or a payment, and not in conflict with another. */
   public long usable() {
     return read - filtered - rejected;
-  }
-
-  public boolean balanced() {
-    return read == stored + late + duplicates + filtered + rejected + open;
   }
 }

@@ -13,6 +13,7 @@ import io.paylake.ingest.element.PackedFact;
 import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectSortedMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Judges an order id each time that one of its records arrives, and again at its deadline. */
@@ -29,7 +30,7 @@ final class ProvisionalJoin {
 
   ProvisionalJoin(Rules rules) {
     this.rules = rules;
-    this.matcher = new OrderMatcher<>(rules, (first, second) -> 0);
+    this.matcher = new OrderMatcher<>(rules, Comparator.comparingInt(unused -> 0));
   }
 
   /** Takes a record, and adds to an update the difference that it makes. */

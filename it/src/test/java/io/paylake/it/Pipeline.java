@@ -64,7 +64,7 @@ public final class Pipeline extends TestInputs<Pipeline> {
   public StreamRun start() throws Exception {
     settings.putIfAbsent("checkpoints.interval", "400ms");
     return StreamRun.start(
-        config(), RunOptions.of(RunMode.LIVE), new PrintWriter(new StringWriter()));
+        config(), RunOptions.of(RunMode.LIVE), null, new PrintWriter(new StringWriter()));
   }
 
   /** Stops a stream with its final commit. */

@@ -39,13 +39,7 @@ public final class StreamRun implements AutoCloseable {
   private final RestartNotices notices;
   private final WatchedJob job;
 
-  /** Checks that the job may start, and submits it. */
-  public static StreamRun start(Config config, RunOptions options, PrintWriter err)
-      throws Exception {
-    return start(config, options, null, err);
-  }
-
-  /** Does the same on the cluster at an address, if one is given. */
+  /** Checks that the job may start, and submits it: to a cluster, if an address is given. */
   public static StreamRun start(
       Config config, RunOptions options, @Nullable String address, PrintWriter err)
       throws Exception {

@@ -36,6 +36,7 @@ import org.slf4j.helpers.NOPLogger;
  * A real single-node Kafka in this JVM, on loopback. Its folder keeps its data and its port, so it
  * comes back as the same broker, also in another process.
  */
+@SuppressWarnings("AddressSelection") // The host is a literal address.
 public final class LocalBroker implements AutoCloseable {
   private static final String LISTENER = "CLIENT";
 

@@ -4,8 +4,6 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.WarehouseConfig.Partitioning;
-import io.paylake.warehouse.table.Layout;
-import io.paylake.warehouse.table.Layouts;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,10 +74,6 @@ public record Settings(
           }
         });
     return conflicts;
-  }
-
-  Layout<?> layout(TableName table) {
-    return Layouts.of(table, this);
   }
 
   private Map<String, String> byKey() {

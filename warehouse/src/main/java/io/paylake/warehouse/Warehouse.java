@@ -6,6 +6,7 @@ import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.Layout;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.RejectRow;
@@ -37,7 +38,7 @@ public final class Warehouse implements AutoCloseable {
     this.settings = Settings.fromProperties(seals.properties());
     tables.put(
         TableName.SEALS,
-        new TypedTable<>(TableName.SEALS, settings.layout(TableName.SEALS), seals));
+        new TypedTable<>(TableName.SEALS, Layout.of(TableName.SEALS, settings), seals));
   }
 
   /** Opens an existing warehouse, whatever its settings, and changes nothing. */
@@ -136,7 +137,9 @@ public final class Warehouse implements AutoCloseable {
   /** Returns a handle of its own, which another thread may use. */
   public TypedTable<?> load(TableName name) {
     return new TypedTable<>(
-        name, settings.layout(name), catalog.loadTable(WarehouseSetup.identifier(config, name)));
+        name,
+        Layout.of(name, settings),
+        catalog.loadTable(WarehouseSetup.identifier(config, name)));
   }
 
   public TypedTable<Verdict> orders() {
@@ -176,7 +179,7 @@ public final class Warehouse implements AutoCloseable {
     close(catalog);
   }
 
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Layouts.of.
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Layout.of.
   private <T> TypedTable<T> typed(TableName name) {
     return (TypedTable<T>) table(name);
   }

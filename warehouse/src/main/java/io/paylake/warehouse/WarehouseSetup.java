@@ -69,7 +69,7 @@ final class WarehouseSetup {
   static void checkDimensions(Config config) {
     for (TableName table : TableName.values()) {
       Set<String> seen = new HashSet<>();
-      for (String column : Settings.of(config).layout(table).columns().names()) {
+      for (String column : Layout.of(table, Settings.of(config)).columns().names()) {
         if (!seen.add(column.toLowerCase(Locale.ROOT))) {
           throw new ConfigException(
               ("%s: the dimension \"%s\" has the name of another column of %s. Rename it, as in"
@@ -150,7 +150,7 @@ final class WarehouseSetup {
     return seals.properties().containsKey(Frontier.PROPERTY)
         || seals.properties().containsKey(Frontier.STREAM_ID)
         || Stream.of(TableName.ORDERS, TableName.PAYMENTS, TableName.LATE_RECORDS)
-            .map(name -> new TypedTable<>(name, wanted.layout(name), loadOrCreate(name)))
+            .map(name -> new TypedTable<>(name, Layout.of(name, wanted), loadOrCreate(name)))
             .anyMatch(table -> !table.files(Expressions.alwaysTrue()).isEmpty());
   }
 
@@ -180,7 +180,7 @@ final class WarehouseSetup {
   }
 
   private Table create(TableName name, TableIdentifier identifier) {
-    Layout<?> layout = wanted.layout(name);
+    Layout<?> layout = Layout.of(name, wanted);
     Schema schema = layout.columns().toSchema();
     var spec = PartitionSpec.builderFor(schema);
     if (isHourly(name)) {
@@ -221,7 +221,7 @@ final class WarehouseSetup {
     if (!name.isFact()) {
       return;
     }
-    Layout<?> layout = wanted.layout(name);
+    Layout<?> layout = Layout.of(name, wanted);
     alignColumns(layout.columns().toSchema(), table);
     var field = table.spec().fields().get(0);
     if (field.transform().toString().equals("hour") != isHourly(name)) {

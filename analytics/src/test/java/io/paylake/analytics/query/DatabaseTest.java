@@ -6,7 +6,7 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.paylake.analytics.query.ResultPrinter.Format;
+import io.paylake.analytics.query.ResultPrinter.Style;
 import io.paylake.common.Dimensions;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Money;
@@ -55,16 +55,16 @@ class DatabaseTest {
   }
 
   private static String csv(String sql) {
-    return print(database, sql, Format.CSV, false);
+    return print(database, sql, Style.CSV, false);
   }
 
   private static String csv(Shop other, String sql) {
     try (Database opened = Database.openFor(other.config(), sql)) {
-      return print(opened, sql, Format.CSV, false);
+      return print(opened, sql, Style.CSV, false);
     }
   }
 
-  private static String print(Database from, String sql, Format format, boolean verbatim) {
+  private static String print(Database from, String sql, Style format, boolean verbatim) {
     try (ResultRows rows = from.stream(sql)) {
       return Printed.by(out -> new ResultPrinter(out, format, verbatim).print(rows));
     }
@@ -75,13 +75,13 @@ class DatabaseTest {
     String sql = "SELECT amount, order_time, pay_time FROM Orders WHERE order_id = 'big'";
     assertThat(csv(sql))
         .isEqualTo("amount,order_time,pay_time\n99999999999999.9999,2026-03-02T14:00:00+05:30,\n");
-    assertThat(print(database, sql, Format.JSON, false))
+    assertThat(print(database, sql, Style.JSON, false))
         .isEqualToIgnoringWhitespace(
             """
             [{"amount":99999999999999.9999,"order_time":"2026-03-02T14:00:00+05:30",
               "pay_time":null}]""");
 
-    assertThat(print(database, sql, Format.TABLE, false))
+    assertThat(print(database, sql, Style.TABLE, false))
         .contains("99999999999999.9999  2026-03-02T14:00:00+05:30");
     assertThat(database.pendingRecords()).isOne();
   }
@@ -96,13 +96,13 @@ class DatabaseTest {
   void textStaysTextInCsv() {
     String sql = "SELECT 'a,\"b' a, '' b, NULL c, '=1+1' d, '-5' e, '\\xFFx'::BLOB f, [1, 2] g";
     assertThat(csv(sql)).endsWith("\n\"a,\"\"b\",\"\",,'=1+1,-5,\\xFFx,\"[1,2]\"\n");
-    assertThat(print(database, sql, Format.CSV, true)).contains(",=1+1,");
+    assertThat(print(database, sql, Style.CSV, true)).contains(",=1+1,");
   }
 
   @Test
   void longResultsKeepEveryRow() {
     assertThat(csv("FROM range(25000)").lines()).hasSize(25_001);
-    assertThat(print(database, "FROM range(20000)", Format.JSON, false))
+    assertThat(print(database, "FROM range(20000)", Style.JSON, false))
         .contains("{\"range\":9999},\n{\"range\":10000}")
         .endsWith("{\"range\":19999}\n]\n");
   }

@@ -41,7 +41,7 @@ class StatusTest {
               input(Input.PAYMENTS, USUAL, "10:00", State.ACTIVE, 100, "10:00"))
           .progress(now, orders, payments);
       shop.heartbeat(new StreamHeartbeat("here", "-", now + heartbeatLeft));
-      return Status.read(shop.config(), System.currentTimeMillis());
+      return Status.read(shop.config(), null, System.currentTimeMillis());
     }
   }
 

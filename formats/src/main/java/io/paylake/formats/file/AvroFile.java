@@ -11,12 +11,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
-import org.jspecify.annotations.Nullable;
 
 /** An Avro container file. */
 final class AvroFile implements FileRows {
@@ -60,11 +58,6 @@ final class AvroFile implements FileRows {
   @Override
   public long position() {
     return position;
-  }
-
-  @Override
-  public @Nullable List<String> columns() {
-    return null;
   }
 
   @Override

@@ -20,7 +20,9 @@ public interface FileRows extends Closeable {
   long position();
 
   /** Returns the fields that the file declares, or null if only its records can tell. */
-  @Nullable List<String> columns();
+  default @Nullable List<String> columns() {
+    return null;
+  }
 
   /** Returns how the raw bytes of this file's rows are laid out. */
   RawLayout layout();
@@ -37,7 +39,9 @@ public interface FileRows extends Closeable {
       case CSV -> CsvFile.open(file, mapping.text(), expected, slots.current());
       case AVRO -> new AvroFile(file, slots.current());
       case PARQUET -> new ParquetFile(file, slots.current());
-      default -> JsonFile.open(file, format, mapping, slots);
+      case JSON, DEBEZIUM_JSON, CANAL_JSON, MAXWELL_JSON ->
+          JsonFile.open(file, format, mapping, slots);
+      case DEBEZIUM_AVRO -> throw new IllegalArgumentException("a format of messages only");
     };
   }
 }

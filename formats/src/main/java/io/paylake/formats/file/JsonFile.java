@@ -79,11 +79,6 @@ final class JsonFile implements FileRows {
   }
 
   @Override
-  public @Nullable List<String> columns() {
-    return null;
-  }
-
-  @Override
   public RawLayout layout() {
     return layout;
   }

@@ -13,6 +13,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
+import io.paylake.feed.FeedReader;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
 import java.nio.file.Path;

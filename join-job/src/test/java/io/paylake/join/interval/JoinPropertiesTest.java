@@ -5,6 +5,7 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.common.Counts;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.NaiveAnswer;
@@ -45,7 +46,7 @@ class JoinPropertiesTest {
       }
       if (random.nextInt(100) == 0) {
         for (Input input : Input.values()) {
-          assertThat(join.counts(input).balanced()).isTrue();
+          assertAddsUp(join.counts(input));
         }
       }
       if (random.nextInt(250) == 0) {
@@ -115,7 +116,7 @@ class JoinPropertiesTest {
       assertThat(join.late).isNotEmpty();
       assertThat(kept).hasSameElementsAs(facts(records));
       assertThat(kept.size() + counts.duplicates()).isEqualTo(records.size());
-      assertThat(counts.balanced()).isTrue();
+      assertAddsUp(counts);
       assertThat(counts.open()).isZero();
       assertThat(join.stateEntries()).isZero();
     }
@@ -174,5 +175,10 @@ class JoinPropertiesTest {
         Tuple2<String, Long> order, Tuple2<String, Long> paid, Context at, Collector<String> out) {
       out.collect(order.f0 + " " + order.f1 + " " + paid.f1);
     }
+  }
+
+  private static void assertAddsUp(Counts counts) {
+    assertThat(counts.stored() + counts.late() + counts.duplicates() + counts.open())
+        .isEqualTo(counts.usable());
   }
 }

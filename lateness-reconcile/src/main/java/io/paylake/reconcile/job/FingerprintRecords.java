@@ -71,8 +71,9 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
   }
 
   private void send(int to, ByteBuffer batch) {
-    emit(new Batch(to, Arrays.copyOf(batch.array(), batch.position())));
-    batch.clear();
+    byte[] filled = new byte[batch.position()];
+    batch.get(0, filled).clear();
+    emit(new Batch(to, filled));
   }
 
   /**

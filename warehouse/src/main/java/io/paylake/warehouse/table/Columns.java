@@ -27,10 +27,17 @@ public final class Columns {
   private final List<NestedField> fields = new ArrayList<>();
   private final Set<String> distinct = new HashSet<>();
   private int lastId;
+  private String timeColumn = "";
 
   public Columns required(String name, Type type, String doc) {
     fields.add(NestedField.required(++lastId, name, type, doc));
     return this;
+  }
+
+  /** Adds the column by which the table is partitioned and searched. */
+  Columns time(String name, String doc) {
+    timeColumn = name;
+    return required(name, TIME, doc);
   }
 
   public Columns optional(String name, Type type, String doc) {
@@ -73,6 +80,10 @@ public final class Columns {
   /** Returns a schema for a new table, whose catalog assigns the final field ids. */
   public Schema toSchema() {
     return new Schema(fields);
+  }
+
+  String timeColumn() {
+    return timeColumn;
   }
 
   boolean isDistinct(String name) {

@@ -16,7 +16,7 @@ record CorrectionsLayout() implements Layout<Correction> {
         new Columns()
             .required("run_id", TEXT, "The batch run.")
             .required("written_at", TIME, "When the run started.")
-            .required("hour", TIME, "The start of the hour, in event time.")
+            .time("hour", "The start of the hour, in event time.")
             .distinct();
     for (Input input : Input.values()) {
       String name = input.label();
@@ -35,11 +35,6 @@ record CorrectionsLayout() implements Layout<Correction> {
         .required("orders_after", LONG, "The hour's orders after the run.")
         .required("paid_after", LONG, "Its orders paid in time after the run.")
         .required("cleared", FLAG, "Whether the run lifted the seal's suspect flag.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "hour";
   }
 
   @Override

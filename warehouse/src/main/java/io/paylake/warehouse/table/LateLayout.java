@@ -21,13 +21,8 @@ record LateLayout(RecordColumns record) implements Layout<LateRow> {
     return record
         .addTo(head)
         .optional("watermark", TIME, "The join's watermark when the record arrived.")
-        .required("written_at", TIME, "When the row was first written.")
+        .time("written_at", "When the row was first written.")
         .optional("applied_by", TEXT, "The batch run that applied it. Null while it is pending.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "written_at";
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.paylake.warehouse.table;
 
+import io.paylake.warehouse.Settings;
+import io.paylake.warehouse.TableName;
 import java.io.Serializable;
 
 /**
@@ -10,7 +12,9 @@ public interface Layout<T> extends Serializable {
   Columns columns();
 
   /** Returns the column by which the table is partitioned and searched. */
-  String timeColumn();
+  default String timeColumn() {
+    return columns().timeColumn();
+  }
 
   /** Returns the row's value in {@link #timeColumn}. */
   long time(T row);
@@ -18,4 +22,18 @@ public interface Layout<T> extends Serializable {
   void write(T row, RowOutput out);
 
   T read(RowInput in);
+
+  static Layout<?> of(TableName table, Settings settings) {
+    var record = new RecordColumns(settings.orderDimensions(), settings.paymentDimensions());
+    return switch (table) {
+      case ORDERS -> new OrdersLayout(settings.orderDimensions(), settings.timeZone());
+      case PAYMENTS -> new PaymentsLayout(settings.paymentDimensions());
+      case ORDER_METRICS -> new MetricsLayout(settings.orderDimensions(), settings.timeZone());
+      case LATE_RECORDS -> new LateLayout(record);
+      case REJECTS -> new RejectsLayout(record);
+      case PROGRESS -> new ProgressLayout();
+      case CORRECTIONS -> new CorrectionsLayout();
+      case SEALS -> new SealsLayout();
+    };
+  }
 }

@@ -4,7 +4,6 @@ import static io.paylake.warehouse.table.Columns.DATE;
 import static io.paylake.warehouse.table.Columns.LONG;
 import static io.paylake.warehouse.table.Columns.SUM;
 import static io.paylake.warehouse.table.Columns.TEXT;
-import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
@@ -16,7 +15,7 @@ record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<Min
   @Override
   public Columns columns() {
     return new Columns()
-        .required("minute", TIME, "The start of the minute in which the orders were placed.")
+        .time("minute", "The start of the minute in which the orders were placed.")
         .optional("currency", TEXT, "The currency of the orders.")
         .dimensions(dimensions)
         .required("order_date", DATE, "The day of the minute in the configured time zone.")
@@ -31,11 +30,6 @@ record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<Min
             LONG,
             "Paid orders by time to pay, in %d equal parts of the window."
                 .formatted(MinuteMetrics.BUCKETS));
-  }
-
-  @Override
-  public String timeColumn() {
-    return "minute";
   }
 
   @Override

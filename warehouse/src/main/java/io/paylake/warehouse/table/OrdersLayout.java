@@ -25,7 +25,7 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
         .distinct()
         .optional("currency", TEXT, "The currency of the amounts.")
         .dimensions(dimensions)
-        .required("order_time", TIME, "When the order was placed.")
+        .time("order_time", "When the order was placed.")
         .distinct()
         .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
         .required("order_date", DATE, "The day of order_time in the configured time zone.")
@@ -36,11 +36,6 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
         .distinct()
         .required("paid_amount", SUM, "The sum of the payments within the window.")
         .optional("corrected_by", TEXT, "The batch run that last inserted or changed the row.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "order_time";
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.paylake.warehouse.table;
 import static io.paylake.warehouse.table.Columns.AMOUNT;
 import static io.paylake.warehouse.table.Columns.FLAG;
 import static io.paylake.warehouse.table.Columns.TEXT;
-import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Payment;
 import java.util.List;
@@ -21,15 +20,10 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
         .distinct()
         .optional("currency", TEXT, "The currency of the amount.")
         .dimensions(dimensions)
-        .required("pay_time", TIME, "When the payment was made.")
+        .time("pay_time", "When the payment was made.")
         .distinct()
         .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
         .optional("corrected_by", TEXT, "The batch run that inserted the row.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "pay_time";
   }
 
   @Override

@@ -43,12 +43,7 @@ record ProgressLayout() implements Layout<ProgressRow> {
         .required("epoch", LONG, "Counts run within an epoch. A recovery starts a new one.")
         .required("sequence", LONG, "The commit's number. The greatest holds an epoch's totals.")
         .required("checkpoint_id", LONG, "The Flink checkpoint.")
-        .required("committed_at", TIME, "When the commit was made.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "committed_at";
+        .time("committed_at", "When the commit was made.");
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.paylake.warehouse.table;
 
 import static io.paylake.warehouse.table.Columns.BYTES;
 import static io.paylake.warehouse.table.Columns.TEXT;
-import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
@@ -29,14 +28,9 @@ record RejectsLayout(RecordColumns record) implements Layout<RejectRow> {
             .optional("context", BYTES, "What decoding raw also needs, such as a CSV header.");
     return record
         .addTo(head)
-        .required("written_at", TIME, "When the row was first written.")
+        .time("written_at", "When the row was first written.")
         .optional("written_by", TEXT, "The batch run that wrote the row. Null for the stream.")
         .optional("retried_by", TEXT, "The batch run that decoded the record after all.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "written_at";
   }
 
   @Override

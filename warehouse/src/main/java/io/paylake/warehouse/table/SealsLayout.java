@@ -13,7 +13,7 @@ record SealsLayout() implements Layout<Seal> {
   @Override
   public Columns columns() {
     return new Columns()
-        .required("hour", TIME, "The start of the complete hour.")
+        .time("hour", "The start of the complete hour.")
         .distinct()
         .required("sealed_at", TIME, "When it was sealed.")
         .optional("checkpoint_id", LONG, "The stream's checkpoint. Null when a load sealed it.")
@@ -22,11 +22,6 @@ record SealsLayout() implements Layout<Seal> {
         .required("quiet", FLAG, "Sealed on the wall clock, while the inputs were silent.")
         .required("suspect", FLAG, "Payments were silent while orders flowed.")
         .required("gap", FLAG, "Kafka had deleted records before they were read.");
-  }
-
-  @Override
-  public String timeColumn() {
-    return "hour";
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.paylake.cluster.tests;
 
-import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.cluster.tests.Flink.Node;
+import io.paylake.common.Eventually;
 import io.paylake.it.Pipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package io.paylake.cluster.tests;
 
-import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.common.Eventually;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
-import io.paylake.shop.TestKafka;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
+import io.paylake.shop.TestKafka;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
 import io.paylake.shop.TruthComparison;
@@ -66,7 +66,8 @@ final class ClusterShop implements AutoCloseable {
 
   /** Waits until the warehouse has counted every row that was sent, and none twice. */
   void awaitCommitted() {
-    Eventually.await(Flink.PATIENCE, () -> assertThat(rowsCommitted()).isEqualTo(player.rowsSent()));
+    Eventually.await(
+        Flink.PATIENCE, () -> assertThat(rowsCommitted()).isEqualTo(player.rowsSent()));
   }
 
   private long rowsCommitted() {

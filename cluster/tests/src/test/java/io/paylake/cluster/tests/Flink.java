@@ -1,10 +1,9 @@
 package io.paylake.cluster.tests;
 
-import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.paylake.it.Pipeline;
+import io.paylake.common.Eventually;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -1,11 +1,11 @@
 package io.paylake.cluster.tests;
 
-import io.paylake.common.Eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.paylake.cluster.tests.Flink.Node;
 import io.paylake.cli.Cli;
+import io.paylake.cluster.tests.Flink.Node;
+import io.paylake.common.Eventually;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
 import java.nio.file.Path;

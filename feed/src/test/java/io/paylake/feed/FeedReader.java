@@ -1,4 +1,4 @@
-package io.paylake.it.live;
+package io.paylake.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A topic for the feed, and a consumer of it that keeps the last value of each key. */
-final class FeedReader implements AutoCloseable {
+public final class FeedReader implements AutoCloseable {
   private static final ObjectMapper JSON =
       new ObjectMapper()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -46,29 +46,29 @@ final class FeedReader implements AutoCloseable {
   private final List<JsonNode> all = new ArrayList<>();
   private final Map<String, JsonNode> last = new LinkedHashMap<>();
 
-  FeedReader() {
+  public FeedReader() {
     consumer.assign(List.of(partition));
   }
 
   /** Returns the value of {@code live.kafka}. */
-  String yaml() {
+  public String yaml() {
     return "{bootstrap-servers: '%s', topic: %s}".formatted(servers, partition.topic());
   }
 
   /**
    * Returns these fields, joined by commas and with times in epoch ms, of each key's last value.
    */
-  List<String> last(String type, String... fields) {
+  public List<String> last(String type, String... fields) {
     catchUp();
     return lines(last.values(), type, fields);
   }
 
-  List<String> history(String type, String... fields) {
+  public List<String> history(String type, String... fields) {
     catchUp();
     return lines(all, type, fields);
   }
 
-  Map<String, JsonNode> byKey() {
+  public Map<String, JsonNode> byKey() {
     catchUp();
     return last;
   }
