@@ -119,7 +119,7 @@ class ReadingCommandsTest {
   @Test
   void statusExitsWithZeroOnlyWhileTheStreamIsHealthy(@TempDir Path folder) {
     try (var other = new Shop(folder)) {
-      other.progress();
+      other.progress().heartbeat(new StreamHeartbeat("here", "-", 0));
       assertThat(Cli.on(other, "status").status()).isEqualTo(1);
 
       var heartbeat = new StreamHeartbeat("here", "-", System.currentTimeMillis() + Times.HOUR);

@@ -34,9 +34,20 @@ class ArchitectureTest {
           Map.entry(
               "cli", "common ingest warehouse join reconcile runtime analytics diagnostics shop"));
 
-  /** Public for Java or Flink, which find them by name, or for the benchmarks. */
+  /** Public although no other package of the product's bytecode shows a use. */
   private static final List<String> USED_FROM_OUTSIDE =
-      List.of("Paylake", "Main", "SharedStorage", "CommitterStateCodec", "JavaCommand");
+      List.of(
+          // Java or Flink finds these by name.
+          "Paylake",
+          "Main",
+          "SharedStorage",
+          "CommitterStateCodec",
+          // The benchmarks use these.
+          "JavaCommand",
+          "Logs",
+          "Sale",
+          // Its constants are inlined.
+          "Limits");
 
   private static JavaClasses classes;
 

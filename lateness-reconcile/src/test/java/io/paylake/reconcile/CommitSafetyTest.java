@@ -19,12 +19,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three missed nights' work, which changes every table, meets crashes and other writers. */
+@Tag("slow")
 class CommitSafetyTest {
   private static final long SEALED = at("12:00") + 3 * Times.DAY;
 

@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Event time here runs a few hours behind the wall clock, which a long stale-after allows. */
+@Tag("slow")
 class LiveFeedTest {
   private static final String ALERTS = "unpaid_alerts";
   private static final String USERS = "unpaid_by_user";

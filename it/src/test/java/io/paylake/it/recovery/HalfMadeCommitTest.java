@@ -12,10 +12,12 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The stream dies when a commit has reached {@code orders} and {@code payments}, and no more. */
+@Tag("slow")
 class HalfMadeCommitTest {
   @TempDir Path folder;
   private Pipeline pipeline;
