@@ -14,7 +14,6 @@ final class AdviseCommand extends ConfiguredCommand {
       names = "--last",
       paramLabel = "DURATION",
       defaultValue = "1d",
-      converter = DurationConverter.class,
       description = "How much of the stream's record to use (default: ${DEFAULT-VALUE}).")
   private Duration last = Duration.ZERO;
 

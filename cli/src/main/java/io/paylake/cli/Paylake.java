@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -62,6 +63,7 @@ public final class Paylake {
       var failures = new Failures(err, logs);
       try {
         return new CommandLine(new Paylake(logs))
+            .registerConverter(Duration.class, TimeText::duration)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)

@@ -1,7 +1,9 @@
 package io.paylake.cli;
 
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.Durations;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -9,8 +11,9 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import picocli.CommandLine.TypeConversionException;
 
-/** Times as a user types them: a day, or a day and a time, with or without an offset. */
+/** Times and durations as a user types them on the command line. */
 final class TimeText {
   static final String HINT = "2026-03-02, 2026-03-02T11:00 or 2026-03-02T11:00Z";
 
@@ -30,7 +33,15 @@ final class TimeText {
 
   private TimeText() {}
 
-  /** Returns epoch milliseconds. Text that names no offset is read in the zone. */
+  /** Reads a duration as the configuration spells it. */
+  static Duration duration(String text) {
+    return Duration.ofMillis(
+        Durations.parseMillis(text)
+            .orElseThrow(
+                () -> new TypeConversionException("\"" + text + "\" is not " + Durations.HINT)));
+  }
+
+  /** Reads a day, or a day and a time, as epoch milliseconds. With no offset, it is in the zone. */
   static long parse(String option, String text, ZoneId zone) {
     try {
       var time = FORM.parseBest(text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);

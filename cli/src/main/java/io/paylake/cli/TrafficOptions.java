@@ -23,7 +23,6 @@ final class TrafficOptions {
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      converter = DurationConverter.class,
       description = "The event time over which orders are placed (default: 1h).")
   private @Nullable Duration duration;
 

@@ -37,7 +37,6 @@ final class WaitCommand extends ConfiguredCommand {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      converter = DurationConverter.class,
       description = "Give up after this long, with exit status 1. 0 looks once.")
   private @Nullable Duration timeout;
 
