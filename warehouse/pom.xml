@@ -117,6 +117,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.paylake</groupId>
       <artifactId>paylake-common</artifactId>
       <type>test-jar</type>

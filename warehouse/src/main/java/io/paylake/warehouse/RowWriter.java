@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
@@ -78,20 +79,10 @@ public final class RowWriter<T> implements AutoCloseable {
   @Override
   public void close() {
     List<String> locations = new ArrayList<>(finished.stream().map(DataFile::location).toList());
-    try {
-      for (Partition partition : open) {
-        if (partition.file != null) {
-          locations.add(partition.file.location());
-          partition.file.close();
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      open.clear();
-      finished.clear();
-      locations.forEach(table.iceberg().io()::deleteFile);
-    }
+    open.forEach(partition -> locations.add(Objects.requireNonNull(partition.file).abandon()));
+    open.clear();
+    finished.clear();
+    locations.forEach(table.iceberg().io()::deleteFile);
   }
 
   private void makeRoom() throws IOException {

@@ -2,14 +2,19 @@ package io.paylake.warehouse.table;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileAppender;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.parquet.ParquetValueWriter;
 import org.apache.iceberg.parquet.TripleWriter;
@@ -18,7 +23,7 @@ import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.hadoop.codec.ZstandardCodec;
 
 /** One data file being written, by Iceberg's Parquet writer and under the table's properties. */
-public final class ParquetOutput<T> implements Closeable {
+public final class ParquetOutput<T> {
   /** What applies where the table's properties are silent. */
   private static final Map<String, String> DEFAULTS =
       Map.of(
@@ -30,23 +35,23 @@ public final class ParquetOutput<T> implements Closeable {
 
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 1_000;
 
-  private final String location;
+  private final Destination destination;
   private final FileAppender<T> file;
   private long rows;
   private long bytes;
 
   public ParquetOutput(FileShape<T> shape, Table table, String location) throws IOException {
-    this.location = location;
-    Parquet.WriteBuilder builder =
-        Parquet.write(table.io().newOutputFile(location))
+    this.destination = new Destination(table.io().newOutputFile(location), new ArrayList<>());
+    this.file =
+        Parquet.write(destination)
             .schema(shape.schema)
             .named("table")
             .setAll(DEFAULTS)
             .setAll(shape.dictionaryProperties())
             .setAll(table.properties())
             .metricsConfig(MetricsConfig.forTable(table))
-            .createWriterFunc(type -> new LayoutWriter<>(shape.layout, type.getColumns()));
-    this.file = builder.build();
+            .createWriterFunc(type -> new LayoutWriter<>(shape.layout, type.getColumns()))
+            .build();
   }
 
   public void write(T row) {
@@ -54,10 +59,6 @@ public final class ParquetOutput<T> implements Closeable {
     if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0) {
       bytes = file.length();
     }
-  }
-
-  public String location() {
-    return location;
   }
 
   /** Returns about the size that the file would have if it ended now. */
@@ -69,17 +70,42 @@ public final class ParquetOutput<T> implements Closeable {
   public void finish(DataFiles.Builder description) throws IOException {
     file.close();
     description
-        .withPath(location)
+        .withPath(destination.location())
         .withFormat(FileFormat.PARQUET)
         .withFileSizeInBytes(file.length())
         .withMetrics(file.metrics())
         .withSplitOffsets(file.splitOffsets());
   }
 
-  /** Lets go of a file that will not be finished. */
-  @Override
-  public void close() throws IOException {
-    file.close();
+  /** Lets go of a file that will not be finished, and returns its location for deletion. */
+  public String abandon() {
+    IOUtils.closeQuietly(destination.streams());
+    return destination.location();
+  }
+
+  /** Keeps hold of the stream, which Iceberg's writer leaves open once a write has failed. */
+  private record Destination(OutputFile file, List<Closeable> streams) implements OutputFile {
+    @Override
+    public PositionOutputStream create() {
+      PositionOutputStream stream = file.create();
+      streams.add(stream);
+      return stream;
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite() {
+      throw new UnsupportedOperationException("A data file is never overwritten.");
+    }
+
+    @Override
+    public String location() {
+      return file.location();
+    }
+
+    @Override
+    public InputFile toInputFile() {
+      return file.toInputFile();
+    }
   }
 
   /** Hands a row's values to Parquet's column writers, with no generic record in between. */
