@@ -1,7 +1,7 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.codec.ByteReader;
-import io.paylake.common.codec.ByteWriter;
+import io.paylake.common.codec.Codec;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.InputFiles;
@@ -67,23 +67,10 @@ record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
 
   @Override
   public SimpleVersionedSerializer<List<String>> getEnumeratorCheckpointSerializer() {
-    return new SimpleVersionedSerializer<>() {
-      @Override
-      public int getVersion() {
-        return 1;
-      }
-
-      @Override
-      public byte[] serialize(List<String> ids) {
-        var out = new ByteWriter();
-        out.writeAll(ids, (id, to) -> to.writeText(id));
-        return out.toByteArray();
-      }
-
-      @Override
-      public List<String> deserialize(int version, byte[] bytes) {
-        return new ByteReader(bytes).readAll(ByteReader::readText);
-      }
-    };
+    Codec<List<String>> splitIds =
+        Codec.of(
+            (ids, out) -> out.writeAll(ids, (id, to) -> to.writeText(id)),
+            in -> in.readAll(ByteReader::readText));
+    return new SourceStateSerializer<>(List.of(splitIds));
   }
 }

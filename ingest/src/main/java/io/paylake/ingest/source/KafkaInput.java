@@ -167,7 +167,7 @@ record KafkaInput(
 
   @Override
   public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-    return new TopicSplit.Serializer();
+    return new SourceStateSerializer<>(List.of(TopicSplit.CODEC));
   }
 
   @Override
