@@ -1,4 +1,4 @@
-# A whole stack on one machine, for trying things out. docs/operations.md has the commands.
+# A whole stack on one machine, for trying things out. docs/clusters.md has the commands.
 name: paylake
 
 x-flink: &flink

@@ -1,4 +1,4 @@
-# docs/operations.md says what to do about each. The times fit the default window and interval.
+# docs/monitoring.md says what to do about each. The times fit the default window and interval.
 # A time that is not known yet is reported as zero or less.
 groups:
   - name: paylake

@@ -1,35 +1,32 @@
 package io.paylake.cli;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.paylake.common.PaylakeException;
 import io.paylake.common.text.ProgressLine;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Timer;
-import java.util.TimerTask;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Does the demo's work behind a progress line that shows the time passing. */
 record DemoSteps(PrintWriter err) {
   private static final long TICK_MILLIS = 250;
 
+  @SuppressWarnings("FutureReturnValueIgnored") // A tick that fails loses only the progress line.
   <T> T perform(String activity, Supplier<T> work) {
     long start = System.nanoTime();
-    var timer = new Timer("demo-progress", true);
+    var timer = Executors.newSingleThreadScheduledExecutor();
     try (var progress = new ProgressLine(err)) {
-      timer.schedule(
-          new TimerTask() {
-            @Override
-            public void run() {
-              long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
-              progress.update(activity + " (" + seconds + " s)");
-            }
-          },
-          0,
-          TICK_MILLIS);
+      Runnable tick =
+          () ->
+              progress.update(
+                  activity + " (" + NANOSECONDS.toSeconds(System.nanoTime() - start) + " s)");
+      timer.scheduleWithFixedDelay(tick, 0, TICK_MILLIS, MILLISECONDS);
       return work.get();
     } finally {
-      timer.cancel();
+      timer.shutdown();
     }
   }
 

@@ -77,7 +77,7 @@ final class LoadCommand extends ConfiguredCommand {
             var counts =
                 new Counts(rows.read(), rows.late(), 0, 0, rows.filtered(), rows.rejected(), 0);
             new InputWarnings(config, warehouse, input, startedAt, false)
-                .explain(counts)
+                .explain(counts, 0)
                 .forEach(trouble -> err().println("warning: " + trouble));
           });
     }

@@ -3,6 +3,7 @@ package io.paylake.cli;
 import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.Reconciler;
 import java.io.PrintWriter;
+import java.util.function.Consumer;
 
 /** How a report is printed: for a person, or for a program. */
 enum ReportFormat {
@@ -11,14 +12,10 @@ enum ReportFormat {
 
   /** Prints a run's report to {@code out}, and its notices to {@code err}. */
   Reconciler.Listener printer(PrintWriter out, PrintWriter err) {
-    return new Reconciler.Listener(report -> print(report, out), err::println);
-  }
-
-  private void print(ReconcileReport report, PrintWriter out) {
-    if (this == JSON) {
-      ReportJson.print(report, out);
-    } else {
-      ReportText.print(report, out);
-    }
+    Consumer<ReconcileReport> print =
+        this == JSON
+            ? report -> ReportJson.print(report, out)
+            : report -> ReportText.print(report, out);
+    return new Reconciler.Listener(print, err::println);
   }
 }

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.paylake.common.codec.StateCodec;
 import io.paylake.ingest.Reading;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,6 @@ class ArchitectureTest {
           "Paylake",
           "Main",
           "SharedStorage",
-          "CommitterStateCodec",
           // The benchmarks use these.
           "JavaCommand",
           "Logs",
@@ -91,7 +91,8 @@ class ArchitectureTest {
     assertThat(classes)
         .filteredOn(
             type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
-        .filteredOn(type -> !isUsedFromAnotherPackage(type))
+        .filteredOn(
+            type -> !isUsedFromAnotherPackage(type) && !type.isAssignableTo(StateCodec.class))
         .extracting(JavaClass::getSimpleName)
         .containsExactlyInAnyOrderElementsOf(USED_FROM_OUTSIDE);
   }

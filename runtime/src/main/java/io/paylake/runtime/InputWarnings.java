@@ -25,7 +25,8 @@ public record InputWarnings(
     Config config, Warehouse warehouse, Input input, long startedAt, boolean recovered) {
   private static final int SAMPLE = 1_000;
 
-  public List<String> explain(Counts counts) {
+  /** Conflicts may also be found among the records that were open before the run. */
+  public List<String> explain(Counts counts, long openBefore) {
     long unfiltered = counts.read() - counts.filtered();
     if (counts.read() > 0 && unfiltered == 0) {
       return List.of(
@@ -34,7 +35,8 @@ public record InputWarnings(
     }
     List<String> troubles = new ArrayList<>();
     if (counts.rejected() > 0) {
-      troubles.add(share(counts.rejected(), unfiltered) + " were rejected" + whyRejected());
+      troubles.add(
+          share(counts.rejected(), unfiltered + openBefore) + " were rejected" + whyRejected());
     }
     if (unfiltered > 0 && 2 * counts.late() > unfiltered) {
       troubles.add(share(counts.late(), unfiltered) + " were late" + whyLate());
@@ -66,7 +68,9 @@ public record InputWarnings(
   private String describe(Reject example) {
     String why = ", mostly as %s: %s".formatted(example.reason(), example.detail());
     return example.conflict() != null
-        ? why + " If a row is not one " + input.label() + " record, mend fields.id or add a where."
+        ? why
+            + " If rows share an id by design, correct %s.fields.id or add a where."
+                .formatted(input.label())
         : why
             + " They are kept in rejects. If a setting is at fault, mend it and run again; rows that"
             + " the stream has passed come back with `paylake reconcile --retry-rejects`.";

@@ -48,14 +48,16 @@ public record RunSummary(
     long openBefore = 0;
     for (Input input : Input.values()) {
       Counts totals = after.counts(input, epoch);
-      Counts ofRun = totals.minus(before.counts(input, epoch));
+      Counts earlier = before.counts(input, epoch);
+      Counts ofRun = totals.minus(earlier);
       counts.put(input, ofRun.withOpen(totals.open()));
       boolean recovered = before.lastCommit() != null && before.lastCommit().epoch() != epoch;
       warnings.addAll(
-          new InputWarnings(config, warehouse, input, startedAt, recovered).explain(ofRun));
+          new InputWarnings(config, warehouse, input, startedAt, recovered)
+              .explain(ofRun, earlier.open()));
       added = added.plus(ofRun);
       everUsable += totals.usable();
-      openBefore += before.counts(input, epoch).open();
+      openBefore += earlier.open();
     }
     boolean useless =
         mode != RunMode.LIVE

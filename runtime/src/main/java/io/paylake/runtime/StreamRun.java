@@ -33,79 +33,60 @@ public final class StreamRun implements AutoCloseable {
   private final Config config;
   private final RunOptions options;
   private final PrintWriter err;
-  private final Deque<AutoCloseable> resources;
-  private final Warehouse warehouse;
-  private final Launch launch;
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private final RestartNotices notices;
-  private final WatchedJob job;
+  private final Running running;
+
+  private record Running(Launch launch, WatchedJob job, Warehouse warehouse) {}
 
   /** Checks that the job may start, and submits it: to a cluster, if an address is given. */
   public static StreamRun start(
       Config config, RunOptions options, @Nullable String address, PrintWriter err)
       throws Exception {
     ClusterRun.loadFileSystems(config);
-    var resources = new ArrayDeque<AutoCloseable>();
+    return new StreamRun(config, options, address, err);
+  }
+
+  private StreamRun(Config config, RunOptions options, @Nullable String address, PrintWriter err)
+      throws Exception {
+    this.config = config;
+    this.options = options;
+    this.err = err;
+    this.notices = new RestartNotices();
     try {
-      return address == null
-          ? new StreamRun(config, options, err, resources)
-          : new StreamRun(config, options, address, err, resources);
+      running = address == null ? submitEmbedded() : submitTo(address);
     } catch (Exception e) {
-      IOUtils.closeAllQuietly(resources);
+      IOUtils.closeQuietly(this);
       throw e;
     }
   }
 
-  private StreamRun(
-      Config config, RunOptions options, PrintWriter err, Deque<AutoCloseable> resources)
-      throws Exception {
-    this.config = config;
-    this.options = options;
-    this.err = err;
-    this.resources = resources;
+  private Running submitEmbedded() throws Exception {
     Configuration flink = FlinkSettings.check(config, EmbeddedFlink.defaults());
-
-    Warehouse found = keep(resources, Warehouse.openOrCreate(config));
-    StreamLock lock = keep(resources, StreamLock.acquire(config, found));
+    Warehouse found = keep(Warehouse.openOrCreate(config));
+    StreamLock lock = keep(StreamLock.acquire(config, found));
     OtherStreams.awaitEnd(found, lock.lockId(), err::println);
-    warehouse =
-        found.settings().equals(Settings.of(config))
-            ? found
-            : keep(resources, Warehouse.openForWriting(config));
-    EmbeddedFlink embedded = keep(resources, new EmbeddedFlink(flink, lock.lockId()));
-
+    boolean unchanged = found.settings().equals(Settings.of(config));
+    Warehouse warehouse = unchanged ? found : keep(Warehouse.openForWriting(config));
+    EmbeddedFlink embedded = keep(new EmbeddedFlink(flink, lock.lockId()));
     String web = embedded.cluster().getRestAddress().get().toString();
     var submission = Submission.of(lock.lockId(), web, config.checkpoints().intervalMillis());
-
-    launch = Launch.prepare(config, warehouse, flink, options, submission);
-    notices = keep(resources, new RestartNotices());
-    job = EmbeddedJob.submit(embedded.cluster(), launch);
+    Launch launch = Launch.prepare(config, warehouse, flink, options, submission);
+    WatchedJob job = EmbeddedJob.submit(embedded.cluster(), launch);
     if (options.mode() == RunMode.LIVE) {
       err.printf("Streaming into %s. Flink's web UI: %s%n", warehouse.describe(), web);
     }
+    return new Running(launch, job, warehouse);
   }
 
-  private StreamRun(
-      Config config,
-      RunOptions options,
-      String address,
-      PrintWriter err,
-      Deque<AutoCloseable> resources)
-      throws Exception {
-    this.config = config;
-    this.options = options;
-    this.err = err;
-    this.resources = resources;
-    RemoteCluster cluster = keep(resources, RemoteCluster.at(address, config));
-    ClusterStream.Started started =
-        new ClusterStream(config, options, err::println).submit(cluster);
-    launch = started.launch();
-    notices = keep(resources, new RestartNotices());
-    job = cluster.job(started);
-    warehouse = keep(resources, Warehouse.open(config));
+  private Running submitTo(String address) throws Exception {
+    RemoteCluster cluster = keep(RemoteCluster.at(address, config));
+    var started = new ClusterStream(config, options, err::println).submit(cluster);
+    return new Running(started.launch(), cluster.job(started), keep(Warehouse.open(config)));
   }
 
-  private static <T extends AutoCloseable> T keep(Deque<AutoCloseable> all, T resource) {
-    all.push(resource);
+  private <T extends AutoCloseable> T keep(T resource) {
+    resources.push(resource);
     return resource;
   }
 
@@ -113,13 +94,14 @@ public final class StreamRun implements AutoCloseable {
    * Waits until a bounded run has read everything, or a stop is wanted, and makes the last commit.
    */
   public RunSummary await(BooleanSupplier stopWanted) throws Exception {
+    WatchedJob job = running.job();
     boolean complete = false;
     try (var progress = new ProgressLine(err)) {
       while (!job.result().isDone()) {
         WatchedJob.Look look = job.look();
         complete = look.shardsFinished() == Shards.COUNT;
         boolean stopping = stopWanted.getAsBoolean();
-        if ((complete || stopping) && look.running() && stopWithSavepoint()) {
+        if ((complete || stopping) && look.running() && stopWithSavepoint(job)) {
           break;
         }
         if (stopping && look.state() == JobStatus.RESTARTING) {
@@ -131,16 +113,18 @@ public final class StreamRun implements AutoCloseable {
       }
     }
     job.result().get().toJobExecutionResult(getClass().getClassLoader());
-    StreamWriter.release(warehouse, launch.submission().token());
-    return RunSummary.of(config, warehouse, launch.before(), startedAt, options.mode(), complete);
+    Launch launch = running.launch();
+    StreamWriter.release(running.warehouse(), launch.submission().token());
+    return RunSummary.of(
+        config, running.warehouse(), launch.before(), startedAt, options.mode(), complete);
   }
 
   /** Returns the rows that the sources have read so far, committed or not. */
   public long rowsRead() throws Exception {
-    return job.look().rowsRead();
+    return running.job().look().rowsRead();
   }
 
-  private boolean stopWithSavepoint() throws InterruptedException {
+  private boolean stopWithSavepoint(WatchedJob job) throws InterruptedException {
     try {
       job.stopWithSavepoint().get();
       return true;
@@ -156,6 +140,7 @@ public final class StreamRun implements AutoCloseable {
   /** Ends an embedded job if it still runs, as a crash would: without a commit. */
   @Override
   public void close() throws IOException {
+    notices.close();
     try {
       IOUtils.closeAll(resources);
     } catch (Exception e) {

@@ -13,10 +13,10 @@ public enum Format {
 
   /** Returns whether a record is a change to a database row, rather than an event. */
   public boolean isChangeLog() {
-    return this == DEBEZIUM_JSON
-        || this == DEBEZIUM_AVRO
-        || this == CANAL_JSON
-        || this == MAXWELL_JSON;
+    return switch (this) {
+      case DEBEZIUM_JSON, DEBEZIUM_AVRO, CANAL_JSON, MAXWELL_JSON -> true;
+      case JSON, CSV, AVRO, PARQUET -> false;
+    };
   }
 
   public boolean isAvro() {

@@ -3,9 +3,11 @@ package io.paylake.it.recovery;
 import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Fact;
+import io.paylake.common.Input;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +36,9 @@ class StoredFormatTest {
   @Test
   void aStoredWarehouseAndSavepointOpenAndFinishExactly() throws Exception {
 
+    if (System.getProperty("newFixture") != null) {
+      make(FIXTURE.resolveSibling(System.getProperty("newFixture")), folder.resolve("made"));
+    }
     try (FileSystem zip = FileSystems.newFileSystem(FIXTURE)) {
       copy(zip.getPath("/"), folder.resolve("warehouse"));
     }
@@ -51,7 +57,7 @@ class StoredFormatTest {
     assertThat(pipeline.lines("SELECT DISTINCT epoch FROM progress")).containsExactly("1");
   }
 
-  /** The settings under which the fixture was made, so that it names no machine or folder. */
+  /** RocksDB's files, and state kept inside _metadata, would name the machine and its folders. */
   private static Pipeline pipelineIn(Path folder) throws IOException {
     Path warehouse = Files.createDirectories(folder.resolve("warehouse"));
     return Pipeline.onKafka(folder, TestKafka.shared(), 1)
@@ -69,13 +75,40 @@ class StoredFormatTest {
                     warehouse));
   }
 
-  private static void copy(Path from, Path to) throws IOException {
+  private void make(Path fixture, Path home) throws IOException {
+    assertThat(fixture).as("a fixture is never made anew").doesNotExist();
+    Pipeline pipeline = pipelineIn(home);
+    var trade = new Trade(pipeline).until("10:30");
+    pipeline.sendText(Input.ORDERS, 0, "not JSON").ok("run", "--once");
+    pipeline.ok("reconcile");
+    trade.send(LATE).until(STOPPED_AT);
+    pipeline.ok("run", "--once");
+
+    try (FileSystem zip = FileSystems.newFileSystem(fixture, Map.of("create", "true"))) {
+      copy(home.resolve("warehouse"), zip.getPath("/"));
+    }
+  }
+
+  private void copy(Path from, Path to) throws IOException {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Path copy = to.resolve(from.relativize(file).toString());
-        Files.createDirectories(copy.getParent());
-        Files.copy(file, copy);
+        String name = from.relativize(file).toString();
+        if (!name.startsWith("logs") && !name.endsWith(".lock") && !isSuperseded(file)) {
+          assertThat(Files.readString(file, ISO_8859_1)).as(name).doesNotContain(folder.toString());
+          Files.createDirectories(to.resolve(name).getParent());
+          Files.copy(file, to.resolve(name));
+        }
       }
+    }
+  }
+
+  /** A table needs only its newest metadata, and in older ones a lease names its host. */
+  private static boolean isSuperseded(Path file) throws IOException {
+    String suffix = ".metadata.json";
+    try (Stream<Path> siblings = Files.list(file.getParent())) {
+      return file.toString().endsWith(suffix)
+          && siblings.anyMatch(
+              other -> other.toString().endsWith(suffix) && other.compareTo(file) > 0);
     }
   }
 }

@@ -23,21 +23,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one committer of all tables. A commit is prepared with a checkpoint, and made when that
- * completes, or else when it is restored.
+ * completes, or else when it is restored. {@link PendingCommits} holds it meanwhile, and {@link
+ * RetryingCommitter} hands it to the warehouse's {@code StreamWriter}.
  */
 public final class Committer extends AbstractStreamOperator<Void>
     implements OneInputStreamOperator<SubtaskReport, Void> {
 
   public static final String UID = "commit";
 
-  private final Config settings;
+  private final Config jobConfig;
   private final FreshStart start;
   private final Submission submission;
   private final List<String> outdated;
 
   private transient ListState<CommitterState> checkpointed;
   private transient PendingCommits commits;
-  private transient @Nullable RetryingCommitter writer;
+  private transient @Nullable RetryingCommitter retrying;
   private transient volatile long committedAt;
   private transient volatile long frontier;
 
@@ -48,7 +49,7 @@ public final class Committer extends AbstractStreamOperator<Void>
    */
   public Committer(Config config, FreshStart start, Submission submission, List<String> outdated) {
     this.outdated = outdated;
-    this.settings = config;
+    this.jobConfig = config;
     this.start = start;
     this.submission = submission;
   }
@@ -62,10 +63,10 @@ public final class Committer extends AbstractStreamOperator<Void>
       state = saved;
       lineage = saved.lineage();
     }
-    commits = new PendingCommits(settings.rules(), state, start);
+    commits = new PendingCommits(jobConfig.rules(), state, start);
     frontier = Times.NONE;
-    writer = new RetryingCommitter(settings, submission, start.frontier());
-    writer.claim(lineage);
+    retrying = new RetryingCommitter(jobConfig, submission, start.frontier());
+    retrying.claim(lineage);
     commits.commitUpTo(Long.MAX_VALUE, this::commit);
     deleteOutdated();
   }
@@ -118,14 +119,14 @@ public final class Committer extends AbstractStreamOperator<Void>
   }
 
   private void commit(StreamCommit commit) {
-    Objects.requireNonNull(writer).commit(commit);
+    Objects.requireNonNull(retrying).commit(commit);
     committedAt = System.currentTimeMillis();
     frontier = commit.frontier();
   }
 
   @Override
   public void close() throws Exception {
-    IOUtils.closeAll(writer);
+    IOUtils.closeAll(retrying);
     super.close();
   }
 }

@@ -88,8 +88,8 @@ final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
     long requestedHour = Times.NONE;
     for (int index = successor - 1; index >= 0; index--) {
       long minute = IdentityFingerprint.minute(stamps[index]);
-      // An hour that is not due has been judged against everything but the pending records.
-      boolean news = plan.due().contains(hour) || IdentityFingerprint.isPending(stamps[index]);
+      // An hour that is not required has been judged against everything but the pending records.
+      boolean news = plan.required().contains(hour) || IdentityFingerprint.isPending(stamps[index]);
       if (minute < earliest) {
         return;
       }

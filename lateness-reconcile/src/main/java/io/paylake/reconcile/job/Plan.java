@@ -13,8 +13,8 @@ import java.util.List;
  * All that the job's tasks are told.
  *
  * @param readyUntil the end of the time that may be changed
- * @param due the hours that are judged in any case; the other assigned hours are judged only if a
- *     pending record turns out to precede one of their rows
+ * @param required the hours that are judged in any case; the other assigned hours are judged only
+ *     if a pending record turns out to precede one of their rows
  * @param matchTasks how many tasks match the fingerprints
  * @param pending the files of late records that bear on ready time
  * @param conflicts the files of rejects that may hold conflicts, which count as predecessors
@@ -23,7 +23,7 @@ record Plan(
     Run run,
     Rules rules,
     long readyUntil,
-    TimeRanges due,
+    TimeRanges required,
     HourAssignment assignment,
     int matchTasks,
     Sizing sizing,
@@ -51,7 +51,7 @@ record Plan(
 
   /** Returns whether there is any row to judge. */
   boolean hasRows() {
-    return !pending.files().isEmpty()
-        || facts().stream().flatMap(fact -> fact.files().stream()).anyMatch(f -> f.overlaps(due));
+    var files = facts().stream().flatMap(fact -> fact.files().stream());
+    return !pending.files().isEmpty() || files.anyMatch(file -> file.overlaps(required));
   }
 }

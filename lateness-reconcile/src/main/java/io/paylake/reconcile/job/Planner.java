@@ -57,25 +57,25 @@ final class Planner {
   }
 
   /** Returns the ready hours that have to be judged, given those that are asked for. */
-  TimeRanges due(TimeRanges asked) {
-    var due = new TimeRanges().addAll(asked);
+  TimeRanges required(TimeRanges asked) {
+    var required = new TimeRanges().addAll(asked);
     pendingRecords.forEachRange(
-        (input, records) -> addReady(due, margins.readersOf(input, records)));
+        (input, records) -> addReady(required, margins.readersOf(input, records)));
     if (readyUntil == Times.NONE) {
-      return due;
+      return required;
     }
     // Payments past the cursor may be repeats that are still stored. Whatever reads them therefore
     // needs their predecessors, as a new hour does.
     long unsettled = Times.hourOf(reconciledUntil - margins.after());
-    if (reconciledUntil < readyUntil || toRead(due).overlaps(unsettled, Long.MAX_VALUE)) {
-      due.add(unsettled, readyUntil);
+    if (reconciledUntil < readyUntil || toRead(required).overlaps(unsettled, Long.MAX_VALUE)) {
+      required.add(unsettled, readyUntil);
     }
-    return due;
+    return required;
   }
 
   /** Pins the other tables, and plans the judging of hours of which there is at least one. */
-  Plan plan(Plan.Run run, TimeRanges due, Sizing sizing) {
-    TimeRanges read = toRead(due);
+  Plan plan(Plan.Run run, TimeRanges required, Sizing sizing) {
+    TimeRanges read = toRead(required);
     var withMargins = new TimeRanges();
     read.ranges().stream()
         .map(range -> margins.readFor(Input.PAYMENTS, range))
@@ -90,9 +90,9 @@ final class Planner {
     Stream.concat(orders.files().stream(), payments.files().stream())
         .forEach(file -> spread(file, rowsByHour));
     var others = new TimeRanges();
-    read.hours().filter(hour -> !due.contains(hour)).forEach(others::addHourOf);
+    read.hours().filter(hour -> !required.contains(hour)).forEach(others::addHourOf);
     var assignment = new HourAssignment();
-    assignment.add(due, rowsByHour, sizing);
+    assignment.add(required, rowsByHour, sizing);
     assignment.add(others, rowsByHour, sizing);
     int matchTasks =
         sizing.matchTasksFor(read.hours().map(h -> rowsByHour.getOrDefault(h, 0L)).sum());
@@ -100,7 +100,7 @@ final class Planner {
         run,
         warehouse.settings().rules(),
         readyUntil,
-        due,
+        required,
         assignment,
         matchTasks,
         sizing,
@@ -112,11 +112,12 @@ final class Planner {
   }
 
   /**
-   * Returns the due hours, all that may precede their rows, and all that a pending row may evict.
+   * Returns the required hours, all that may precede their rows, and all that a pending row may
+   * evict.
    */
-  private TimeRanges toRead(TimeRanges due) {
+  private TimeRanges toRead(TimeRanges required) {
     var read = new TimeRanges();
-    for (Range range : due.ranges()) {
+    for (Range range : required.ranges()) {
       read.add(range.start() - margins.before() - margins.horizon(), range.end() + margins.after());
     }
     pendingRecords.forEachRange(

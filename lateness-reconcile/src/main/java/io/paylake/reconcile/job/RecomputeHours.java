@@ -35,7 +35,8 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
   @Override
   public void finish() {
     var hours = new TimeRanges();
-    plan.assignment().hours(task()).hours().filter(plan.due()::contains).forEach(hours::addHourOf);
+    TimeRanges assigned = plan.assignment().hours(task());
+    assigned.hours().filter(plan.required()::contains).forEach(hours::addHourOf);
     predecessors.counts().keySet().forEach(hours::addHourOf);
     try (var writer = new CorrectionWriter(this)) {
       for (Range range : hours.ranges()) {

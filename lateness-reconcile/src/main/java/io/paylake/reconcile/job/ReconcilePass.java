@@ -38,9 +38,9 @@ public final class ReconcilePass {
             && cursor == readiness.readyUntil()
             && pending.ready() == 0
             && pending.relevant() == RunCommitter.countedPending(warehouse);
-    TimeRanges due = nothingNew ? new TimeRanges() : planner.due(asked);
-    this.judged = !due.isEmpty();
-    Plan plan = due.isEmpty() ? null : planner.plan(run, due, options.sizing());
+    TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked);
+    this.judged = !required.isEmpty();
+    Plan plan = required.isEmpty() ? null : planner.plan(run, required, options.sizing());
     this.output = plan != null && plan.hasRows() ? BatchJob.run(plan, options) : BatchOutput.NONE;
     this.corrections = corrections(run, asked);
   }
