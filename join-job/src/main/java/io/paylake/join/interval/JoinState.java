@@ -6,6 +6,7 @@ import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.feed.JoinObserver;
 import io.paylake.ingest.element.ShardBatch;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -20,7 +21,7 @@ final class JoinState {
   private final SliceCloser closer;
   private final Map<Integer, ShardState> shards = new HashMap<>();
   private final PriorityQueue<Slice> byClosing = new PriorityQueue<>(Slice.BY_CLOSING);
-
+  private final IntArrayList idHashes = new IntArrayList();
   private long earliestTime = Long.MAX_VALUE;
 
   JoinState(
@@ -50,7 +51,11 @@ final class JoinState {
 
   void add(ShardBatch batch, long watermark) throws Exception {
     ShardState shard = requireNonNull(shards.get(batch.shard()));
-
+    idHashes.clear();
+    for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
+      idHashes.add(record.idHash());
+    }
+    shard.prefetch(idHashes.elements(), idHashes.size());
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
       Input input = record.input();
       long time = record.time();

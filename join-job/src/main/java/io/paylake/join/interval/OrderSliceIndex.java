@@ -23,6 +23,19 @@ final class OrderSliceIndex {
   private int usedSlots;
   private int openIds;
 
+  /** Keeps {@link #prefetch} from being compiled away. */
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
+  /** Reads the slots of many hashes at once, so that their cache misses overlap. */
+  void prefetch(int[] hashes, int count) {
+    long sum = 0;
+    for (int index = 0; index < count; index++) {
+      sum += slots[firstSlot(hashes[index])];
+    }
+    fetched = sum;
+  }
+
   @Nullable Slice get(int hash) {
     return slices.get((int) slots[slotOf(hash)]);
   }

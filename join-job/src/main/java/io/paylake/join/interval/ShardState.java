@@ -56,6 +56,11 @@ final class ShardState {
     store.append(target, fact, arrival);
   }
 
+  /** Makes the index ready for ids that are about to be added. */
+  void prefetch(int[] idHashes, int count) {
+    index.prefetch(idHashes, count);
+  }
+
   /** Removes a slice, and returns all records that matter for the ids whose next slice it was. */
   BlockCursor take(Slice slice) throws Exception {
     if (moveBefore <= slice.id) {
