@@ -138,9 +138,7 @@ public final class Logs extends Handler implements AutoCloseable {
   }
 
   @Override
-  public void flush() {
-    // FileHandler flushes each record.
-  }
+  public void flush() {} // FileHandler flushes each record.
 
   @Override
   public synchronized void close() {

@@ -152,11 +152,8 @@ public final class Reconciler {
     try {
       int hours = FeedCorrections.publish(config);
       if (hours > 0) {
-        listener
-            .onNotice()
-            .accept(
-                "Published %,d %s to the live feed."
-                    .formatted(hours, hours == 1 ? "hour" : "hours"));
+        String unit = hours == 1 ? "hour" : "hours";
+        listener.onNotice().accept("Published %,d %s to the live feed.".formatted(hours, unit));
       }
     } catch (PaylakeException e) {
       throw new PaylakeException(

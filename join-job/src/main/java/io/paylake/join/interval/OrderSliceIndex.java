@@ -2,6 +2,7 @@ package io.paylake.join.interval;
 
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -107,8 +108,6 @@ final class OrderSliceIndex {
   }
 
   private static List<@Nullable Slice> newNumbering() {
-    List<@Nullable Slice> slices = new ArrayList<>();
-    slices.add(null);
-    return slices;
+    return new ArrayList<>(Collections.nCopies(1, null));
   }
 }

@@ -12,7 +12,6 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.CommitMark;
 import io.paylake.warehouse.stream.FreshStart;
-import io.paylake.warehouse.stream.PendingRecords;
 import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
@@ -151,9 +150,7 @@ final class StartChoice {
     long frontier = fresh.frontier();
     long sealed = frontier == Times.NONE ? frontier : frontier + config.rules().sealDelayMillis();
     long newestPending =
-        request.mode() == RunMode.DRAIN
-            ? PendingRecords.newestTime(warehouse, frontier)
-            : Times.NONE;
+        request.mode() == RunMode.DRAIN ? fresh.newestPendingTime(warehouse) : Times.NONE;
     return ClockState.startingAt(
         Math.max(sealed, fresh.watermark()), Math.max(newestPending, fresh.newestTime()));
   }

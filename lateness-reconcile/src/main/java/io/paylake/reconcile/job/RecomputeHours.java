@@ -60,13 +60,12 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
             buckets.add(record, position % Chunk.POSITIONS_IN_PART, Chunk.POSITIONS_IN_PART);
           }
         };
-    plan.orders()
-        .read(
-            Selection.between(hours.start(), hours.end()),
-            row -> keep.accept(ReconcileRecord.of(row)));
+    var placed = Selection.between(hours.start(), hours.end());
+    plan.orders().read(placed, row -> keep.accept(ReconcileRecord.of(row)));
+    var paid = Selection.between(withMargins.start(), withMargins.end());
     plan.payments()
         .read(
-            Selection.between(withMargins.start(), withMargins.end()),
+            paid,
             row ->
                 keep.accept(
                     ReconcileRecord.of(RecordSource.STORED, row.payment(), row.correctedBy())));

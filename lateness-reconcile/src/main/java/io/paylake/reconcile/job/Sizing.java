@@ -30,15 +30,12 @@ public record Sizing(int parallelism, int chunkRows) implements Serializable {
     long worthwhile = Math.min(parallelism, 1 + rows / (chunkRows / 8 + 1));
     long needed = 1 + rows / (4L * chunkRows);
     // Whole waves of tasks keep every slot busy to the end.
-    return (int) (needed <= worthwhile ? worthwhile : roundUp(needed, parallelism));
+    long waves = (needed + parallelism - 1) / parallelism;
+    return (int) (needed <= worthwhile ? worthwhile : waves * parallelism);
   }
 
   /** Returns how many tasks compare the hashes of so many rows. */
   int matchTasksFor(long rows) {
     return (int) (1 + rows / (2L * chunkRows));
-  }
-
-  private static long roundUp(long value, int step) {
-    return (value + step - 1) / step * step;
   }
 }

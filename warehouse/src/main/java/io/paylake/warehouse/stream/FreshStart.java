@@ -9,12 +9,15 @@ import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.table.Selection;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -127,6 +130,16 @@ public record FreshStart(
         .flatMap(partitions -> partitions.values().stream())
         .mapToLong(PartitionProgress::newestTime)
         .reduce(Times.NONE, Math::max);
+  }
+
+  /** Returns the greatest unsealed time among pending late records, as after a {@code load}. */
+  public long newestPendingTime(Warehouse warehouse) {
+    var times = new LongSummaryStatistics();
+    var unsealed = TypedTable.between("event_time", frontier, Long.MAX_VALUE);
+    var pending = Expressions.and(Expressions.isNull("applied_by"), unsealed);
+    TypedTable<LateRow> late = warehouse.lateRecords();
+    late.scan(pending, Selection.ALL, row -> times.accept(row.late().fact().time()));
+    return times.getMax();
   }
 
   /** Returns this start with some inputs read as in a first run. */
