@@ -438,9 +438,10 @@
       </modules>
     </profile>
     <profile>
-      <!-- Large downloads, which only .ci/engines needs. -->
+      <!-- Large downloads, which only .ci/engines and .ci/debezium need. -->
       <id>engines</id>
       <modules>
+        <module>engines/debezium</module>
         <module>engines/flink</module>
         <module>engines/spark</module>
       </modules>

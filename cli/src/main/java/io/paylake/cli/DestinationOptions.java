@@ -76,7 +76,7 @@ final class DestinationOptions {
       Stream.of(Input.values()).map(format::fileName).map(folder::resolve).forEach(this::claim);
       return FileDestination.in(folder, format);
     }
-    if (config == null || config.orders().source() instanceof SourceConfig.Kafka) {
+    if (config == null || config.firstBlock(Input.ORDERS).source() instanceof SourceConfig.Kafka) {
       if (format != SampleFormat.JSON) {
         throw new ConfigException("--format csv is for files. Kafka is sent JSON.");
       }
@@ -116,7 +116,7 @@ final class DestinationOptions {
   /** The printed answer holds only if the configuration reads the records as they are meant. */
   private static void requireReadable(Config config, SampleFormat written) {
     for (Input input : Input.values()) {
-      MappingConfig mapping = config.input(input).mapping();
+      MappingConfig mapping = config.firstBlock(input).mapping();
       Set<String> obstacles = new TreeSet<>(mapping.meaning().keySet());
       obstacles.remove("time-zone");
       if (mapping.format() != null && !mapping.format().name().equals(written.name())) {
@@ -132,19 +132,25 @@ final class DestinationOptions {
   }
 
   private static Topic topic(Config config, Input input) {
-    if (config.input(input).source() instanceof SourceConfig.Kafka kafka
+    if (config.firstBlock(input).source() instanceof SourceConfig.Kafka kafka
         && kafka.topics().size() == 1
-        && !config.orders().source().equals(config.payments().source())) {
+        && !config
+            .firstBlock(Input.ORDERS)
+            .source()
+            .equals(config.firstBlock(Input.PAYMENTS).source())) {
       return new Topic(kafka.bootstrapServers(), kafka.topics().get(0), kafka.properties());
     }
     throw unusable(config, input);
   }
 
   private Path file(Config config, Input input) {
-    if (config.input(input).source() instanceof SourceConfig.Files files
+    if (config.firstBlock(input).source() instanceof SourceConfig.Files files
         && files.patterns().size() == 1
         && !files.patterns().get(0).matches("(?s).*([*?\\[{]|:/).*")
-        && !config.orders().source().equals(config.payments().source())) {
+        && !config
+            .firstBlock(Input.ORDERS)
+            .source()
+            .equals(config.firstBlock(Input.PAYMENTS).source())) {
       Path path = Path.of(files.patterns().get(0));
       boolean isFile = !Files.isDirectory(path) && path.toString().matches(".*\\.(csv|jsonl?)");
       if (isFile || Files.isDirectory(path) || !path.getFileName().toString().contains(".")) {

@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.diagnostics.setup.ConfigDraft;
@@ -8,6 +9,9 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -18,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "init",
-    description = "Looks at one or two files or topics, and writes a configuration for them.")
+    description = "Looks at files or topics, and writes a configuration for them.")
 final class InitCommand extends BaseCommand {
 
   @Parameters(
@@ -28,11 +32,21 @@ final class InitCommand extends BaseCommand {
   private String orders;
 
   @Parameters(
-      index = "1",
-      arity = "0..1",
+      index = "1..*",
+      arity = "0..*",
       paramLabel = "PAYMENTS",
-      description = "The same for payments, unless ORDERS holds both.")
-  private @Nullable String payments;
+      description =
+          "The same for payments, unless ORDERS holds both. Each further one gets a block.")
+  private List<String> payments = new ArrayList<>();
+
+  @Option(
+      names = "--orders-table",
+      paramLabel = "NAME",
+      description = "In a change log of several tables, if the names do not tell.")
+  private @Nullable String ordersTable;
+
+  @Option(names = "--payments-table", paramLabel = "NAME", description = "Likewise, for payments.")
+  private @Nullable String paymentsTable;
 
   @Option(
       names = "--kafka",
@@ -80,8 +94,16 @@ final class InitCommand extends BaseCommand {
     if (kafka == null && (kafkaProperties != null || registry != null)) {
       throw new ConfigException("--kafka-properties and --schema-registry go with --kafka.");
     }
-    var known = new InitOptions(output, kafka, readKafkaProperties(), registry, encoding, timeZone);
-    ConfigDraft draft = ConfigDraft.of(known, orders, payments == null ? orders : payments);
+    Map<Input, String> tables = new EnumMap<>(Input.class);
+    tables.compute(Input.ORDERS, (input, none) -> ordersTable);
+    tables.compute(Input.PAYMENTS, (input, none) -> paymentsTable);
+    var known =
+        new InitOptions(output, kafka, readKafkaProperties(), registry, encoding, timeZone, tables);
+    ConfigDraft draft =
+        ConfigDraft.of(
+            known,
+            orders,
+            (payments.isEmpty() ? List.of(orders) : payments).toArray(String[]::new));
     if (print) {
       out().print(draft.yaml());
     } else {

@@ -37,6 +37,11 @@ final class ReconcileCommand extends ConfiguredCommand {
   @Option(names = "--retry-rejects", description = "Decode the rejects again, and apply them.")
   boolean retryRejects;
 
+  @Option(
+      names = "--accept-repeats",
+      description = "Go on, from now on, when many orders use an id again.")
+  boolean acceptRepeats;
+
   @Option(names = "--undo", paramLabel = "RUN", description = "Take back this run and later ones.")
   @Nullable String undo;
 
@@ -52,7 +57,8 @@ final class ReconcileCommand extends ConfiguredCommand {
             from == null ? Long.MIN_VALUE : TimeText.parse("--from", from, config.timeZone()),
             to == null ? Long.MAX_VALUE : TimeText.parse("--to", to, config.timeZone()),
             accept,
-            retryRejects);
+            retryRejects,
+            acceptRepeats);
     if (undo == null) {
       Reconcilers.reconcile(config, clusterOption.address(), request, format.printer(out(), err()));
     } else if (request.equals(ReconcileRequest.NIGHTLY) && format == ReportFormat.TEXT) {

@@ -46,13 +46,16 @@ final class ReportJson {
       json.put("read", rows.read())
           .put("queued", rows.late())
           .put("filtered", rows.filtered())
-          .put("rejected", rows.rejected());
+          .put("rejected", rows.rejected())
+          .put("deletes", rows.deletes());
     }
     json.put("applied", report.total(input, Changes::applied))
         .put("stored", report.total(input, Changes::inserted))
         .put("evicted", report.total(input, Changes::evicted))
         .put("duplicates", report.total(input, Changes::duplicates))
-        .put("conflicts", report.total(input, Changes::conflicts));
+        .put("conflicts", report.total(input, Changes::conflicts))
+        .put("superseded", report.total(input, Changes::superseded))
+        .put("updates_without_effect", report.supersededUpdates().get(input));
   }
 
   private static void addDay(ReconcileReport.Day day, ObjectNode json) {

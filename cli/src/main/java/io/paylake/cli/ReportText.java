@@ -12,6 +12,7 @@ import io.paylake.warehouse.upkeep.Upkeep;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** A batch run's report, for the terminal. */
 final class ReportText {
@@ -27,7 +28,11 @@ final class ReportText {
           .forEach(
               (input, rows) ->
                   read.row(
-                      input.label(), rows.read(), rows.late(), rows.filtered(), rows.rejected()));
+                      input.label(),
+                      rows.read(),
+                      rows.late(),
+                      rows.filtered() + rows.deletes() + rows.superseded(),
+                      rows.rejected()));
       out.println(read);
     }
     if (!report.days().isEmpty()) {
@@ -35,6 +40,14 @@ final class ReportText {
       out.println(inputs(report));
     }
     out.println(conclusion(report));
+    report.supersededUpdates().entrySet().stream()
+        .filter(updates -> updates.getValue() > 0)
+        .sorted(Map.Entry.comparingByKey())
+        .forEach(
+            updates ->
+                out.printf(
+                    "Updates of %s that changed nothing: %s.%n",
+                    updates.getKey().label(), count(updates.getValue())));
     Upkeep.Result upkeep = report.upkeep();
     if (!upkeep.equals(Upkeep.Result.NONE)) {
       out.printf(
@@ -91,7 +104,9 @@ final class ReportText {
   }
 
   private static TextTable inputs(ReconcileReport report) {
-    var table = new TextTable("input", "applied", "stored", "evicted", "duplicate", "conflict");
+    var table =
+        new TextTable(
+            "input", "applied", "stored", "evicted", "duplicate", "conflict", "superseded");
     for (Input input : Input.values()) {
       table.row(
           input.label(),
@@ -99,7 +114,8 @@ final class ReportText {
           report.total(input, Changes::inserted),
           report.total(input, Changes::evicted),
           report.total(input, Changes::duplicates),
-          report.total(input, Changes::conflicts));
+          report.total(input, Changes::conflicts),
+          report.total(input, Changes::superseded));
     }
     return table;
   }

@@ -13,11 +13,11 @@ public sealed interface Fact permits Order, Payment {
       @Nullable String currency,
       Dimensions dimensions,
       long time,
-      boolean restated) {
+      Version version) {
     return switch (input) {
-      case ORDERS -> new Order(orderId, secondaryId, amount, currency, dimensions, time, restated);
+      case ORDERS -> new Order(orderId, secondaryId, amount, currency, dimensions, time, version);
       case PAYMENTS ->
-          new Payment(orderId, secondaryId, amount, currency, dimensions, time, restated);
+          new Payment(orderId, secondaryId, amount, currency, dimensions, time, version);
     };
   }
 
@@ -38,9 +38,14 @@ public sealed interface Fact permits Order, Payment {
 
   Dimensions dimensions();
 
-  /**
-   * Returns whether this came from a CDC update or snapshot row. Between two records of one
-   * identity and time, the one that is not restated wins.
-   */
-  boolean restated();
+  Version version();
+
+  /** Returns whether this may be a later version of a row that was seen before. */
+  default boolean restated() {
+    return version().restated();
+  }
+
+  default Fact withVersion(Version other) {
+    return of(input(), orderId(), secondaryId(), amount(), currency(), dimensions(), time(), other);
+  }
 }

@@ -14,7 +14,9 @@ public record LateRecord(Fact fact, Origin origin, long watermark, SourcePositio
     LATE,
     LOAD,
     SNAPSHOT,
-    RETRY;
+    RETRY,
+    /** A deferred update. It makes no hour pending, since it seldom changes anything. */
+    UPDATE;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

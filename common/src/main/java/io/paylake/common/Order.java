@@ -2,7 +2,7 @@ package io.paylake.common;
 
 import org.jspecify.annotations.Nullable;
 
-/** An order as it was placed. Its id identifies it. */
+/** One version of an order. Its id identifies it. */
 public record Order(
     String orderId,
     @Nullable String userId,
@@ -10,7 +10,7 @@ public record Order(
     @Nullable String currency,
     Dimensions dimensions,
     long time,
-    boolean restated)
+    Version version)
     implements Fact {
 
   @Override

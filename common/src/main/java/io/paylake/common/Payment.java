@@ -13,7 +13,7 @@ public record Payment(
     @Nullable String currency,
     Dimensions dimensions,
     long time,
-    boolean restated)
+    Version version)
     implements Fact {
 
   @Override

@@ -7,4 +7,7 @@ package io.paylake.common;
  * @param offset the Kafka offset, or the line or row number counted from 1
  * @param sourceTime the Kafka timestamp, or {@link Times#NONE}
  */
-public record SourcePosition(String partition, long offset, long sourceTime) {}
+public record SourcePosition(String partition, long offset, long sourceTime) {
+
+  public static final SourcePosition UNKNOWN = new SourcePosition("", Long.MIN_VALUE, Times.NONE);
+}

@@ -24,7 +24,8 @@ public final class Facts {
   }
 
   public static Order order(String id, long time, long wholeUnits) {
-    return new Order(id, "user-" + id, money(wholeUnits), "EUR", Dimensions.NONE, time, false);
+    return new Order(
+        id, "user-" + id, money(wholeUnits), "EUR", Dimensions.NONE, time, Version.EVENT);
   }
 
   public static Payment payment(String orderId, long time) {
@@ -32,6 +33,6 @@ public final class Facts {
   }
 
   public static Payment payment(String orderId, String id, long time, long wholeUnits) {
-    return new Payment(orderId, id, money(wholeUnits), "EUR", Dimensions.NONE, time, false);
+    return new Payment(orderId, id, money(wholeUnits), "EUR", Dimensions.NONE, time, Version.EVENT);
   }
 }

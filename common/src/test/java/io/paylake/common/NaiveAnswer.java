@@ -1,15 +1,18 @@
 package io.paylake.common;
 
+import io.paylake.common.Version.Kind;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -28,6 +31,11 @@ public final class NaiveAnswer {
           .thenComparingLong(fact -> fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount())
           .thenComparing(Fact::currency, ABSENT_LAST)
           .thenComparing(NaiveAnswer::compareDimensions);
+
+  private static final Comparator<Fact> BY_CHANGE =
+      Comparator.<Fact>comparingLong(fact -> fact.version().changedAt())
+          .thenComparing(fact -> fact.version().kind() == Kind.SNAPSHOT)
+          .thenComparingLong(fact -> fact.version().position());
 
   private final long window;
   private final long skew;
@@ -86,7 +94,50 @@ public final class NaiveAnswer {
         .anyMatch(other -> other.time() < fact.time() && repeats(fact, other));
   }
 
-  private void settle(List<Fact> ofOneId) {
+  /** Leaves, of each row that has versions, the one that stands. */
+  private List<Fact> withoutSuperseded(List<Fact> ofOneId) {
+    List<Fact> kept = new ArrayList<>();
+    ofOneId.stream()
+        .collect(
+            Collectors.groupingBy(
+                fact -> fact instanceof Order ? "at " + fact.time() : "id " + fact.secondaryId()))
+        .values()
+        .forEach(
+            row -> {
+              if (row.stream().anyMatch(fact -> fact.version().changedAt() != Times.NONE)) {
+                kept.add(
+                    row.get(0) instanceof Order
+                        ? atDeadline(row)
+                        : Collections.min(row, BY_CHANGE));
+              } else {
+                int newest =
+                    row.stream()
+                        .mapToInt(fact -> fact.version().file().number())
+                        .max()
+                        .orElseThrow();
+                row.stream()
+                    .filter(fact -> fact.version().file().number() == newest)
+                    .forEach(kept::add);
+              }
+            });
+    kept.sort(PRECEDENCE);
+    return kept;
+  }
+
+  /** An update past the deadline stands only if nothing else is known of the order. */
+  private Fact atDeadline(List<Fact> versions) {
+    Predicate<Fact> inTime = order -> order.version().changedAt() <= order.time() + window;
+    Predicate<Fact> copied = order -> order.version().kind() == Kind.SNAPSHOT;
+    return versions.stream()
+        .filter(inTime.and(copied.negate()))
+        .max(BY_CHANGE)
+        .or(() -> versions.stream().filter(inTime).max(BY_CHANGE))
+        .or(() -> versions.stream().filter(copied).min(BY_CHANGE))
+        .orElse(Collections.min(versions, BY_CHANGE));
+  }
+
+  private void settle(List<Fact> reports) {
+    List<Fact> ofOneId = withoutSuperseded(reports);
     List<Order> orders = new ArrayList<>();
     List<Payment> own = new ArrayList<>();
     for (int index = 0; index < ofOneId.size(); index++) {
@@ -132,13 +183,15 @@ public final class NaiveAnswer {
                     .thenComparingLong(Payment::amount))
             .toList();
     boolean paid = suffice(counting, order);
+    boolean estimated = counting.stream().anyMatch(payment -> payment.version().estimated());
     for (int count = 1; paid && count <= counting.size(); count++) {
       if (suffice(counting.subList(0, count), order)) {
         Payment deciding = counting.get(count - 1);
-        return new Verdict(order, true, deciding.paymentId(), deciding.time(), sum(counting), null);
+        return new Verdict(
+            order, true, deciding.paymentId(), deciding.time(), sum(counting), estimated, null);
       }
     }
-    return new Verdict(order, paid, null, Times.NONE, sum(counting), null);
+    return new Verdict(order, paid, null, Times.NONE, sum(counting), estimated, null);
   }
 
   private boolean suffice(List<Payment> counting, Order order) {
@@ -160,6 +213,7 @@ public final class NaiveAnswer {
             .filter(Objects::nonNull)
             .distinct()
             .count(),
+        all.stream().filter(Verdict::estimated).count(),
         IntStream.range(0, BUCKETS)
             .mapToObj(bucket -> paid.stream().filter(verdict -> isIn(bucket, verdict)).count())
             .toList());

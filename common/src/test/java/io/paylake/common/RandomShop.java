@@ -31,11 +31,12 @@ public final class RandomShop {
       long time = Facts.at("10:00") + near(random, 3 * Times.HOUR);
       String user = "u" + random.nextInt(8);
       if (random.nextInt(20) > 0) {
-        facts.add(new Order(id, user, amount(random), "EUR", Dimensions.NONE, time, false));
+        facts.add(new Order(id, user, amount(random), "EUR", Dimensions.NONE, time, Version.EVENT));
       }
       if (random.nextInt(10) == 0) {
         long other = time + near(random, conflictSpread);
-        facts.add(new Order(id, user, amount(random), "EUR", Dimensions.NONE, other, false));
+        facts.add(
+            new Order(id, user, amount(random), "EUR", Dimensions.NONE, other, Version.EVENT));
       }
       for (int left = random.nextInt(3); left > 0; left--) {
         long paid = time - 2 * Times.MINUTE + near(random, 14 * Times.MINUTE);
@@ -59,7 +60,7 @@ public final class RandomShop {
   private static Payment payment(Random random, String order, String id, long time) {
     long amount = amount(random);
     String currency = amount == Facts.money(9) ? "USD" : "EUR";
-    return new Payment(order, id, amount, currency, Dimensions.NONE, time, false);
+    return new Payment(order, id, amount, currency, Dimensions.NONE, time, Version.EVENT);
   }
 
   private static long amount(Random random) {

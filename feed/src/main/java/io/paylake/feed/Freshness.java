@@ -14,9 +14,10 @@ import java.io.Serializable;
 record Freshness(Rules rules, long lagMillis) implements Serializable {
   static Freshness of(Config config) {
     long bound =
-        Math.max(
-            config.orders().watermark().maxDelayMillis(),
-            config.payments().watermark().maxDelayMillis());
+        config.blocks().stream()
+            .mapToLong(block -> block.watermark().maxDelayMillis())
+            .max()
+            .orElse(0);
     return new Freshness(config.rules(), bound + requireNonNull(config.live()).staleAfterMillis());
   }
 

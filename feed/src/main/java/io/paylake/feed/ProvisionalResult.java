@@ -5,6 +5,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.OrderMatcher;
+import io.paylake.common.answer.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,15 @@ record ProvisionalResult(List<Verdict> verdicts, List<Payment> payments)
 
   @Override
   public void onPayment(Arrived record, @Nullable Order countsFor) {
-    payments.add((Payment) record.fact());
+    var payment = (Payment) record.fact();
+    if (countsFor != null || !Rules.mayBeStoredAlready(payment)) {
+      payments.add(payment);
+    }
   }
 
   boolean hasUnpaid(Order order) {
     for (Verdict verdict : verdicts) {
-      if (!verdict.paidInTime() && verdict.order().equals(order)) {
+      if (!verdict.paidInTime() && verdict.order().time() == order.time()) {
         return true;
       }
     }

@@ -9,6 +9,7 @@ import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.codec.Codec;
 import io.paylake.feed.publish.FeedPublisher;
+import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.time.ClockState;
@@ -88,7 +89,7 @@ final class FeedTimeline implements FeedPublisher {
   }
 
   private void readerWatermark(Input input, boolean holding, long time, Arrivals arrivals) {
-    var sender = new ReaderWatermark.Sender(input, 0, 1, 1, 1);
+    var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);
     clock.accept(new ReaderWatermark(sender, holding, time, time, arrivals, time, now, now));
     observer.flush();
   }

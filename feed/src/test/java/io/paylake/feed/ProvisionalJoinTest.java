@@ -9,11 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
+import io.paylake.common.FileState;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Rules.PaidWhen;
@@ -31,7 +33,7 @@ class ProvisionalJoinTest {
   private final FeedTimeline feed = new FeedTimeline(Rules.DEFAULT, at("10:00"));
 
   private static Order ofAnn(String id, String time) {
-    return new Order(id, "ann", 1, null, Dimensions.NONE, at(time), false);
+    return new Order(id, "ann", 1, null, Dimensions.NONE, at(time), Version.EVENT);
   }
 
   @Test
@@ -184,5 +186,23 @@ class ProvisionalJoinTest {
     assertThat(records.keys()).isBetween(5_000L, 9_000L);
     assertThat(records.get(keys.get(0))).isEmpty();
     assertThat(records.get(keys.get(25_000))).containsExactly(order("o25000", 25_000));
+  }
+
+  @Test
+  void aCouponBeforeTheDeadlineSparesAnOrderItsAlertAndTwoVersionsGiveOne() {
+    var fully =
+        new FeedTimeline(
+            new Rules(600_000, 60_000, 30_000, Times.DAY, Rules.PaidWhen.FULLY_PAID), at("10:00"));
+    var coupon =
+        new Version(Version.Kind.UPDATE, at("10:00:05"), 1, FileState.NONE, Times.NONE, false);
+
+    fully.send(
+        order("a", at("10:00"), 120), order("b", at("10:00"), 120), payment("a", at("10:01")));
+    fully.send(
+        order("a", at("10:00"), 100).withVersion(coupon),
+        order("b", at("10:00"), 100).withVersion(coupon));
+    fully.watermark(at("10:10:01"));
+
+    assertThat(fully.alerts).containsExactly("b UNPAID");
   }
 }

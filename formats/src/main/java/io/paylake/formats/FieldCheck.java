@@ -20,7 +20,7 @@ final class FieldCheck {
       return;
     }
     boolean csv = opened.layout().format() == Format.CSV;
-    for (NamedField field : NamedField.of(file.config(), file.input())) {
+    for (NamedField field : NamedField.of(file.config(), file.block())) {
       if (csv
           ? CsvFormat.positionsOf(field.path(), columns).isEmpty()
           : !columns.contains(field.path())) {
@@ -32,7 +32,7 @@ final class FieldCheck {
       if (matches > 1) {
         throw new ConfigException(
             "%s has %d columns called \"%s\", which %s reads. Rename all but one."
-                .formatted(file.path(), matches, field.path(), file.input().label()));
+                .formatted(file.path(), matches, field.path(), file.block().label()));
       }
     }
   }

@@ -1,8 +1,10 @@
 package io.paylake.formats;
 
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.FileConventions;
@@ -23,20 +25,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileDecoder implements Closeable {
   private final InputFile file;
+  private final FileState state;
   private final String name;
   private final Slots slots = new Slots();
   private final Sink sink;
   private final FileRows rows;
   private final Queue<Reading> ready = new ArrayDeque<>();
 
-  private FileDecoder(InputFile file, FileConventions conventions) {
+  private FileDecoder(InputFile file, FileState state, FileConventions conventions) {
+    this.state = state;
     this.file = file;
     name = file.path().toString();
 
     sink =
         new Sink(
-            file.input(),
-            new Mapper(file.config(), file.input(), slots, conventions, System::currentTimeMillis));
+            file.block().input(),
+            new Mapper(
+                file.config(), file.block(), slots, conventions, state, System::currentTimeMillis));
     try {
       rows = file.open(slots);
     } catch (IOException e) {
@@ -44,9 +49,9 @@ public final class FileDecoder implements Closeable {
     }
   }
 
-  public static FileDecoder open(Config config, Input input, Path path) {
-    InputFile file = new InputFile(config, input, path);
-    FileDecoder decoder = new FileDecoder(file, FileConventions.surveyedBy(() -> survey(file)));
+  public static FileDecoder open(Config config, BlockConfig block, Path path, FileState state) {
+    InputFile file = new InputFile(config, block, path);
+    FileDecoder decoder = new FileDecoder(file, state, conventionsOf(file));
     try {
       FieldCheck.require(file, decoder.rows, decoder.slots.current());
       return decoder;
@@ -56,9 +61,13 @@ public final class FileDecoder implements Closeable {
     }
   }
 
+  static FileConventions conventionsOf(InputFile file) {
+    return FileConventions.surveyedBy(() -> survey(file));
+  }
+
   private static FileConventions survey(InputFile file) {
     FileConventions conventions = FileConventions.noting();
-    try (FileDecoder decoder = new FileDecoder(file, conventions)) {
+    try (FileDecoder decoder = new FileDecoder(file, FileState.NONE, conventions)) {
       Reading reading;
       do {
         reading = decoder.next();
@@ -101,7 +110,7 @@ public final class FileDecoder implements Closeable {
 
     @Override
     RejectContext context() {
-      return new RejectContext(rows.layout(), null);
+      return new RejectContext(file.block().index(), rows.layout(), null, state);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.paylake.formats;
 
-import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Format;
@@ -11,22 +11,19 @@ import io.paylake.formats.file.FileKinds;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.row.Slots;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A file of an input, and the words for what can be wrong with it as a whole. */
-record InputFile(Config config, Input input, Path path) {
+record InputFile(Config config, BlockConfig block, Path path) {
 
   FileRows open(Slots slots) throws IOException {
-    MappingConfig mapping = config.input(input).mapping();
+    MappingConfig mapping = block.mapping();
     Format format = format(mapping);
     if (path.toString().matches("(?is).*\\.(xlsx?|ods|numbers|zip)")) {
       throw new ConfigException(path + " is a workbook or an archive. Save or unpack it as CSV.");
@@ -34,9 +31,9 @@ record InputFile(Config config, Input input, Path path) {
     if (format == null) {
       throw new ConfigException(
           "%s: the name of %s does not tell its format. Set %s.format to csv, json, avro or parquet."
-              .formatted(config.file(), path, input.label()));
+              .formatted(config.file(), path, block.label()));
     }
-    List<String> expected = NamedField.of(config, input).stream().map(NamedField::path).toList();
+    List<String> expected = NamedField.of(config, block).stream().map(NamedField::path).toList();
     return FileRows.open(path, format, mapping, expected, slots);
   }
 
@@ -56,25 +53,17 @@ record InputFile(Config config, Input input, Path path) {
     if (e instanceof CharacterCodingException) {
       return new ConfigException(wrongEncoding(), e);
     }
-    String problem = e.getMessage();
-    if (e instanceof NoSuchFileException) {
-      problem = "it does not exist.";
-    } else if (e instanceof AccessDeniedException) {
-      problem = "permission is denied.";
-    } else if (e instanceof EOFException) {
-      problem = "it is cut off. Copy it again.";
-    }
-    return new PaylakeException(path + " cannot be read: " + problem, e);
+    return InputFiles.unreadable(path, e);
   }
 
   private String wrongEncoding() {
-    Charset stated = config.input(input).mapping().text().charset();
+    Charset stated = block.mapping().text().charset();
     if (!stated.equals(StandardCharsets.UTF_16) && ByteOrderMark.isUtf16(path)) {
       return "%s starts with the byte order mark of UTF-16. Set %s.encoding: UTF-16."
-          .formatted(path, input.label());
+          .formatted(path, block.label());
     }
     return ("%s is not %s text. Set %s.encoding to the one that it was saved in, such as"
             + " windows-1252, GBK or UTF-16, or save it again as UTF-8.")
-        .formatted(path, stated.name(), input.label());
+        .formatted(path, stated.name(), block.label());
   }
 }

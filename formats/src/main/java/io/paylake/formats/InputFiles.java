@@ -3,7 +3,9 @@ package io.paylake.formats;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -100,5 +102,18 @@ public final class InputFiles {
 
   private static boolean isData(Path path) {
     return !NOT_DATA.matcher(String.valueOf(path.getFileName())).matches();
+  }
+
+  /** Says in the user's words why a file cannot be read. */
+  public static PaylakeException unreadable(Path path, IOException e) {
+    String problem = e.getMessage();
+    if (e instanceof NoSuchFileException) {
+      problem = "it does not exist.";
+    } else if (e instanceof AccessDeniedException) {
+      problem = "permission is denied.";
+    } else if (e instanceof EOFException) {
+      problem = "it is cut off. Copy it again.";
+    }
+    return new PaylakeException(path + " cannot be read: " + problem, e);
   }
 }

@@ -9,6 +9,7 @@ import io.paylake.formats.mapping.Mapper;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.Limits;
 import io.paylake.formats.row.RowSink;
+import io.paylake.formats.row.RowSink.Change;
 import io.paylake.ingest.Reading;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -42,6 +43,12 @@ abstract class MappingSink implements RowSink {
   @Override
   public void skip() {
     emit(new Reading.Filtered(position(), Times.NONE));
+  }
+
+  @Override
+  public void delete() {
+    emit(
+        mapper.ownsDelete() ? new Reading.Deleted() : new Reading.Filtered(position(), Times.NONE));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.paylake.formats;
 
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.formats.file.RawLayout;
 import io.paylake.formats.mapping.FileConventions;
@@ -12,8 +14,10 @@ import io.paylake.ingest.Reading;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one input's Kafka messages. It reuses its buffers, so each thread needs its own. */
+/** Decodes one block's Kafka messages. It reuses its buffers, so each thread needs its own. */
 public final class MessageDecoder {
+  private final int block;
+  private final @Nullable FileState file;
   private final Sink sink;
   private final MessageRows rows;
 
@@ -21,17 +25,21 @@ public final class MessageDecoder {
   private SourcePosition position = new SourcePosition("", 0, Times.NONE);
   private Consumer<Reading> out = reading -> {};
 
-  MessageDecoder(Config config, Input input, RawLayout layout) {
+  /** Takes a file's state where the messages are rejected rows of that file. */
+  MessageDecoder(Config config, BlockConfig block, RawLayout layout, @Nullable FileState file) {
+    this.block = block.index();
+    this.file = file;
     Slots slots = new Slots();
     sink =
         new Sink(
-            input,
-            new Mapper(config, input, slots, FileConventions.unknown(), System::currentTimeMillis));
-    rows = new MessageRows(config.input(input).mapping(), layout, slots);
+            block.input(),
+            new Mapper(
+                config, block, slots, FileConventions.unknown(), file, System::currentTimeMillis));
+    rows = new MessageRows(block.mapping(), layout, slots);
   }
 
-  public static MessageDecoder create(Config config, Input input) {
-    return new MessageDecoder(config, input, MessageRows.layoutOf(config.input(input).mapping()));
+  public static MessageDecoder create(Config config, BlockConfig block) {
+    return new MessageDecoder(config, block, MessageRows.layoutOf(block.mapping()), null);
   }
 
   /**
@@ -64,7 +72,7 @@ public final class MessageDecoder {
 
     @Override
     RejectContext context() {
-      return new RejectContext(rows.layout(), key);
+      return new RejectContext(block, rows.layout(), key, file);
     }
 
     @Override

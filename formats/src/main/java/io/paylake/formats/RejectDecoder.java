@@ -1,25 +1,33 @@
 package io.paylake.formats;
 
-import io.paylake.common.Input;
+import io.paylake.common.FileState;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.MappingConfig;
+import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.file.RawLayout;
 import io.paylake.formats.row.BadRecord.Reason;
 import io.paylake.ingest.Reading;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes stored rejects again, under a configuration that may have been put right since. */
 public final class RejectDecoder {
-  private record Kind(Input input, RawLayout layout) {}
+  private record Kind(String block, RawLayout layout, @Nullable FileState file) {}
 
   private final Config config;
+  private final Map<String, Set<String>> files = new HashMap<>();
   private final Map<Kind, MessageDecoder> decoders = new HashMap<>();
 
   private RejectDecoder(Config config) {
@@ -45,22 +53,48 @@ public final class RejectDecoder {
         || reject.reason().equals(Config.spelling(Reason.TOO_LARGE))) {
       return List.of(new Reading.Rejected(reject));
     }
-    MappingConfig mapping = config.input(reject.input()).mapping();
+    List<BlockConfig> blocks = config.blocks(reject.input());
     RejectContext context =
         stored == null
-            ? new RejectContext(MessageRows.layoutOf(mapping), null)
+            ? new RejectContext(0, MessageRows.layoutOf(blocks.get(0).mapping()), null, null)
             : RejectContext.of(bytes(stored));
-    RawLayout layout = layoutNow(context.layout(), position.sourceTime() == Times.NONE, mapping);
+    boolean fromFile = position.sourceTime() == Times.NONE;
+    BlockConfig block = blockOf(position, fromFile, blocks, context.block());
+    MappingConfig mapping = block.mapping();
+    RawLayout layout = layoutNow(context.layout(), fromFile, mapping);
     if (layout.format().isAvro() && mapping.avro() == null) {
       return List.of(new Reading.Rejected(reject));
     }
     List<Reading> readings = new ArrayList<>();
     decoders
         .computeIfAbsent(
-            new Kind(reject.input(), layout),
-            kind -> new MessageDecoder(config, kind.input(), kind.layout()))
+            new Kind(block.id(), layout, context.file()),
+            kind -> new MessageDecoder(config, block, kind.layout(), kind.file()))
         .decode(context.key(), bytes(raw), position, readings::add);
     return readings;
+  }
+
+  /** The cure may have been to give the source a block of its own, so its name counts first. */
+  private BlockConfig blockOf(
+      SourcePosition position, boolean fromFile, List<BlockConfig> blocks, int then) {
+    BlockConfig former = blocks.get(then < blocks.size() ? then : 0);
+    return Stream.concat(Stream.of(former), blocks.stream())
+        .filter(
+            block ->
+                block.source() instanceof SourceConfig.Kafka kafka
+                    ? !fromFile && kafka.subscribes(position.partition().replaceFirst("-\\d+$", ""))
+                    : fromFile && filesOf(block).contains(position.partition()))
+        .findFirst()
+        .orElse(former);
+  }
+
+  private Set<String> filesOf(BlockConfig block) {
+    return files.computeIfAbsent(
+        block.id(),
+        id ->
+            InputFiles.list((SourceConfig.Files) block.source()).stream()
+                .map(Path::toString)
+                .collect(Collectors.toSet()));
   }
 
   /**

@@ -1,6 +1,6 @@
 package io.paylake.formats;
 
-import io.paylake.common.Input;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.MappingConfig;
@@ -8,18 +8,22 @@ import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.RowSink;
+import io.paylake.formats.row.RowSink.Change;
 import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.Value;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a source's rows hold, before any mapping: all their fields, and the first rows' values. */
@@ -29,35 +33,54 @@ public final class SourceRows {
   /** Where rows are of several kinds, fewer than this may all be of a kind that is not wanted. */
   private static final int CONVINCING_ROWS = 100;
 
+  /** The fields in which change logs name a row's table. */
+  public static final List<String> TABLE = List.of("$envelope.source.table", "$envelope.table");
+
+  /** Those, and the ones that name its database or schema. */
+  static final List<String> ORIGIN =
+      Stream.concat(
+              TABLE.stream(),
+              Stream.of("$envelope.source.db", "$envelope.source.schema", "$envelope.database"))
+          .toList();
+
   private final Config config;
-  private final Input input;
+  private final BlockConfig block;
   private final List<NamedField> named;
   private final Slots slots = new Slots();
   private final Set<String> fields = new LinkedHashSet<>();
   private final Set<String> nested = new LinkedHashSet<>();
   private final List<Map<String, String>> rows = new ArrayList<>();
+  private final Map<String, Integer> rowsByTable = new HashMap<>();
   private final RowSink sink = new Sink();
   private @Nullable String firstFault;
   private List<String> header = List.of();
 
-  private SourceRows(Config config, Input input, List<NamedField> named) {
+  private SourceRows(Config config, BlockConfig block, List<NamedField> named) {
     this.config = config;
-    this.input = input;
+    this.block = block;
     this.named = named;
     named.forEach(field -> slots.want(field.path()));
     slots.current().wantAll();
+    if (block.mapping().isChangeLog()) {
+      ORIGIN.forEach(slots::want);
+    }
   }
 
   /** Reads a file's first rows. Of the input's mapping, only the format's settings matter. */
-  public static SourceRows ofFile(Config config, Input input, Path path) {
-    SourceRows source = new SourceRows(config, input, List.of());
-    source.read(new InputFile(config, input, path), () -> source.rows.size() >= KEPT_ROWS);
+  public static SourceRows ofFile(Config config, BlockConfig block, Path path) {
+    SourceRows source = new SourceRows(config, block, List.of());
+    source.read(
+        new InputFile(config, block, path),
+        () ->
+            source.rowsByTable.values().stream().mapToInt(rows -> rows).sum()
+                >= KEPT_ROWS * Math.max(1, source.rowsByTable.size()));
     return source;
   }
 
-  public static SourceRows ofMessages(Config config, Input input, List<KafkaMessage> messages) {
-    SourceRows source = new SourceRows(config, input, List.of());
-    MappingConfig mapping = config.input(input).mapping();
+  public static SourceRows ofMessages(
+      Config config, BlockConfig block, List<KafkaMessage> messages) {
+    SourceRows source = new SourceRows(config, block, List.of());
+    MappingConfig mapping = block.mapping();
 
     MessageRows reader = new MessageRows(mapping, MessageRows.layoutOf(mapping), source.slots);
     for (KafkaMessage message : messages) {
@@ -69,7 +92,7 @@ public final class SourceRows {
   /** Reads a file that declares no columns until each named field has been in some row. */
   static void requireNamedFields(InputFile file) {
     SourceRows source =
-        new SourceRows(file.config(), file.input(), NamedField.of(file.config(), file.input()));
+        new SourceRows(file.config(), file.block(), NamedField.of(file.config(), file.block()));
     List<String> paths = source.named.stream().map(NamedField::path).toList();
     source.read(file, () -> source.fields.containsAll(paths));
     source.requireNamedFields(file.path().toString());
@@ -93,11 +116,11 @@ public final class SourceRows {
    * @throws ConfigException that lists the fields that the rows do have
    */
   public void requireNamedFields(String source) {
-    List<NamedField> wanted = NamedField.of(config, input);
+    List<NamedField> wanted = NamedField.of(config, block);
     if (wanted.stream().noneMatch(field -> fields.contains(field.path()))) {
       refuseWrappedList(source);
     }
-    boolean mixed = config.inputsShareSource() || !config.input(input).mapping().where().isEmpty();
+    boolean mixed = config.sharesSource(block) || !block.mapping().where().isEmpty();
     if (rows.size() < (mixed ? CONVINCING_ROWS : 1)) {
       return;
     }
@@ -133,7 +156,7 @@ public final class SourceRows {
     return header;
   }
 
-  /** Returns the first rows, each with the fields that have a value. */
+  /** Returns each table's first rows, each with the fields that have a value. */
   public List<Map<String, String>> rows() {
     return rows;
   }
@@ -143,11 +166,19 @@ public final class SourceRows {
     return firstFault;
   }
 
+  /** Returns the fields of a row that have a value, and those that say where it is from. */
+  static Map<String, String> valuesIn(Slots slots) {
+    Map<String, String> row = new LinkedHashMap<>();
+    Stream.concat(slots.current().values().stream(), ORIGIN.stream().map(slots.meta()::find))
+        .filter(value -> value != null && !value.isEmpty())
+        .forEach(value -> row.put(value.path(), value.readable()));
+    return row;
+  }
+
   private final class Sink implements RowSink {
     @Override
     public void row(Change change, Supplier<byte[]> raw) {
-      Map<String, String> row = new LinkedHashMap<>();
-      boolean keep = rows.size() < KEPT_ROWS;
+
       for (Value value : slots.current().values()) {
         if (value.kind() != Value.Kind.ABSENT) {
           fields.add(value.path());
@@ -155,12 +186,13 @@ public final class SourceRows {
         if (rows.isEmpty() && value.kind() == Value.Kind.NESTED) {
           nested.add(value.path());
         }
-        if (keep && !value.isEmpty()) {
-          row.put(value.path(), value.readable());
-        }
       }
-      if (keep) {
-        rows.add(row);
+      String table = "";
+      for (String path : TABLE) {
+        table += Objects.toString(slots.meta().find(path), "");
+      }
+      if (rowsByTable.merge(table, 1, Integer::sum) <= KEPT_ROWS) {
+        rows.add(valuesIn(slots));
       }
     }
 

@@ -4,9 +4,15 @@ import io.paylake.common.Fact;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import org.jspecify.annotations.Nullable;
 
 /** What one row of an input turned out to be. */
 public sealed interface Reading {
+
+  /** Returns the order or payment, if the row is one. */
+  default @Nullable Fact fact() {
+    return null;
+  }
 
   /**
    * An order or payment for the join.
@@ -24,6 +30,14 @@ public sealed interface Reading {
    * @param markerTime the row's time if it is a marker, otherwise {@link Times#NONE}
    */
   record Filtered(SourcePosition position, long markerTime) implements Reading {}
+
+  /** A change log's delete. It is counted, and changes nothing. */
+  record Deleted() implements Reading {}
+
+  /**
+   * An update that moved the time of a row which had counted before. The earlier version stands.
+   */
+  record Superseded() implements Reading {}
 
   /** A row that cannot be used. It moves no watermark. */
   record Rejected(Reject reject) implements Reading {}

@@ -29,7 +29,8 @@ class AmountsTest {
   }
 
   private static Reading number(String settings, String json) {
-    return read(MessageDecoder.create(topics(settings), Input.ORDERS), json);
+    return read(
+        MessageDecoder.create(topics(settings), topics(settings).firstBlock(Input.ORDERS)), json);
   }
 
   private static Reading text(String settings, String text) {
@@ -42,7 +43,7 @@ class AmountsTest {
 
   @Test
   void numbersOfAnyLengthRoundHalfEven() {
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     Random random = new Random(1);
     for (int i = 0; i < 5_000; i++) {
       long unscaled = random.nextLong() >> (18 + random.nextInt(46));
@@ -140,7 +141,7 @@ class AmountsTest {
 
   @Test
   void amountsInDifferentCurrenciesAreNeverMixed() {
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     assertThat(amount(read(decoder, "\"$5\""))).isEqualByComparingTo("5");
     assertThat(reject(read(decoder, "\"€5\"")).detail()).contains("orders.fields.currency");
     assertThat(reject(text("currency: USD", "EUR 5")).reason()).isEqualTo("bad-amount");
@@ -159,7 +160,7 @@ class AmountsTest {
 
   @Test
   void theYuanHasSeveralSignsAndTheYenIsNotOfThem() {
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     for (String spelling : List.of("¥12.50", "12.50元", "￥12.50", "RMB 12.50")) {
       assertThat(amount(read(decoder, '"' + spelling + '"'))).isEqualByComparingTo("12.5");
     }

@@ -22,7 +22,7 @@ import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
-import io.paylake.ingest.Reading;
+import io.paylake.common.Version;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AvroMessageTest {
   private static final GenericRecord RECORD = AvroRecords.order("o1", TEN);
   private static final Order EXPECTED =
-      new Order("o1", "5", 79_000, "EUR", Dimensions.of("北"), TEN, false);
+      new Order("o1", "5", 79_000, "EUR", Dimensions.of("北"), TEN, Version.EVENT);
   private static final String REGION = "dimensions: {region: tags.region}";
 
   private final Map<String, String> answers = new ConcurrentHashMap<>();
@@ -87,7 +87,8 @@ class AvroMessageTest {
     String url = "http://127.0.0.1:" + registry.getAddress().getPort() + path;
     String at =
         ", schema-registry: {url: '%s', username: me, password: %s}".formatted(url, password);
-    return MessageDecoder.create(topics(settings + at), Input.ORDERS);
+    return MessageDecoder.create(
+        topics(settings + at), topics(settings + at).firstBlock(Input.ORDERS));
   }
 
   private MessageDecoder decoder() {
@@ -99,7 +100,8 @@ class AvroMessageTest {
     Path file = Files.writeString(folder.resolve("order.avsc"), ORDER.toString());
     MessageDecoder decoder =
         MessageDecoder.create(
-            topics("format: avro, schema-file: " + file + ", " + REGION), Input.ORDERS);
+            topics("format: avro, schema-file: " + file + ", " + REGION),
+            topics("format: avro, schema-file: " + file + ", " + REGION).firstBlock(Input.ORDERS));
     assertThat(reject(only(decode(decoder, framed(1, RECORD)))).detail())
         .contains("orders.schema-registry");
     assertThat(fact(only(decode(decoder, bare(RECORD))))).isEqualTo(EXPECTED);
@@ -119,7 +121,7 @@ class AvroMessageTest {
     for (int round = 0; round < 2; round++) {
       assertThat(fact(only(decode(decoder, framed(1, RECORD))))).isEqualTo(EXPECTED);
       assertThat(fact(only(decode(decoder, framed(2, record(evolved, TEN, 7.9f, -3))))))
-          .isEqualTo(new Order("-3", null, 79_000, null, Dimensions.NONE, TEN, false));
+          .isEqualTo(new Order("-3", null, 79_000, null, Dimensions.NONE, TEN, Version.EVENT));
     }
     assertThat(requests).containsExactly("/schemas/ids/1", "/schemas/ids/2");
   }
@@ -177,7 +179,10 @@ class AvroMessageTest {
 
     assertThat(fact(only(decode(decoder, framed(5, record(whole, null, after, "c"))))).time())
         .isEqualTo(TEN);
-    assertThat(only(decode(decoder, framed(5, record(whole, after, after, "u")))))
-        .isInstanceOf(Reading.Filtered.class);
+    assertThat(
+            fact(only(decode(decoder, framed(5, record(whole, after, after, "u")))))
+                .version()
+                .kind())
+        .isEqualTo(Version.Kind.UPDATE);
   }
 }

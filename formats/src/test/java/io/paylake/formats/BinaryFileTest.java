@@ -97,7 +97,9 @@ class BinaryFileTest {
   void anAvroContainerGivesEveryRecord(String codec) throws IOException {
     assertThat(facts(read(files("dimensions: {region: tags.region}"), Input.ORDERS, avro(codec))))
         .hasSize(ROWS)
-        .endsWith(new Order("o299", "5", 79_000, "EUR", Dimensions.of("北"), TEN + 299, false));
+        .endsWith(
+            new Order(
+                "o299", "5", 79_000, "EUR", Dimensions.of("北"), TEN + 299, Decoding.EXPORTED));
   }
 
   @ParameterizedTest
@@ -107,8 +109,8 @@ class BinaryFileTest {
             facts(read(files("dimensions: {state: address.state}"), Input.ORDERS, parquet(codec))))
         .hasSize(ROWS)
         .endsWith(
-            new Order("298", "u", 79_000, null, Dimensions.of("北"), TEN, false),
-            new Order("299", null, 79_000, null, Dimensions.NONE, TEN, false));
+            new Order("298", "u", 79_000, null, Dimensions.of("北"), TEN, Decoding.EXPORTED),
+            new Order("299", null, 79_000, null, Dimensions.NONE, TEN, Decoding.EXPORTED));
   }
 
   @Test

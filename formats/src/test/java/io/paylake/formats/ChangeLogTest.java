@@ -2,6 +2,7 @@ package io.paylake.formats;
 
 import static io.paylake.formats.Decoding.POSITION;
 import static io.paylake.formats.Decoding.TEN;
+import static io.paylake.formats.Decoding.config;
 import static io.paylake.formats.Decoding.decode;
 import static io.paylake.formats.Decoding.fact;
 import static io.paylake.formats.Decoding.json;
@@ -11,9 +12,12 @@ import static io.paylake.formats.Decoding.reject;
 import static io.paylake.formats.Decoding.topics;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
+import io.paylake.common.config.Config;
 import io.paylake.ingest.Reading;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,17 +58,80 @@ class ChangeLogTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"debezium-json", "canal-json", "maxwell-json"})
-  void anOrderStaysAsItWasPlacedThroughLaterUpdates(String format) {
+  void anUpdateIsAVersionUnlessItMovesTheOrdersTime(String format) {
     String settings = "format: " + format;
-    assertThat(
+
+    Fact cut =
+        fact(
             order(
-                settings,
-                update(format, row("NEW", 9, TEN), "{'status':'NEW'}", row("PAID", 9, TEN))))
-        .isEqualTo(new Reading.Filtered(POSITION, Times.NONE));
-    assertThat(
-            order(
-                settings, update(format, row("DONE", 9, TEN), "{'amount':9}", row("DONE", 7, TEN))))
-        .isInstanceOf(Reading.Filtered.class);
+                settings, update(format, row("NEW", 9, TEN), "{'amount':9}", row("NEW", 7, TEN))));
+    Reading moved =
+        order(
+            settings,
+            update(
+                format, row("NEW", 9, TEN), "{'order_time':" + TEN + "}", row("NEW", 9, TEN + 1)));
+
+    assertThat(cut.amount()).isEqualTo(70_000);
+    assertThat(cut.version().kind()).isEqualTo(Version.Kind.UPDATE);
+    assertThat(moved).isInstanceOf(Reading.Superseded.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          debezium-json | {'op':'c','after':ROW,'source':{'ts_ms':1772359205000,'lsn':99}}                       | 99
+          debezium-json | {'op':'c','after':ROW,'source':{'ts_ms':1772359205000,'file':'bin.000002','pos':4}}  | 8589934596
+          debezium-json | {'op':'c','after':ROW,'source':{'ts_ms':1772359205000,'scn':'31'}}                     | 31
+          canal-json    | {'type':'INSERT','data':[ROW],'es':1772359205000,'ts':1772359209000}                   | 7
+          maxwell-json  | {'type':'insert','data':ROW,'ts':1772359205}                                           | 7
+          """)
+  void aChangeHasItsCommitTimeAndItsPlaceInTheLogOrElseTheTopic(
+      String format, String message, long position) {
+    Version version =
+        fact(order("format: " + format, message.replace("ROW", row("NEW", 9, TEN)))).version();
+
+    assertThat(version.changedAt()).isEqualTo(TEN + 5_000);
+    assertThat(version.position()).isEqualTo(position);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"r,600000,false", "r,600001,true", "u,600001,false"})
+  void aSnapshotRowTouchedLongAfterItsCreationTakesItsCreationTime(
+      String op, long after, boolean estimated) {
+    Config config =
+        config(
+            """
+        orders: {files: o}
+        payments:
+          kafka: {bootstrap-servers: "localhost:9", topic: p}
+          format: debezium-json
+          fields: {time: updated_at, created: created_at}""");
+    String row = "{'order_id':1,'created_at':%d,'updated_at':%d}".formatted(TEN, TEN + after);
+
+    Fact payment = only(decode(config, Input.PAYMENTS, debezium(op, "null", row))).fact();
+
+    assertThat(payment.time()).isEqualTo(estimated ? TEN : TEN + after);
+    assertThat(payment.version().estimated()).isEqualTo(estimated);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          debezium-json | $envelope.source.table | {'before':{'order_id':1},'op':'d','source':{'table':'t'}}
+          canal-json    | $envelope.table        | {'data':[{'order_id':1}],'table':'t','type':'DELETE'}
+          maxwell-json  | $envelope.table        | {'database':'d','table':'t','type':'delete','data':{}}
+          """)
+  void aDeleteCountsForItsOwnTableAlone(String format, String table, String message) {
+    String settings = "format: %s, where: {status: NEW, %s: ".formatted(format, table);
+
+    assertThat(order(settings + "t}", message)).isInstanceOf(Reading.Deleted.class);
+    assertThat(order(settings + "other}", message)).isInstanceOf(Reading.Filtered.class);
   }
 
   @ParameterizedTest
@@ -75,14 +142,14 @@ class ChangeLogTest {
     assertThat(
             fact(order(
                     settings, update(format, row("PENDING", 9, TEN), "{'status':'PENDING'}", done)))
-                .restated())
-        .isTrue();
+                .version()
+                .kind())
+        .isEqualTo(Version.Kind.TRANSITION);
     assertThat(
             fact(order(settings, update(format, row("OK", 9, null), "{'order_time':null}", done)))
                 .time())
         .isEqualTo(TEN);
-    assertThat(order(settings, update(format, row("OK", 8, TEN), "{'amount':8}", done)))
-        .isInstanceOf(Reading.Filtered.class);
+
     assertThat(fact(order(settings, update(format, "null", "null", done))).restated()).isTrue();
   }
 
@@ -115,7 +182,6 @@ class ChangeLogTest {
       quoteCharacter = '`',
       textBlock =
           """
-          debezium-json | {'before':{'order_id':1},'after':null,'op':'d'}
           debezium-json | {'op':'t','ts_ms':1}
           debezium-json | {'ts_ms':1}
           debezium-json | {'source':{},'ddl':'ALTER TABLE t'}
@@ -123,11 +189,9 @@ class ChangeLogTest {
           debezium-json | {'schema':null,'payload':null}
           debezium-json | null
           canal-json    | {'data':null,'isDdl':true,'type':'ALTER'}
-          canal-json    | {'data':[{'order_id':1}],'isDdl':false,'type':'DELETE'}
-          maxwell-json  | {'database':'d','type':'delete','data':{'order_id':1}}
           maxwell-json  | {'database':'d','type':'table-alter','sql':''}
           """)
-  void deletesAndNoticesAreFiltered(String format, String message) {
+  void noticesAreFiltered(String format, String message) {
     assertThat(order("format: " + format, message)).isInstanceOf(Reading.Filtered.class);
   }
 
@@ -162,7 +226,8 @@ class ChangeLogTest {
 
   @Test
   void eachMessageIsReadByItsOwnSchema() {
-    MessageDecoder decoder = MessageDecoder.create(topics(DEBEZIUM), Input.ORDERS);
+    MessageDecoder decoder =
+        MessageDecoder.create(topics(DEBEZIUM), topics(DEBEZIUM).firstBlock(Input.ORDERS));
     String column =
         "{'name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'%d'},'field':'amount'}";
     String change = debezium("c", "null", row("NEW", "'AxY='", TEN));
@@ -197,8 +262,9 @@ class ChangeLogTest {
     String without = DEBEZIUM + ", time-zone: Asia/Shanghai";
     String with = without + ", epoch-is-local: true";
     assertThat(fact(order(with, message)).time()).isEqualTo(TEN);
-    assertThat(WriteTimeLeads.of(topics(with), Input.ORDERS, sample)).containsExactly(-20L);
-    assertThat(WriteTimeLeads.of(topics(without), Input.ORDERS, sample))
+    assertThat(WriteTimeLeads.of(topics(with), topics(with).firstBlock(Input.ORDERS), sample))
+        .containsExactly(-20L);
+    assertThat(WriteTimeLeads.of(topics(without), topics(without).firstBlock(Input.ORDERS), sample))
         .containsExactly(8 * Times.HOUR - 20);
   }
 
@@ -220,7 +286,7 @@ class ChangeLogTest {
     List<Reading> readings = decode(topics(settings), Input.ORDERS, message);
     assertThat(readings).hasSize(3);
     assertThat(fact(readings.get(0)).amount()).isEqualTo(10_000);
-    assertThat(readings.get(2)).isInstanceOf(Reading.Filtered.class);
+    assertThat(fact(readings.get(2)).version().kind()).isEqualTo(Version.Kind.UPDATE);
 
     Reject second = reject(readings.get(1));
     RejectDecoder retry = RejectDecoder.create(topics(settings + ", null-values: ['?']"));

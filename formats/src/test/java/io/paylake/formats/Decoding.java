@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Fact;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
+import io.paylake.common.Version;
 import io.paylake.common.config.Config;
 import io.paylake.ingest.Reading;
 import java.nio.file.Path;
@@ -19,6 +21,8 @@ import java.util.Map;
 final class Decoding {
   static final long TEN = at("2026-03-01T10:00:00Z");
   static final SourcePosition POSITION = new SourcePosition("topic-0", 7, TEN + 1);
+
+  static final Version EXPORTED = Version.exportedIn(FileState.NONE);
 
   private Decoding() {}
 
@@ -53,7 +57,7 @@ final class Decoding {
 
   /** Decodes a message in which single quotes stand for double ones. */
   static List<Reading> decode(Config config, Input input, String message) {
-    return decode(MessageDecoder.create(config, input), json(message));
+    return decode(MessageDecoder.create(config, config.firstBlock(input)), json(message));
   }
 
   static byte[] json(String singleQuoted) {
@@ -71,7 +75,8 @@ final class Decoding {
 
   static List<Reading> read(Config config, Input input, Path file) {
     List<Reading> readings = new ArrayList<>();
-    try (FileDecoder decoder = FileDecoder.open(config, input, file)) {
+    try (FileDecoder decoder =
+        FileDecoder.open(config, config.firstBlock(input), file, FileState.NONE)) {
       for (Reading next = decoder.next(); next != null; next = decoder.next()) {
         readings.add(next);
       }

@@ -100,7 +100,7 @@ class FuzzTest {
   }
 
   private static void fuzz(Config config, byte[] seed) {
-    MessageDecoder decoder = MessageDecoder.create(config, Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(config, config.firstBlock(Input.ORDERS));
     List<Reading> expected = decode(decoder, seed);
     assertThat(expected).hasOnlyElementsOfType(Reading.Usable.class);
     Random random = new Random(seed.length);

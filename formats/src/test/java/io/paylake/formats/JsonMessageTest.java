@@ -19,6 +19,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.config.Config;
 import io.paylake.ingest.Reading;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ class JsonMessageTest {
     String message =
         "{'order_id':'o1','user_id':5,'amount':12.5,'currency':'ｅur.','x':[{}]," + TIME + "}";
     assertThat(fact(order("", message)))
-        .isEqualTo(new Order("o1", "5", 125_000, "EUR", Dimensions.NONE, TEN, false));
+        .isEqualTo(new Order("o1", "5", 125_000, "EUR", Dimensions.NONE, TEN, Version.EVENT));
     assertThat(
             fact(
                 only(
@@ -46,7 +47,7 @@ class JsonMessageTest {
                         topics(""),
                         Input.PAYMENTS,
                         "{'order_id':1,'payment_id':'p','pay_time':" + TEN + "}"))))
-        .isEqualTo(new Payment("1", "p", Money.ABSENT, null, Dimensions.NONE, TEN, false));
+        .isEqualTo(new Payment("1", "p", Money.ABSENT, null, Dimensions.NONE, TEN, Version.EVENT));
   }
 
   @Test
@@ -55,7 +56,7 @@ class JsonMessageTest {
     byte[] invalidText = json("{'order_id':'o?'," + TIME + "}");
     invalidText[14] = (byte) 0xff;
     byte[] noId = json("{" + TIME + "}");
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     List<Reading> readings = new ArrayList<>();
     for (byte[] message : new byte[][] {json(GOOD), null, cutOff, invalidText, noId, json(GOOD)}) {
       decoder.decode(null, message, POSITION, readings::add);
@@ -79,7 +80,7 @@ class JsonMessageTest {
   @ValueSource(
       strings = {"{} {}", "{}x", "7", "[1]", " ", "{'order_id':1,'order_id':2}", "{'a':1,}"})
   void whatIsNotOneObjectIsMalformedAndLeavesNoTraceInTheNext(String message) {
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     assertThat(reject(only(decode(decoder, json(message)))).reason()).isEqualTo("malformed");
     assertThat(fact(only(decode(decoder, json(GOOD + "\r\n")))).orderId()).isEqualTo("o1");
   }
@@ -110,7 +111,7 @@ class JsonMessageTest {
   @Test
   void eachObjectOfAListIsARow() {
     String padding = "x".repeat(20_000);
-    MessageDecoder decoder = MessageDecoder.create(topics(""), Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(topics(""), topics("").firstBlock(Input.ORDERS));
     decode(decoder, json(GOOD + "  "));
     List<Reading> readings =
         decode(decoder, json("[" + GOOD + ", {'pad':'" + padding + "'} ,{'a':[]}," + GOOD + "]"));
@@ -133,9 +134,13 @@ class JsonMessageTest {
   @Test
   void theKeyAndTheTimestampCanBeFields() {
     List<Reading> readings = new ArrayList<>();
-    MessageDecoder.create(topics("fields: {id: $key, time: $timestamp}"), Input.ORDERS)
+    MessageDecoder.create(
+            topics("fields: {id: $key, time: $timestamp}"),
+            topics("fields: {id: $key, time: $timestamp}").firstBlock(Input.ORDERS))
         .decode(json("k1"), json("{}"), POSITION, readings::add);
-    MessageDecoder.create(topics("fields: {id: $key.id}"), Input.ORDERS)
+    MessageDecoder.create(
+            topics("fields: {id: $key.id}"),
+            topics("fields: {id: $key.id}").firstBlock(Input.ORDERS))
         .decode(json("{'id':42}"), json(GOOD), POSITION, readings::add);
     assertThat(fact(readings.get(0)).orderId()).isEqualTo("k1");
     assertThat(fact(readings.get(0)).time()).isEqualTo(POSITION.sourceTime());
@@ -192,9 +197,14 @@ class JsonMessageTest {
     byte[] message =
         "{\"order_id\":1,\"a\":\"无\",\"b\":\"上海\",\"order_time\":1772359200}"
             .getBytes(Charset.forName("GBK"));
-    assertThat(fact(only(decode(MessageDecoder.create(config, Input.ORDERS), message))))
+    assertThat(
+            fact(
+                only(
+                    decode(
+                        MessageDecoder.create(config, config.firstBlock(Input.ORDERS)), message))))
         .isEqualTo(
-            new Order("1", null, Money.ABSENT, "CNY", Dimensions.of(null, "上海"), TEN, false));
+            new Order(
+                "1", null, Money.ABSENT, "CNY", Dimensions.of(null, "上海"), TEN, Version.EVENT));
   }
 
   @Test
@@ -211,7 +221,9 @@ class JsonMessageTest {
   @Test
   void aDimensionTakesOnlySoManyValues() {
     MessageDecoder decoder =
-        MessageDecoder.create(topics("dimensions: [d], max-dimension-values: 2"), Input.ORDERS);
+        MessageDecoder.create(
+            topics("dimensions: [d], max-dimension-values: 2"),
+            topics("dimensions: [d], max-dimension-values: 2").firstBlock(Input.ORDERS));
     List<Reading> readings = new ArrayList<>();
     for (String value : List.of("Aa", "BB", "c", "Aa")) {
       readings.addAll(decode(decoder, json("{'order_id':1,'d':'" + value + "'," + TIME + "}")));

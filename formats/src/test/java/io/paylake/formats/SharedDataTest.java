@@ -44,21 +44,21 @@ class SharedDataTest {
 
   @ParameterizedTest
   @CsvSource({
-    "debezium-data-schema-exclude.txt,debezium-json,ts_ms,9,2,5",
-    "canal-data.txt,canal-json,es,0,11,10",
-    "maxwell-data.txt,maxwell-json,ts,0,11,9"
+    "debezium-data-schema-exclude.txt,debezium-json,ts_ms,9,2,4,1",
+    "canal-data.txt,canal-json,es,0,11,6,3",
+    "maxwell-data.txt,maxwell-json,ts,0,11,6,3"
   })
   void changeLogsAsTheirToolsWriteThemDecode(
-      String name, String format, String time, int copied, int inserted, int filtered) {
+      String name, String format, String time, int copied, int inserted, int updated, int deleted) {
     Config config =
         Decoding.files(
             "format: %s, fields: {id: id, amount: weight, time: $envelope.%s}"
                 .formatted(format, time));
     List<Reading> readings = read(config, Input.ORDERS, shared("cdc/" + name));
-    assertThat(readings).hasSize(copied + inserted + filtered);
+    assertThat(readings).noneMatch(Reading.Rejected.class::isInstance);
     assertThat(readings).filteredOn(Reading.Snapshot.class::isInstance).hasSize(copied);
-    assertThat(readings).filteredOn(Reading.Usable.class::isInstance).hasSize(inserted);
-    assertThat(readings).filteredOn(Reading.Filtered.class::isInstance).hasSize(filtered);
+    assertThat(readings).filteredOn(Reading.Usable.class::isInstance).hasSize(inserted + updated);
+    assertThat(readings).filteredOn(Reading.Deleted.class::isInstance).hasSize(deleted);
   }
 
   @Test
@@ -70,12 +70,15 @@ class SharedDataTest {
     Config config =
         Decoding.topics(
             "format: debezium-json, fields: {id: id, amount: decimal_c, time: datetime6_c}");
-    MessageDecoder decoder = MessageDecoder.create(config, Input.ORDERS);
+    MessageDecoder decoder = MessageDecoder.create(config, config.firstBlock(Input.ORDERS));
     Fact fact = ((Reading.Snapshot) Decoding.decode(decoder, first.getBytes(UTF_8)).get(0)).fact();
     assertThat(fact.amount()).isEqualTo(1_234_567);
     assertThat(fact.time()).isEqualTo(Decoding.at("2020-07-17T18:00:22.123Z"));
-    assertThat(Decoding.decode(decoder, update.getBytes(UTF_8)))
-        .hasOnlyElementsOfType(Reading.Filtered.class);
+    // This one's schema describes a bare row, and so says nothing of the one in "after".
+    assertThat(
+            Decoding.reject(Decoding.only(Decoding.decode(decoder, update.getBytes(UTF_8))))
+                .detail())
+        .contains("decimal-scale");
 
     Config dated =
         Decoding.files(

@@ -17,6 +17,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
+import io.paylake.common.Version;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
@@ -56,8 +57,15 @@ class TextFileTest {
               null,
               Dimensions.of("上海"),
               at("2026-03-04T09:05:00Z"),
-              false),
-          new Order("7", null, 79_000, null, Dimensions.NONE, at("2026-03-13T21:00:00Z"), false));
+              Decoding.EXPORTED),
+          new Order(
+              "7",
+              null,
+              79_000,
+              null,
+              Dimensions.NONE,
+              at("2026-03-13T21:00:00Z"),
+              Decoding.EXPORTED));
 
   @TempDir private Path folder;
 
@@ -154,8 +162,11 @@ class TextFileTest {
     assertThat(facts(read("o.csv", (FIRST + SECOND).replace(',', '|').getBytes(UTF_8), columns)))
         .isEqualTo(CLEAN);
     MessageDecoder decoder =
-        MessageDecoder.create(topics("format: csv, dimensions: [city], " + columns), Input.ORDERS);
-    assertThat(fact(only(decode(decoder, FIRST.getBytes(UTF_8))))).isEqualTo(CLEAN.get(0));
+        MessageDecoder.create(
+            topics("format: csv, dimensions: [city], " + columns),
+            topics("format: csv, dimensions: [city], " + columns).firstBlock(Input.ORDERS));
+    assertThat(fact(only(decode(decoder, FIRST.getBytes(UTF_8)))))
+        .isEqualTo(CLEAN.get(0).withVersion(Version.EVENT));
     assertThat(only(decode(decoder, HEADER.getBytes(UTF_8)))).isInstanceOf(Reading.Filtered.class);
     assertThat(reject(only(decode(decoder, (FIRST + SECOND).getBytes(UTF_8)))).reason())
         .isEqualTo("malformed");
@@ -229,8 +240,15 @@ class TextFileTest {
     Config changes = topics("format: debezium-json, dimensions: [city]");
     assertThat(facts(Decoding.read(topics("dimensions: [city]"), Input.ORDERS, export)))
         .isEqualTo(CLEAN);
-    assertThat(facts(Decoding.read(changes, Input.ORDERS, export))).isEqualTo(CLEAN);
-    assertThat(facts(Decoding.read(changes, Input.ORDERS, dump))).isEqualTo(CLEAN);
+    for (Path file : List.of(export, dump)) {
+      assertThat(facts(Decoding.read(changes, Input.ORDERS, file)))
+          .allMatch(
+              fact ->
+                  fact.version().kind()
+                      == (file.equals(dump) ? Version.Kind.INSERT : Version.Kind.EXPORT))
+          .map(fact -> fact.withVersion(Decoding.EXPORTED))
+          .isEqualTo(CLEAN);
+    }
   }
 
   @Test
@@ -238,7 +256,8 @@ class TextFileTest {
     Reject reject = reject(only(decode(topics(""), Input.ORDERS, FIRST)));
     Config csv =
         topics("format: csv, dimensions: [city], columns: [order_id, amount, city, order_time]");
-    assertThat(fact(only(RejectDecoder.create(csv).decode(reject)))).isEqualTo(CLEAN.get(0));
+    assertThat(fact(only(RejectDecoder.create(csv).decode(reject))))
+        .isEqualTo(CLEAN.get(0).withVersion(Version.EVENT));
   }
 
   @Test

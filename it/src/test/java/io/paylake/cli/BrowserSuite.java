@@ -3,6 +3,9 @@ package io.paylake.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.common.Facts;
+import io.paylake.common.FileState;
+import io.paylake.common.Version;
 import io.paylake.warehouse.SampleShop;
 import io.paylake.warehouse.Shop;
 import java.io.File;
@@ -130,6 +133,25 @@ class BrowserSuite {
         see("debtors", "bob");
       }
       assertThat(see("notice", "does not answer").isDisplayed()).isTrue();
+      browser.get("about:blank");
+    }
+  }
+
+  @Test
+  void saysWhenHoursAreEstimated() {
+    var copied =
+        new Version(
+            Version.Kind.SNAPSHOT, Facts.at("15:00"), 1, FileState.NONE, Facts.at("10:01"), true);
+    try (Shop shop =
+            new Shop(folder)
+                .store(
+                    Facts.order("a", Facts.at("10:00")),
+                    Facts.payment("a", Facts.at("10:01")).withVersion(copied))
+                .progress();
+        var dashboard = Dashboard.start(shop.config(), 0)) {
+      browser.get(dashboard.address().toString());
+
+      assertThat(see("estimated", "Estimated in 1 hour").isDisplayed()).isTrue();
       browser.get("about:blank");
     }
   }

@@ -11,6 +11,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ class RunTest {
     for (int number = 0; number < 6_000; number++) {
       long time = at("10:00") + number * 100L;
       String user = number % 2 == 0 ? "hot" : "u" + number;
-      facts.add(new Order("o" + number, user, 1, null, Dimensions.NONE, time, false));
+      facts.add(new Order("o" + number, user, 1, null, Dimensions.NONE, time, Version.EVENT));
       facts.add(payment("o" + number, time + 1_000));
     }
     var pipeline = Pipeline.onFiles(folder).send(facts.toArray(Fact[]::new));

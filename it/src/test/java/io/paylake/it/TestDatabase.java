@@ -84,7 +84,9 @@ public record TestDatabase(String url, String user, String password) {
         bin + "/initdb -D data -U " + USER + " --pwfile=password -A scram-sha-256 -E UTF8",
         "--locale=C --no-sync");
     int port = freePort();
-    server.serve(bin + "/postgres -D data -F -h 127.0.0.1 -p " + port, "-k " + server.folder);
+    server.serve(
+        bin + "/postgres -D data -F -h 127.0.0.1 -p " + port,
+        "-c wal_level=logical -k " + server.folder);
     return "jdbc:postgresql://127.0.0.1:" + port + "/";
   }
 

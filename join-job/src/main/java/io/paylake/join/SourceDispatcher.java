@@ -19,7 +19,7 @@ import org.apache.flink.util.OutputTag;
 final class SourceDispatcher extends AbstractStreamOperator<SourceElement>
     implements OneInputStreamOperator<SourceElement, SourceElement> {
 
-  /** Rejects and snapshot rows. */
+  /** Rejects, snapshot rows and updates of orders past their deadline. */
   static final OutputTag<TableRows> BYPASS = new OutputTag<>("bypass", TableRowsCodec.TYPE);
 
   private final Input input;
@@ -47,8 +47,7 @@ final class SourceDispatcher extends AbstractStreamOperator<SourceElement>
     rowsRead.add(readReport.progress().counts().read());
     gapUntil = Math.max(gapUntil, readReport.gapUntil());
     var rows =
-        new TableRows(
-            List.of(), List.of(), List.of(), readReport.snapshotRows(), readReport.rejects());
+        new TableRows(List.of(), List.of(), List.of(), readReport.setAside(), readReport.rejects());
     if (!rows.isEmpty()) {
       output.collect(BYPASS, new StreamRecord<>(rows));
     }

@@ -2,7 +2,7 @@ package io.paylake.join;
 
 import static io.paylake.join.commit.SubtaskReportCodec.REPORTS;
 
-import io.paylake.common.Input;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.feed.FeedSteps;
 import io.paylake.ingest.element.Shards;
@@ -21,7 +21,10 @@ import io.paylake.join.interval.IntervalJoin;
 import io.paylake.join.metrics.MinuteMetricsSteps;
 import io.paylake.join.start.RunOptions;
 import io.paylake.join.start.StartPoint;
+import io.paylake.warehouse.KnownFiles;
 import io.paylake.warehouse.stream.Submission;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -40,8 +43,8 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
   public static final String ROWS_READ = "paylake.rowsRead";
 
   public void addTo(StreamExecutionEnvironment env, Submission submission) {
-    var orders = read(env, Input.ORDERS);
-    var payments = read(env, Input.PAYMENTS);
+    List<SingleOutputStreamOperator<SourceElement>> blocks =
+        config.blocks().stream().map(block -> read(env, block)).toList();
     var join =
         new IntervalJoin(
             config.rules(),
@@ -49,22 +52,23 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
             start.clock(),
             FeedSteps.observers(config, options.mode()));
     var joined =
-        orders
-            .union(payments)
+        union(blocks)
             .keyBy(element -> Shards.key(((SourceElement.ForShard) element).shard()), Types.INT)
             .transform("interval join", TableRowsCodec.TYPE, join)
             .uid("interval-join");
     var metrics = MinuteMetricsSteps.of(joined, config.rules());
     FeedSteps.publish(config, joined, metrics, TableRows::metrics);
 
-    write(joined, "facts")
-        .union(
-            write(metrics, "metrics"),
-            write(orders.getSideOutput(SourceDispatcher.BYPASS), "orders-bypass"),
-            write(payments.getSideOutput(SourceDispatcher.BYPASS), "payments-bypass"),
-            orders.getSideOutput(REPORTS),
-            payments.getSideOutput(REPORTS),
-            joined.getSideOutput(REPORTS))
+    List<DataStream<SubtaskReport>> reports =
+        new ArrayList<>(
+            List.of(
+                write(joined, "facts"), write(metrics, "metrics"), joined.getSideOutput(REPORTS)));
+    for (int index = 0; index < blocks.size(); index++) {
+      String name = config.blocks().get(index).id() + "-bypass";
+      reports.add(write(blocks.get(index).getSideOutput(SourceDispatcher.BYPASS), name));
+      reports.add(blocks.get(index).getSideOutput(REPORTS));
+    }
+    union(reports)
         .transform(
             "commit",
             Types.VOID,
@@ -75,15 +79,28 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
   }
 
   private SingleOutputStreamOperator<SourceElement> read(
-      StreamExecutionEnvironment env, Input input) {
+      StreamExecutionEnvironment env, BlockConfig block) {
     var plan =
         new ReadPlan(
-            config, input, options.mode(), options.acceptGap(), start.fresh().positions(input));
+            config,
+            block,
+            options.mode(),
+            options.acceptGap(),
+            start.fresh().positions(block.input()),
+            new KnownFiles(config));
     var source = Sources.read(env, plan);
     return source
-        .transform("dispatch", SourceElementCodec.TYPE, new SourceDispatcher(input))
-        .uid(input.label() + "-dispatch")
+        .transform("dispatch", SourceElementCodec.TYPE, new SourceDispatcher(block.input()))
+        .uid(block.id() + "-dispatch")
         .setParallelism(source.getParallelism());
+  }
+
+  private static <T> DataStream<T> union(List<? extends DataStream<T>> streams) {
+    DataStream<T> all = streams.get(0);
+    for (DataStream<T> other : streams.subList(1, streams.size())) {
+      all = all.union(other);
+    }
+    return all;
   }
 
   private DataStream<SubtaskReport> write(DataStream<TableRows> rows, String name) {

@@ -1,36 +1,41 @@
 package io.paylake.reconcile;
 
-import io.paylake.common.Input;
+import io.paylake.common.FileContent;
+import io.paylake.common.FileState;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.InputFiles;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The files to load.
  *
+ * @param files those of each block, in the order in which they are read
  * @param newMapping whether the mapping may differ from an earlier load's
  */
-public record FilesToLoad(Map<Input, List<Path>> files, boolean newMapping) {
+public record FilesToLoad(Map<BlockConfig, List<Path>> files, boolean newMapping) {
 
-  /** Finds the files of those of the inputs that the configuration reads from files. */
-  public static FilesToLoad of(Config config, Set<Input> inputs, boolean newMapping) {
-    Map<Input, List<Path>> files = new EnumMap<>(Input.class);
-    for (Input input : inputs) {
-      if (config.input(input).source() instanceof SourceConfig.Files source) {
+  /** Finds the files of those of the blocks that read from files. */
+  public static FilesToLoad of(Config config, List<BlockConfig> blocks, boolean newMapping) {
+    Map<BlockConfig, List<Path>> files = new LinkedHashMap<>();
+    for (BlockConfig block : blocks) {
+      if (block.source() instanceof SourceConfig.Files source) {
         List<Path> found = InputFiles.list(source);
         if (found.isEmpty()) {
           throw new PaylakeException(
               "No file of %s matches %s. Check the path."
-                  .formatted(input.label(), String.join(", ", source.patterns())));
+                  .formatted(block.label(), String.join(", ", source.patterns())));
         }
-        files.put(input, found);
+        files.put(block, found);
       }
     }
     if (files.isEmpty()) {
@@ -39,5 +44,28 @@ public record FilesToLoad(Map<Input, List<Path>> files, boolean newMapping) {
               .formatted(config.file()));
     }
     return new FilesToLoad(files, newMapping);
+  }
+
+  /** Returns each file's state, numbering those that the warehouse has not read before. */
+  Map<Path, FileState> states(FileContent.Numbering numbering) {
+    List<FileContent> contents =
+        files.values().stream()
+            .flatMap(List::stream)
+            .distinct()
+            .parallel()
+            .map(FilesToLoad::contentOf)
+            .toList();
+    List<FileState> states = numbering.statesOf(contents);
+    return IntStream.range(0, states.size())
+        .boxed()
+        .collect(Collectors.toMap(index -> contents.get(index).path(), states::get));
+  }
+
+  private static FileContent contentOf(Path file) {
+    try {
+      return FileContent.of(file);
+    } catch (IOException e) {
+      throw InputFiles.unreadable(file, e);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.paylake.reconcile;
 
 import io.paylake.common.Counts;
+import io.paylake.common.Counts.Fate;
 import io.paylake.common.Fact;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
@@ -30,9 +31,11 @@ import org.apache.iceberg.DataFile;
 
 /** Counts decoded rows, and queues the usable ones. Each input may have a thread of its own. */
 final class LateRecordQueue implements AutoCloseable {
-  private static final Counts QUEUED = new Counts(1, 0, 1, 0, 0, 0, 0);
-  private static final Counts FILTERED = new Counts(1, 0, 0, 0, 1, 0, 0);
-  private static final Counts REJECTED = new Counts(1, 0, 0, 0, 0, 1, 0);
+  private static final Counts QUEUED = new Counts.Counter().add(Fate.LATE, 1).take(1);
+  private static final Counts FILTERED = new Counts.Counter().add(Fate.FILTERED, 1).take(1);
+  private static final Counts REJECTED = new Counts.Counter().add(Fate.REJECTED, 1).take(1);
+  private static final Counts SUPERSEDED = new Counts.Counter().add(Fate.SUPERSEDED, 1).take(1);
+  private static final Counts DELETE = new Counts.Counter().add(Fate.DELETE, 1).take(1);
 
   private final Warehouse warehouse;
   private final Origin origin;
@@ -57,8 +60,9 @@ final class LateRecordQueue implements AutoCloseable {
     this.inputs = PerInput.of(input -> new InputQueue(warehouse));
   }
 
-  void add(Input input, Reading reading, Consumer<Reject> rejects) {
-    Counts row = FILTERED;
+  /** Takes a row, and returns what became of it. */
+  Counts add(Input input, Reading reading, Consumer<Reject> rejects) {
+    Counts row = reading instanceof Reading.Superseded ? SUPERSEDED : FILTERED;
     if (reading instanceof Reading.Usable usable) {
       row = queue(usable.fact(), usable.position());
     } else if (reading instanceof Reading.Snapshot snapshot) {
@@ -66,8 +70,11 @@ final class LateRecordQueue implements AutoCloseable {
     } else if (reading instanceof Reading.Rejected rejected) {
       rejects.accept(rejected.reject());
       row = REJECTED;
+    } else if (reading instanceof Reading.Deleted) {
+      row = DELETE;
     }
     inputs.get(input).counts = inputs.get(input).counts.plus(row);
+    return row;
   }
 
   /** Returns what became of each input's rows. The queued ones count as late. */

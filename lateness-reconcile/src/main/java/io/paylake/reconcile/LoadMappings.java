@@ -1,6 +1,6 @@
 package io.paylake.reconcile;
 
-import io.paylake.common.Input;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.GuardedCommit;
@@ -14,19 +14,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the mapping under which each input was loaded. Under another, the same rows would
+ * Remembers the mapping under which each block was loaded. Under another, the same rows would
  * become other records, and be doubled or rejected as conflicts in place of being replaced.
  */
 record LoadMappings(Config config, Warehouse warehouse) {
   private static final String MAPPING = BatchLock.STATE + "mapping.";
   private static final String FIRST_LOAD = BatchLock.STATE + "first-load";
 
-  void requireUnchanged(Collection<Input> inputs) {
+  void requireUnchanged(Collection<BlockConfig> blocks) {
     List<String> changes = new ArrayList<>();
-    for (Input input : inputs) {
-      String stored = stored(input);
+    for (BlockConfig block : blocks) {
+      String stored = stored(block);
       if (stored != null) {
-        changes.addAll(StoredMapping.of(config, input).changesSince(stored));
+        changes.addAll(StoredMapping.of(block).changesSince(stored));
       }
     }
     if (!changes.isEmpty()) {
@@ -44,24 +44,24 @@ record LoadMappings(Config config, Warehouse warehouse) {
   }
 
   /** Returns the last load's mapping, or else that of a stream that has stored records. */
-  private @Nullable String stored(Input input) {
-    String loaded = warehouse.corrections().property(MAPPING + input.label());
+  private @Nullable String stored(BlockConfig block) {
+    String loaded = warehouse.corrections().property(MAPPING + block.id());
     if (loaded != null) {
       return loaded;
     }
-    var streamed = StreamStatus.read(warehouse).latest().get(input);
+    var streamed = StreamStatus.read(warehouse).latest().get(block.input());
     return streamed == null || streamed.progress().counts().usable() == 0
         ? null
-        : warehouse.seals().property(StoredMapping.OF_STREAM + input.label());
+        : warehouse.seals().property(StoredMapping.OF_STREAM + block.id());
   }
 
-  void record(Collection<Input> inputs, BatchLock lock) {
-    if (inputs.isEmpty()) {
+  void record(Collection<BlockConfig> blocks, BatchLock lock) {
+    if (blocks.isEmpty()) {
       return;
     }
     GuardedCommit commit = lock.newCommit(warehouse.corrections());
-    for (Input input : inputs) {
-      commit.set(MAPPING + input.label(), StoredMapping.of(config, input).toJson());
+    for (BlockConfig block : blocks) {
+      commit.set(MAPPING + block.id(), StoredMapping.of(block).toJson());
     }
     if (warehouse.corrections().property(FIRST_LOAD) == null) {
       commit.set(FIRST_LOAD, lock.run().toString());

@@ -1,14 +1,19 @@
 package io.paylake.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.paylake.common.Counts;
+import io.paylake.common.Fact;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord.Origin;
-import io.paylake.common.PaylakeException;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.formats.FileDecoder;
 import io.paylake.ingest.Reading;
+import io.paylake.warehouse.KnownFiles;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
@@ -16,7 +21,6 @@ import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Selection;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +28,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +40,8 @@ final class Loader {
   private final Warehouse warehouse;
   private final BatchLock lock;
   private final long now;
-  private final Map<Input, Reject> firstRejects = new EnumMap<>(Input.class);
+  private final FilesToLoad toLoad;
+  private final LoadChecks checks;
   private final SortedMap<Input, RuntimeException> failures = new ConcurrentSkipListMap<>();
   private @Nullable Set<RejectedRow> knownRejects;
 
@@ -45,61 +52,83 @@ final class Loader {
     }
   }
 
-  Loader(Config config, Warehouse warehouse, BatchLock lock, long now) {
+  Loader(Config config, Warehouse warehouse, BatchLock lock, FilesToLoad toLoad) {
+    this.toLoad = toLoad;
+    this.checks = new LoadChecks(config, toLoad.files().keySet());
     this.config = config;
     this.warehouse = warehouse;
     this.lock = lock;
-    this.now = now;
+    this.now = System.currentTimeMillis();
   }
 
   /** Returns what became of each input's rows. The queued ones count as late. */
-  Map<Input, Counts> queue(FilesToLoad toLoad) {
+  Map<Input, Counts> queue(Consumer<String> warnings) {
     var mappings = new LoadMappings(config, warehouse);
     if (!toLoad.newMapping()) {
       mappings.requireUnchanged(toLoad.files().keySet());
     }
+    Map<Path, FileState> states = toLoad.states(new KnownFiles(config));
     try (var queue = new LateRecordQueue(warehouse, Origin.LOAD, now);
         RowWriter<RejectRow> rejects = warehouse.rejects().newWriter()) {
-      toLoad.files().entrySet().parallelStream()
-          .forEach(files -> read(files.getKey(), files.getValue(), queue, rejects));
+      Stream.of(Input.values()).parallel().forEach(input -> read(input, states, queue, rejects));
       if (!failures.isEmpty()) {
         throw failures.get(failures.firstKey());
       }
-      Map<Input, Counts> counts = queue.counts();
-      requireUsable(counts);
-      mappings.record(
-          counts.entrySet().stream()
-              .filter(entry -> entry.getValue().usable() > 0)
-              .map(Map.Entry::getKey)
-              .toList(),
-          lock);
+      checks.requireSound(new OrderIdGuard(config, warehouse));
+      checks.warnings().forEach(warnings);
+      mappings.record(checks.usableBlocks(), lock);
       List<DataFile> files = rejects.complete();
       if (!files.isEmpty()) {
         Rollback.queueing(lock.newCommit(warehouse.rejects())).append(files);
       }
       queue.commit(lock);
-      return counts;
+      return queue.counts();
     }
   }
 
   /** A failure is thrown only when neither input is writing any more, that of the orders first. */
   private void read(
-      Input input, List<Path> files, LateRecordQueue queue, RowWriter<RejectRow> rejects) {
-    for (int index = 0; index < files.size() && !failures.containsKey(input); index++) {
-      try (FileDecoder decoder = FileDecoder.open(config, input, files.get(index))) {
-        for (Reading row = decoder.next();
-            row != null && !failures.containsKey(Input.ORDERS);
-            row = decoder.next()) {
-          queue.add(input, row, reject -> keep(reject, rejects));
-        }
-      } catch (RuntimeException e) {
-        failures.put(input, e);
-      }
+      Input input,
+      Map<Path, FileState> states,
+      LateRecordQueue queue,
+      RowWriter<RejectRow> rejects) {
+    try {
+      toLoad
+          .files()
+          .forEach(
+              (block, files) -> {
+                for (Path file : block.input() == input ? files : List.<Path>of()) {
+                  read(block, file, requireNonNull(states.get(file)), queue, rejects);
+                }
+              });
+    } catch (RuntimeException e) {
+      failures.put(input, e);
     }
   }
 
-  private synchronized void keep(Reject reject, RowWriter<RejectRow> rejects) {
-    firstRejects.putIfAbsent(reject.input(), reject);
+  private void read(
+      BlockConfig block,
+      Path file,
+      FileState state,
+      LateRecordQueue queue,
+      RowWriter<RejectRow> rejects) {
+    Counts rows = Counts.ZERO;
+    try (FileDecoder decoder = FileDecoder.open(config, block, file, state)) {
+      for (Reading row = decoder.next();
+          row != null && !failures.containsKey(Input.ORDERS);
+          row = decoder.next()) {
+        rows = rows.plus(queue.add(block.input(), row, reject -> keep(block, reject, rejects)));
+        Fact fact = row.fact();
+        if (fact != null) {
+          checks.onFact(fact);
+        }
+      }
+    }
+    checks.onFileRead(block, file, rows);
+  }
+
+  private synchronized void keep(BlockConfig block, Reject reject, RowWriter<RejectRow> rejects) {
+    checks.onReject(block, reject);
     if (knownRejects == null) {
       knownRejects = rejectsFromFiles();
     }
@@ -116,37 +145,5 @@ final class Loader {
         Expressions.and(Expressions.notNull("source_offset"), Expressions.isNull("source_time"));
     table.scan(fromFiles, selection, row -> known.add(RejectedRow.of(row.reject())));
     return known;
-  }
-
-  /**
-   * Loading orders whose payments were all rejected or filtered would record a pay rate of zero.
-   */
-  private void requireUsable(Map<Input, Counts> counts) {
-    firstRejects.forEach(
-        (input, first) -> {
-          Counts ofInput = counts.getOrDefault(input, Counts.ZERO);
-          if (ofInput.usable() == 0) {
-            throw new PaylakeException(
-                "Nothing was loaded, because none of the %,d rows of %s can be used. The first: %s"
-                    .formatted(ofInput.read(), input.label(), first.detail()));
-          }
-        });
-    Counts all = counts.values().stream().reduce(Counts.ZERO, Counts::plus);
-    if (all.read() == 0) {
-      throw new PaylakeException("Nothing was loaded, because the files hold no rows.");
-    }
-    counts.forEach(
-        (input, ofInput) -> {
-          // In an export that holds both times, no payment time is just an order left unpaid.
-          boolean nobodyPaid =
-              config.mayLackTime(input)
-                  && config.input(input).mapping().where().isEmpty()
-                  && all.usable() > 0;
-          if (ofInput.read() > 0 && ofInput.usable() == 0 && !nobodyPaid) {
-            throw new PaylakeException(
-                "Nothing was loaded, because all %,d rows of %s were filtered. Compare %2$s.where with the data."
-                    .formatted(ofInput.read(), input.label()));
-          }
-        });
   }
 }

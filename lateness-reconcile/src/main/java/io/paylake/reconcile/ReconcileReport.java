@@ -20,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a run did, or in a dry run would do.
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
  * @param readyUntil the end of reconciled time, or {@link Times#NONE}
  * @param hours the run's rows of {@code corrections}, in order of time
  * @param pending the late records left for a later run
+ * @param supersededUpdates the deferred updates that lost to a stored row, and were dropped
  * @param suspectHours the hours that are still suspect
  * @param read what became of the rows of a load or of retried rejects; queued ones count as late
  */
@@ -37,6 +39,7 @@ public record ReconcileReport(
     List<Correction> hours,
     List<Day> days,
     long pending,
+    Map<Input, Long> supersededUpdates,
     int suspectHours,
     Map<Input, Counts> read,
     Upkeep.Result upkeep) {
@@ -70,6 +73,8 @@ public record ReconcileReport(
         hours,
         days(warehouse, hours),
         pass.stillPending(),
+        Stream.of(Input.values())
+            .collect(Collectors.toMap(input -> input, pass::supersededUpdates)),
         pass.stillSuspect(),
         Map.of(),
         Upkeep.Result.NONE);
@@ -77,7 +82,16 @@ public record ReconcileReport(
 
   ReconcileReport with(Map<Input, Counts> rows, Upkeep.Result done) {
     return new ReconcileReport(
-        runId, dryRun, readyUntil, hours, days, pending, suspectHours, rows, done);
+        runId,
+        dryRun,
+        readyUntil,
+        hours,
+        days,
+        pending,
+        supersededUpdates,
+        suspectHours,
+        rows,
+        done);
   }
 
   /** Returns the sum of one count over the run's hours. */

@@ -9,11 +9,15 @@ import io.paylake.reconcile.job.BatchOptions;
 import io.paylake.reconcile.job.ReconcilePass;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.AcceptedRepeats;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.upkeep.Upkeep;
+import io.paylake.warehouse.views.UnmatchedPayments;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -70,12 +74,23 @@ public final class Reconciler {
   }
 
   /** Queues files as late records, and reconciles. */
-  public ReconcileReport load(FilesToLoad files) {
-    return run(
-        () -> Warehouse.openForWriting(config),
-        ReconcileRequest.NIGHTLY,
-        (warehouse, lock) ->
-            new Loader(config, warehouse, lock, System.currentTimeMillis()).queue(files));
+  public ReconcileReport load(FilesToLoad files, boolean acceptRepeats) {
+    var queuedBy = new AtomicReference<RunId>();
+    try {
+      return run(
+          () -> Warehouse.openForWriting(config),
+          new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false, acceptRepeats),
+          (warehouse, lock) -> {
+            Map<Input, Counts> read =
+                new Loader(config, warehouse, lock, files).queue(listener.onNotice());
+            queuedBy.set(lock.run());
+            return read;
+          });
+    } catch (OrderIdGuard.Refusal refusal) {
+      // The files clash with stored orders, which shows only once they are queued.
+      Optional.ofNullable(queuedBy.get()).ifPresent(run -> undo(run.toString()));
+      throw refusal;
+    }
   }
 
   /** Takes back a run and all later ones. The late records that they applied are pending again. */
@@ -97,6 +112,9 @@ public final class Reconciler {
       }
       var pass =
           new ReconcilePass(warehouse, "dry-run", System.currentTimeMillis(), request, options);
+      if (!request.acceptRepeats()) {
+        new OrderIdGuard(config, warehouse).require(pass.recurringOrders(), pass.standingOrders());
+      }
       ReconcileReport report = ReconcileReport.of(warehouse, "dry-run", true, pass);
       listener.onReport().accept(report);
       return report;
@@ -110,12 +128,20 @@ public final class Reconciler {
       BiFunction<Warehouse, BatchLock, Map<Input, Counts>> queue) {
     publishEarlierRuns();
     ReconcileReport report;
+    Optional<String> unmatched;
     try (Warehouse warehouse = open.get();
         BatchLock lock = acquire(warehouse)) {
+      if (request.acceptRepeats()) {
+        AcceptedRepeats.record(warehouse, lock);
+      }
       report = correct(warehouse, lock, request, queue.apply(warehouse, lock));
+      unmatched = UnmatchedPayments.in(warehouse);
     }
     listener.onReport().accept(report);
     publishThisRun();
+    if (unmatched.isPresent()) {
+      throw new PaylakeException(unmatched.get());
+    }
     return report;
   }
 
@@ -124,8 +150,10 @@ public final class Reconciler {
     String runId = lock.run().toString();
     long now = System.currentTimeMillis();
     var pass = new ReconcilePass(warehouse, runId, now, request, options);
+    new OrderIdGuard(config, warehouse).require(pass.recurringOrders(), pass.standingOrders());
     ReconcileReport report = ReconcileReport.of(warehouse, runId, false, pass);
     pass.commit(lock);
+    pass.vanishedRows().forEach(listener.onNotice());
     try {
       return report.with(read, Upkeep.run(warehouse, config, runId, now));
     } catch (RuntimeException e) {

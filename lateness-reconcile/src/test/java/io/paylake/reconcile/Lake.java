@@ -16,6 +16,7 @@ import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.BatchOptions;
@@ -40,13 +41,22 @@ import org.apache.iceberg.expressions.Expressions;
 
 /** A real warehouse, filled by hand with what a stream would have committed. */
 final class Lake implements AutoCloseable {
+  /** Never read. The client gives up at once, should a run ask for a sample. */
+  private static final String TOPICS =
+      """
+      orders: {kafka: {bootstrap-servers: none, topic: orders}}
+      payments: {kafka: {bootstrap-servers: none, topic: payments}}""";
+
   final Config config;
   final Warehouse warehouse;
   private long sequence;
 
   Lake(Path folder, String... settings) {
-    config =
-        config(folder, "orders: {files: orders.csv}\npayments: {files: payments.csv}", settings);
+    this(config(folder, TOPICS, settings));
+  }
+
+  Lake(Config config) {
+    this.config = config;
     warehouse = Warehouse.openForWriting(config);
   }
 
@@ -91,11 +101,15 @@ final class Lake implements AutoCloseable {
   }
 
   Lake late(Fact... facts) {
+    return queue(LateRecord.Origin.LATE, facts);
+  }
+
+  Lake queue(LateRecord.Origin origin, Fact... facts) {
     var position = new SourcePosition("topic-0", 0, Times.NONE);
     append(
         warehouse.lateRecords(),
         Stream.of(facts)
-            .map(fact -> new LateRecord(fact, LateRecord.Origin.LATE, Times.NONE, position))
+            .map(fact -> new LateRecord(fact, origin, Times.NONE, position))
             .map(late -> new LateRow(late, System.currentTimeMillis(), null))
             .toList());
     return this;
@@ -126,7 +140,8 @@ final class Lake implements AutoCloseable {
   Lake progress(long openPayments, long watermark) {
     var counts = new Counts(openPayments, 0, 0, 0, 0, 0, openPayments);
     var progress =
-        new Progress(Input.PAYMENTS, counts, watermark, watermark, List.of(), Map.of(), Map.of());
+        new Progress(
+            Input.PAYMENTS, counts, watermark, watermark, List.of(), Map.of(), Map.of(), Map.of());
     var row = new ProgressRow(progress, 1, ++sequence, sequence, System.currentTimeMillis());
     warehouse
         .progress()
@@ -192,11 +207,12 @@ final class Lake implements AutoCloseable {
     var answer = new NaiveAnswer(config.rules(), records);
     assertThat(orders())
         .filteredOn(row -> row.order().time() < until)
-        .map(row -> row.withCorrectedBy(null))
+        .map(row -> row.withCorrectedBy(null).withOrder((Order) unfiled(row.order())))
         .containsExactlyInAnyOrderElementsOf(
             answer.verdicts().stream().filter(row -> row.order().time() < until).toList());
     assertThat(payments())
         .filteredOn(payment -> payment.time() < until)
+        .map(Lake::unfiled)
         .containsExactlyInAnyOrderElementsOf(
             answer.payments().stream().filter(payment -> payment.time() < until).toList());
     assertThat(warehouse.metrics().refresh().rows(Long.MIN_VALUE, until))
@@ -207,6 +223,11 @@ final class Lake implements AutoCloseable {
   @Override
   public void close() {
     warehouse.close();
+  }
+
+  /** A test's own records do not know the number that their file gets. */
+  private static Fact unfiled(Fact fact) {
+    return fact.version().kind() == Version.Kind.EXPORT ? fact.withVersion(Version.EVENT) : fact;
   }
 
   private static <T> void append(TypedTable<T> table, List<T> rows) {

@@ -6,6 +6,7 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.common.Facts;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
@@ -17,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import org.apache.iceberg.expressions.Expressions;
@@ -32,7 +32,9 @@ class LoadTest {
 
   @BeforeEach
   void create() {
-    lake = new Lake(folder);
+    lake =
+        new Lake(
+            Lake.config(folder, "orders: {files: orders.csv}\npayments: {files: payments.csv}"));
   }
 
   @AfterEach
@@ -135,7 +137,7 @@ class LoadTest {
     payments(paid("b", at("12:01")));
     load(lake.config);
     var mended = new Reconciler(ordersWith("time-pattern: \"yyyyMMdd 'at' HHmm\""));
-    var retry = new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, true);
+    var retry = new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, true, false);
 
     ReconcileReport first = mended.reconcile(retry);
     ReconcileReport second = mended.reconcile(retry);
@@ -157,7 +159,7 @@ class LoadTest {
   }
 
   private static ReconcileReport load(Config config) {
-    return new Reconciler(config).load(FilesToLoad.of(config, EnumSet.allOf(Input.class), false));
+    return new Reconciler(config).load(FilesToLoad.of(config, config.blocks(), false), false);
   }
 
   private static String row(String id, long time) {
@@ -176,5 +178,17 @@ class LoadTest {
   private void payments(String... rows) throws IOException {
     String header = "payment_id,order_id,amount,currency,pay_time\n";
     Files.writeString(folder.resolve("payments.csv"), header + String.join("\n", rows));
+  }
+
+  @Test
+  void aCorrectedExportReplacesRowsThatWereStoredBeforeFilesWereNumbered() throws IOException {
+    lake.store(order("a", at("10:00"), 10)).seal(at("11:00"));
+    orders(row("a", at("10:00")));
+    payments();
+
+    load(lake.config);
+
+    assertThat(lake.orders()).map(row -> row.order().amount()).containsExactly(Facts.money(100));
+    assertThat(lake.rejects()).isEmpty();
   }
 }

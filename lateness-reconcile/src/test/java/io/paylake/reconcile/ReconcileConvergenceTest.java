@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
+import io.paylake.common.RandomRows;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Rules;
 import io.paylake.reconcile.job.BatchOptions;
+import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.reconcile.job.Sizing;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Correction.Changes;
@@ -31,6 +35,8 @@ class ReconcileConvergenceTest {
   private static final long START = at("08:00");
   private static final int HOURS = 30;
   private static final int ROUNDS = 5;
+  private static final ReconcileRequest ACCEPTING_REPEATS =
+      new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false, true);
   private static final List<String[]> SETTINGS =
       List.of(
           new String[] {"dedupe-horizon: 3h"},
@@ -66,7 +72,7 @@ class ReconcileConvergenceTest {
         long until =
             new Reconciler(
                     new BatchOptions(lake.config, sizing, Map.of()), Reconciler.Listener.NONE)
-                .reconcile()
+                .reconcile(ACCEPTING_REPEATS)
                 .readyUntil();
 
         lake.assertHoldsTheAnswer(delivered, until);
@@ -85,6 +91,7 @@ class ReconcileConvergenceTest {
     List<Fact> onTime = new ArrayList<>();
     List<Fact> late = new ArrayList<>();
     List<Fact> conflicts = new ArrayList<>();
+    List<Fact> deferred = new ArrayList<>();
     for (Fact fact : List.copyOf(undelivered)) {
       boolean sealed = fact.time() < from + (fact instanceof Payment ? rules.windowMillis() : 0);
       boolean arrives =
@@ -92,8 +99,20 @@ class ReconcileConvergenceTest {
               ? random.nextDouble() < lateShare
               : lateShare == 1 || (fact.time() < to + 2 * Times.HOUR && random.nextInt(4) > 0);
       if (arrives) {
-        boolean seenAsConflict = known.hasEarlierCopy(fact) && random.nextBoolean();
-        (sealed || random.nextInt(20) == 0 ? late : seenAsConflict ? conflicts : onTime).add(fact);
+        boolean seenAsConflict =
+            fact.version().changedAt() == Times.NONE
+                && known.hasEarlierCopy(fact)
+                && random.nextBoolean();
+        boolean setAside =
+            sealed || random.nextInt(20) == 0 || fact.version().kind() == Version.Kind.SNAPSHOT;
+        boolean deferrable =
+            rules.isOverdueUpdate(fact)
+                || (fact instanceof Payment payment && Rules.mayBeStoredAlready(payment));
+        if (deferrable && (setAside || random.nextBoolean())) {
+          deferred.add(fact);
+        } else {
+          (setAside ? late : seenAsConflict ? conflicts : onTime).add(fact);
+        }
         undelivered.remove(fact);
         delivered.add(fact);
       }
@@ -101,6 +120,7 @@ class ReconcileConvergenceTest {
     stored.addAll(onTime);
     lake.store(onTime.toArray(Fact[]::new))
         .late(late.toArray(Fact[]::new))
+        .queue(LateRecord.Origin.UPDATE, deferred.toArray(Fact[]::new))
         .conflict(conflicts.toArray(Fact[]::new));
   }
 
@@ -110,7 +130,11 @@ class ReconcileConvergenceTest {
       Changes changes = input == Input.ORDERS ? row.orders() : row.payments();
       expected += changes.inserted() - changes.evicted();
       assertThat(changes.applied() + changes.evicted())
-          .isEqualTo(changes.inserted() + changes.duplicates() + changes.conflicts());
+          .isEqualTo(
+              changes.inserted()
+                  + changes.duplicates()
+                  + changes.conflicts()
+                  + changes.superseded());
     }
     assertThat(rows).isEqualTo(expected);
   }
@@ -130,20 +154,38 @@ class ReconcileConvergenceTest {
         long amount = money(100 + random.nextInt(2));
         boolean restated = random.nextInt(8) == 0;
         records.add(
-            new Order(id, "u" + number % 7, amount, "EUR", Dimensions.NONE, time, restated));
+            new Order(
+                id,
+                "u" + number % 7,
+                amount,
+                "EUR",
+                Dimensions.NONE,
+                time,
+                restated ? Version.RESTATED : Version.EVENT));
         for (int payment = random.nextInt(3); payment > 0; payment--) {
           long skew = rules.skewMillis();
           long paid = time + pick(window, window + 1, -skew, -skew - 1, random.nextLong(window));
           String paymentId = random.nextInt(5) == 0 ? null : "p" + random.nextInt(2);
           long part = money(pick(50, 101));
-          records.add(new Payment(id, paymentId, part, "EUR", Dimensions.NONE, paid, false));
+          records.add(
+              new Payment(id, paymentId, part, "EUR", Dimensions.NONE, paid, Version.EVENT));
           if (random.nextInt(3) == 0) {
             long other = paid - pick(0, horizon, horizon + 1, random.nextLong(horizon));
-            records.add(new Payment(id, paymentId, part, "EUR", Dimensions.NONE, other, false));
+            records.add(
+                new Payment(id, paymentId, part, "EUR", Dimensions.NONE, other, Version.EVENT));
           }
         }
         time += pick(0, horizon, horizon + 1, random.nextLong(horizon));
       }
+    }
+    var rows = new RandomRows(random, window, 2 * horizon + 5 * Times.HOUR);
+    for (int number = 0; number < 150; number++) {
+      records.addAll(
+          rows.history(
+              "row" + number,
+              START
+                  + random.nextInt(HOURS) * Times.HOUR
+                  + pick(0, -1, -window, random.nextLong(Times.HOUR))));
     }
     records.removeIf(fact -> fact.time() >= START + 3 * Times.DAY);
     return records;

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReconcileTest {
   private static final long DAY = Times.DAY;
   private static final ReconcileRequest DRY =
-      new ReconcileRequest(true, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+      new ReconcileRequest(true, Long.MIN_VALUE, Long.MAX_VALUE, false, false, false);
 
   private Lake lake;
 
@@ -167,7 +167,7 @@ class ReconcileTest {
 
     assertThat(lake.reconcile().hours()).isEmpty();
     lake.reconciler()
-        .reconcile(new ReconcileRequest(false, at("10:00"), at("11:00"), false, false));
+        .reconcile(new ReconcileRequest(false, at("10:00"), at("11:00"), false, false, false));
 
     assertThat(lake.paidOrders()).containsExactly("o");
   }
@@ -180,7 +180,8 @@ class ReconcileTest {
     ReconcileReport passed = lake.progress(0, at("11:10")).reconcile();
     ReconcileReport accepted =
         lake.reconciler()
-            .reconcile(new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, true, false));
+            .reconcile(
+                new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, true, false, false));
 
     assertThat(passed.hours())
         .extracting(Correction::hour, Correction::cleared)

@@ -27,8 +27,8 @@ public record InputWarnings(
 
   /** Conflicts may also be found among the records that were open before the run. */
   public List<String> explain(Counts counts, long openBefore) {
-    long unfiltered = counts.read() - counts.filtered();
-    if (counts.read() > 0 && unfiltered == 0) {
+    long unfiltered = counts.unfiltered();
+    if (counts.filtered() > 0 && unfiltered == 0 && counts.deletes() == 0) {
       return List.of(
           "All %,d %s rows were filtered. Compare %2$s.where with the data: `paylake check` shows it."
               .formatted(counts.read(), input.label()));
@@ -87,7 +87,8 @@ public record InputWarnings(
     }
     return ": they are older than time that the stream had closed."
         + mended
-        + (config.input(input).source() instanceof SourceConfig.Files
+        + (config.blocks(input).stream()
+                .allMatch(block -> block.source() instanceof SourceConfig.Files)
             ? " For files that are old or not in time order, `paylake load` is the direct way."
             : " `paylake advise` shows their delays and a watermark that fits.");
   }

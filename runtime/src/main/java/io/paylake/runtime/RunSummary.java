@@ -9,12 +9,15 @@ import io.paylake.common.text.CountsTable;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;
+import io.paylake.warehouse.views.UnmatchedPayments;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a run went.
@@ -22,7 +25,7 @@ import java.util.Objects;
  * @param counts what this run added, and all that is open
  * @param openBefore the orders and payments that were open at the start
  * @param complete whether a bounded run reached its end, rather than being stopped
- * @param useless whether a bounded run read something, and could use none of it
+ * @param failure why the result of a bounded run cannot be right, if it cannot
  */
 public record RunSummary(
     Map<Input, Counts> counts,
@@ -30,7 +33,7 @@ public record RunSummary(
     long frontier,
     List<String> warnings,
     boolean complete,
-    boolean useless) {
+    @Nullable String failure) {
 
   static RunSummary of(
       Config config,
@@ -55,6 +58,9 @@ public record RunSummary(
       warnings.addAll(
           new InputWarnings(config, warehouse, input, startedAt, recovered)
               .explain(ofRun, earlier.open()));
+      UnusableSource.in(config, after.latest().get(input)).stream()
+          .filter(source -> totals.usable() > 0)
+          .forEach(source -> warnings.add(source.describe()));
       added = added.plus(ofRun);
       everUsable += totals.usable();
       openBefore += earlier.open();
@@ -64,11 +70,19 @@ public record RunSummary(
             && added.read() > 0
             && added.usable() == 0
             && (added.rejected() > 0 || everUsable == 0);
+    Optional<String> unmatched = UnmatchedPayments.in(warehouse);
+    if (mode == RunMode.LIVE) {
+      unmatched.ifPresent(warnings::add);
+    }
+    String failure =
+        useless
+            ? "None of the input could be used."
+            : unmatched.filter(fault -> mode != RunMode.LIVE).orElse(null);
     return new RunSummary(
-        counts, openBefore, warehouse.frontier().read(), warnings, complete, useless);
+        counts, openBefore, warehouse.frontier().read(), warnings, complete, failure);
   }
 
-  /** Prints the summary, and fails if the run could use none of its input. */
+  /** Prints the summary, and fails if the result cannot be right. */
   public void print(PrintWriter out, PrintWriter err) {
     CountsTable.print(out, counts);
     if (openBefore > 0) {
@@ -80,8 +94,8 @@ public record RunSummary(
             ? "No hour is sealed yet."
             : "Sealed until " + Times.format(frontier) + ".");
     warnings.forEach(warning -> err.println("warning: " + warning));
-    if (useless) {
-      throw new PaylakeException("None of the input could be used.");
+    if (failure != null) {
+      throw new PaylakeException(failure);
     }
   }
 }

@@ -66,7 +66,7 @@ public final class StreamRun implements AutoCloseable {
     Warehouse found = keep(Warehouse.openOrCreate(config));
     StreamLock lock = keep(StreamLock.acquire(config, found));
     OtherStreams.awaitEnd(found, lock.lockId(), err::println);
-    boolean unchanged = found.settings().equals(Settings.of(config));
+    boolean unchanged = found.hasCurrentFormat() && found.settings().equals(Settings.of(config));
     Warehouse warehouse = unchanged ? found : keep(Warehouse.openForWriting(config));
     EmbeddedFlink embedded = keep(new EmbeddedFlink(flink, lock.lockId()));
     String web = embedded.cluster().getRestAddress().get().toString();

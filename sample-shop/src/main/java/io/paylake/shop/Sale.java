@@ -6,6 +6,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.shop.Traffic.Profile;
 import java.util.List;
 import java.util.Locale;
@@ -109,7 +110,7 @@ public final class Sale {
         currency(),
         Dimensions.of(region()),
         time,
-        false);
+        Version.EVENT);
   }
 
   /** Returns the payments by time. Together they pay the order's amount. */
@@ -124,7 +125,7 @@ public final class Sale {
                     currency(),
                     Dimensions.NONE,
                     payTimes[part],
-                    false))
+                    Version.EVENT))
         .toList();
   }
 
@@ -132,8 +133,9 @@ public final class Sale {
   public Verdict verdict() {
     Order order = order();
     return fate == Fate.PAID_IN_TIME
-        ? new Verdict(order, true, paymentId(0), payTimes[0], Money.toDecimal(order.amount()), null)
-        : new Verdict(order, false, null, Times.NONE, Money.ZERO, null);
+        ? new Verdict(
+            order, true, paymentId(0), payTimes[0], Money.toDecimal(order.amount()), false, null)
+        : new Verdict(order, false, null, Times.NONE, Money.ZERO, false, null);
   }
 
   String orderId() {

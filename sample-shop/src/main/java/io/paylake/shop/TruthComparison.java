@@ -1,6 +1,9 @@
 package io.paylake.shop;
 
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.PaymentRow;
 import java.util.HashMap;
@@ -9,8 +12,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A warehouse's orders and payments against the truth, row by row and in every column. It holds the
- * tables in memory.
+ * A warehouse's orders and payments against the truth, row by row and in every column of the
+ * answer. It holds the tables in memory.
  *
  * @param missing right rows that the warehouse lacks
  * @param extra rows that are doubled or should not be there; a wrong row is in both lists
@@ -20,11 +23,20 @@ public record TruthComparison(long rightRows, List<Object> missing, List<Object>
 
   public static TruthComparison of(Traffic traffic, Warehouse warehouse) {
     Stream<Verdict> orders =
-        warehouse.orders().refresh().rows().stream().map(row -> row.withCorrectedBy(null));
+        warehouse.orders().refresh().rows().stream().map(TruthComparison::answerIn);
     return of(
         traffic,
         Stream.concat(
-            orders, warehouse.payments().refresh().rows().stream().map(PaymentRow::payment)));
+            orders, warehouse.payments().refresh().rows().stream().map(TruthComparison::answerIn)));
+  }
+
+  /** Returns a row without what tells how it came to be stored. */
+  public static Verdict answerIn(Verdict row) {
+    return row.withCorrectedBy(null).withOrder((Order) row.order().withVersion(Version.EVENT));
+  }
+
+  public static Payment answerIn(PaymentRow row) {
+    return (Payment) row.payment().withVersion(Version.EVENT);
   }
 
   static TruthComparison of(Traffic traffic, Stream<?> stored) {

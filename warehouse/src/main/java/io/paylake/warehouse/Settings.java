@@ -1,5 +1,6 @@
 package io.paylake.warehouse;
 
+import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
@@ -30,8 +31,8 @@ public record Settings(
         config.rules(),
         config.timeZone(),
         config.warehouse().partition(),
-        config.orders().mapping().dimensionColumns(),
-        config.payments().mapping().dimensionColumns());
+        config.dimensionColumns(Input.ORDERS),
+        config.dimensionColumns(Input.PAYMENTS));
   }
 
   static Settings fromProperties(Map<String, String> properties) {

@@ -1,7 +1,6 @@
 package io.paylake.warehouse;
 
-import io.paylake.common.Input;
-import io.paylake.common.config.Config;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.MappingConfig;
 import java.util.List;
 import java.util.Map;
@@ -10,18 +9,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.iceberg.util.JsonUtil;
 
-/** How an input's rows become records, in a form that a table property can keep. */
-public record StoredMapping(Input input, Map<String, String> settings) {
-  /** With an input's name, the property of {@code seals} that holds the stream's mapping. */
+/** How a block's rows become records, in a form that a table property can keep. */
+public record StoredMapping(String block, Map<String, String> settings) {
+  /** With a block's id, the property of {@code seals} that holds the stream's mapping. */
   public static final String OF_STREAM = "paylake.stream.mapping.";
 
   private static final String UNSET = "not set";
 
-  public static StoredMapping of(Config config, Input input) {
-    MappingConfig mapping = config.input(input).mapping();
+  public static StoredMapping of(BlockConfig block) {
+    MappingConfig mapping = block.mapping();
     Map<String, String> settings = new TreeMap<>(mapping.meaning());
     mapping.dimensions().forEach(each -> settings.put("dimensions." + each.column(), each.field()));
-    return new StoredMapping(input, settings);
+    return new StoredMapping(block.label(), settings);
   }
 
   public String toJson() {
@@ -42,7 +41,7 @@ public record StoredMapping(Input input, Map<String, String> settings) {
             key ->
                 "%s.%s is %s, but was %s"
                     .formatted(
-                        input.label(),
+                        block,
                         key,
                         settings.getOrDefault(key, UNSET),
                         before.getOrDefault(key, UNSET)))

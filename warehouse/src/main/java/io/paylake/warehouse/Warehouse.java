@@ -72,7 +72,8 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /**
-   * Opens the warehouse for a writer, creating it or adding new dimensions if need be.
+   * Opens the warehouse for a writer, creating it, upgrading its format or adding new dimensions if
+   * need be.
    *
    * @throws io.paylake.common.config.ConfigException if it holds data stored under other settings
    */
@@ -98,6 +99,11 @@ public final class Warehouse implements AutoCloseable {
   /** Returns the settings under which the data is stored. */
   public Settings settings() {
     return settings;
+  }
+
+  /** Returns whether it has this paylake's format. Any run, load or reconcile upgrades it. */
+  public boolean hasCurrentFormat() {
+    return WarehouseSetup.isCurrent(seals().iceberg());
   }
 
   /** Throws what {@link #openForWriting} would for this configuration, but changes nothing. */

@@ -36,7 +36,7 @@ import org.apache.iceberg.util.Tasks;
 final class WarehouseSetup {
   static final String VERSION = "paylake.format-version";
   static final String COMPLETE = "paylake.complete";
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
 
   private static final String OWNED = "paylake.table";
   private static final Map<String, String> TABLE_PROPERTIES =
@@ -92,13 +92,18 @@ final class WarehouseSetup {
     }
   }
 
+  /** Returns whether the tables have this format's columns. An earlier format lacks some. */
+  static boolean isCurrent(Table seals) {
+    return Integer.toString(FORMAT_VERSION).equals(seals.properties().get(VERSION));
+  }
+
   /** Returns the {@code seals} table of a complete warehouse. */
   Table run() {
     Table seals =
         Warehouse.loadSeals(catalog, config).orElseGet(() -> loadOrCreate(TableName.SEALS));
     Map<String, String> found = seals.properties();
     Settings stored = Settings.fromProperties(found);
-    if (stored.equals(wanted) && found.containsKey(COMPLETE)) {
+    if (stored.equals(wanted) && found.containsKey(COMPLETE) && isCurrent(seals)) {
       return seals;
     }
     if (!stored.equals(wanted)) {
@@ -116,6 +121,7 @@ final class WarehouseSetup {
     new GuardedCommit(seals)
         .require(properties -> requireEither(wanted, properties))
         .set(COMPLETE, "true")
+        .set(VERSION, "" + FORMAT_VERSION)
         .commit();
     return seals;
   }
@@ -218,11 +224,11 @@ final class WarehouseSetup {
   }
 
   private void align(TableName name, Table table) {
+    Layout<?> layout = Layout.of(name, wanted);
+    alignColumns(layout.columns().toSchema(), table);
     if (!name.isFact()) {
       return;
     }
-    Layout<?> layout = Layout.of(name, wanted);
-    alignColumns(layout.columns().toSchema(), table);
     var field = table.spec().fields().get(0);
     if (field.transform().toString().equals("hour") != isHourly(name)) {
       String column = layout.timeColumn();

@@ -8,6 +8,7 @@ import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
 import io.paylake.warehouse.table.Selection;
@@ -92,14 +93,20 @@ class InteroperabilityTest {
               row < 20_000 ? "EUR" : null,
               Dimensions.of(few.get(random.nextInt(few.size())), "value-" + random.nextInt()),
               time,
-              row % 3 == 0);
+              row % 3 == 0 ? Version.RESTATED : Version.EVENT);
       BigDecimal sum =
           row == 30_000
               ? new BigDecimal("1E25").setScale(Money.SCALE)
               : Money.toDecimal(random.nextLong() >> 8);
       verdicts.add(
           new Verdict(
-              order, paid, null, paid ? time : Times.NONE, sum, row > 35_000 ? "run" : null));
+              order,
+              paid,
+              null,
+              paid ? time : Times.NONE,
+              sum,
+              false,
+              row > 35_000 ? "run" : null));
     }
     return verdicts;
   }

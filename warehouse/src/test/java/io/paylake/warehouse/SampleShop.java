@@ -12,6 +12,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Progress;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.Correction.Changes;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ public final class SampleShop {
 
   public static Shop in(Path folder) {
     var shop = new Shop(folder, "[region, value]");
-    var changes = new Changes(2, 0, 2, 0, 0, 0);
+    var changes = new Changes(2, 0, 2, 0, 0, 0, 0);
     var run =
         new Correction("run-1", at("13:00"), at("08:00"), changes, changes, 1, 1, 0, 2, 1, false);
     var progress =
@@ -37,6 +38,7 @@ public final class SampleShop {
             at("11:45"),
             at("11:45"),
             List.of(),
+            Map.of(),
             Map.of(10L, 50L, 200L, 45L, 3000L, 4L, 60_000L, 1L),
             Map.of());
     return shop.store(
@@ -59,10 +61,10 @@ public final class SampleShop {
   public static Order sale(
       String id, String user, long amount, String currency, @Nullable String region, String time) {
     return new Order(
-        id, user, money(amount), currency, Dimensions.of(region, "v"), at(time), false);
+        id, user, money(amount), currency, Dimensions.of(region, "v"), at(time), Version.EVENT);
   }
 
   private static Payment paid(String order, long amount, String time) {
-    return new Payment(order, "p", money(amount), null, Dimensions.NONE, at(time), false);
+    return new Payment(order, "p", money(amount), null, Dimensions.NONE, at(time), Version.EVENT);
   }
 }

@@ -130,6 +130,7 @@ public final class Shop implements AutoCloseable {
                         Times.NONE,
                         List.of(),
                         Map.of(),
+                        Map.of(),
                         Map.of()))
             .toArray(Progress[]::new));
   }

@@ -18,6 +18,7 @@ import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
 import io.paylake.warehouse.table.Correction;
@@ -46,7 +47,8 @@ import org.junit.jupiter.api.io.TempDir;
 class TablesTest {
   private static final long NOON = at("12:00");
   private static final Order BARE =
-      new Order("é007", null, Money.ABSENT, null, Dimensions.of(null, "web"), NOON, true);
+      new Order(
+          "é007", null, Money.ABSENT, null, Dimensions.of(null, "web"), NOON, Version.RESTATED);
   private static final SourcePosition POSITION = new SourcePosition("orders-0", 7, NOON);
 
   private Warehouse warehouse;
@@ -70,8 +72,8 @@ class TablesTest {
     List<Verdict> verdicts =
         List.of(
             paid,
-            new Verdict(BARE, false, null, Times.NONE, huge, "run"),
-            new Verdict(BARE, false, null, Times.NONE, new BigDecimal("-0.0001"), null));
+            new Verdict(BARE, false, null, Times.NONE, huge, false, "run"),
+            new Verdict(BARE, false, null, Times.NONE, new BigDecimal("-0.0001"), false, null));
     roundTrip(warehouse.orders(), verdicts);
     roundTrip(warehouse.payments(), List.of(new PaymentRow(payment("o", NOON), "run")));
     var tally = new Tally(Rules.DEFAULT);
@@ -97,15 +99,18 @@ class TablesTest {
     var idle =
         new PartitionProgress("t-0", 5, 4, Times.NONE, NOON, PartitionProgress.State.IDLE, null);
     var busy =
-        new Progress(Input.ORDERS, counts, 1, 2, List.of(idle, idle), Map.of(1L, 2L), Map.of());
-    var empty = new Progress(Input.PAYMENTS, counts, 3, Times.NONE, List.of(), Map.of(), Map.of());
+        new Progress(
+            Input.ORDERS, counts, 1, 2, List.of(idle, idle), Map.of(), Map.of(1L, 2L), Map.of());
+    var empty =
+        new Progress(
+            Input.PAYMENTS, counts, 3, Times.NONE, List.of(), Map.of(), Map.of(), Map.of());
     roundTrip(
         warehouse.progress(),
         List.of(new ProgressRow(empty, 1, 2, 3, NOON), new ProgressRow(busy, 1, 2, 3, NOON)));
     roundTrip(
         warehouse.seals(),
         List.of(new Seal(NOON, 5, Seal.NO_CHECKPOINT, Map.of("a", -1L), Set.of(Flag.SUSPECT))));
-    var changes = new Correction.Changes(1, 2, 3, 4, 5, 6);
+    var changes = new Correction.Changes(1, 2, 3, 4, 5, 6, 0);
     roundTrip(
         warehouse.corrections(),
         List.of(

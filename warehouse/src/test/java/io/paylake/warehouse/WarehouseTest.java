@@ -9,6 +9,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
@@ -90,8 +91,10 @@ class WarehouseTest {
 
   @Test
   void dimensionAddedAtTheEndEvolvesTheSchema() {
-    Order before = new Order("a", null, 1, null, Dimensions.of("north"), at("10:00"), false);
-    Order after = new Order("b", null, 1, null, Dimensions.of("south", "web"), at("10:00"), false);
+    Order before =
+        new Order("a", null, 1, null, Dimensions.of("north"), at("10:00"), Version.EVENT);
+    Order after =
+        new Order("b", null, 1, null, Dimensions.of("south", "web"), at("10:00"), Version.EVENT);
     store(Configs.withDimensions(folder, "[region]"), before);
     store(Configs.withDimensions(folder, "[region, channel]"), after);
 
@@ -106,11 +109,11 @@ class WarehouseTest {
   @Test
   void newerFormatIsRefused() {
     try (Warehouse warehouse = Warehouse.openForWriting(Configs.in(folder))) {
-      warehouse.seals().newCommit().set(WarehouseSetup.VERSION, "2").commit();
+      warehouse.seals().newCommit().set(WarehouseSetup.VERSION, "3").commit();
     }
-    assertThatThrownBy(() -> Warehouse.open(Configs.in(folder))).hasMessageContaining("version 2");
+    assertThatThrownBy(() -> Warehouse.open(Configs.in(folder))).hasMessageContaining("version 3");
     assertThatThrownBy(() -> Warehouse.openForWriting(Configs.in(folder)))
-        .hasMessageContaining("version 2");
+        .hasMessageContaining("version 3");
   }
 
   @Test

@@ -47,6 +47,10 @@ public final class Ddl {
   public static Script of(Config config, Dialect dialect) {
     try (Warehouse warehouse = Warehouse.open(config)) {
       var ddl = new Ddl(config, warehouse, dialect);
+      if (dialect != Dialect.DUCKDB && !warehouse.hasCurrentFormat()) {
+        ddl.script.warn(
+            "The views need columns that these tables lack. Run \"paylake reconcile\" first, which adds them.");
+      }
       switch (dialect) {
         case DUCKDB -> ddl.duckdb();
         case SPARK -> ddl.spark();
@@ -66,8 +70,7 @@ public final class Ddl {
     WarehouseSnapshot pinned = WarehouseSnapshot.of(warehouse, EnumSet.allOf(TableName.class));
     for (TableName table : TableName.values()) {
       String scan =
-          ParquetScans.inPlace(
-              pinned.table(table).iceberg(), pinned.files(table, Expressions.alwaysTrue()));
+          ParquetScans.inPlace(pinned.table(table), pinned.files(table, Expressions.alwaysTrue()));
       script.statement("CREATE OR REPLACE VIEW %s AS %s", dialect.name(table.label()), scan);
     }
     script.statement("%s", View.MACROS);
@@ -107,7 +110,7 @@ public final class Ddl {
     script.statement("USE %s", dialect.name(config.warehouse().namespace()));
     views("CREATE TEMPORARY VIEW");
     for (Input input : Input.values()) {
-      new FlinkInput(config.input(input), script).declare();
+      FlinkInput.declare(config, input, script);
     }
   }
 

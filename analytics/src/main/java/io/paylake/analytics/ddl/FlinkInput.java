@@ -5,8 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.paylake.common.Input;
 import io.paylake.common.config.AmountConfig;
+import io.paylake.common.config.BlockConfig;
+import io.paylake.common.config.Config;
 import io.paylake.common.config.FieldsConfig.Role;
-import io.paylake.common.config.InputConfig;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.WatermarkConfig;
 import io.paylake.common.config.WatermarkConfig.Strategy;
@@ -21,26 +22,49 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Declares an input to Flink SQL: a table of the source's fields as text, with the watermark, and a
+ * Declares a block to Flink SQL: a table of the source's fields as text, with the watermark, and a
  * view of it that has the warehouse's column names and types.
  */
 final class FlinkInput {
   private static final String EVENT_TIME = "paylake_time";
 
-  private final InputConfig config;
+  private final BlockConfig config;
   private final MappingConfig mapping;
   private final Input input;
+  private final String name;
+  private final List<String> dimensions;
   private final Script script;
   private @Nullable List<String> csvColumns;
 
-  FlinkInput(InputConfig config, Script script) {
+  /** Declares an input's blocks, and if there are several, a view of them all. */
+  static void declare(Config config, Input input, Script script) {
+    List<BlockConfig> blocks = config.blocks(input);
+    List<String> views = new ArrayList<>();
+    for (BlockConfig block : blocks) {
+      String name = input.label() + (blocks.size() == 1 ? "" : "_" + (block.index() + 1));
+      if (new FlinkInput(block, name, config.dimensionColumns(input), script).declare()) {
+        views.add("SELECT * FROM " + name + "_input");
+      }
+    }
+    if (blocks.size() > 1 && views.size() == blocks.size()) {
+      script.statement(
+          "CREATE TEMPORARY VIEW %s_input AS\n%s",
+          input.label(), String.join("\nUNION ALL ", views));
+    } else if (blocks.size() > 1) {
+      script.warn("There is no %s_input, since it would lack a block.".formatted(input.label()));
+    }
+  }
+
+  private FlinkInput(BlockConfig config, String name, List<String> dimensions, Script script) {
+    this.name = name;
+    this.dimensions = dimensions;
     this.config = config;
     this.mapping = config.mapping();
     this.input = config.input();
     this.script = script;
   }
 
-  void declare() {
+  private boolean declare() {
     FlinkSource source = FlinkSource.of(config, fields(), script).orElse(null);
     if (source == null
         || !FlinkTime.canRead(mapping.time())
@@ -49,19 +73,19 @@ final class FlinkInput {
           ("There is no %s_input: Flink SQL is given only UTF-8 JSON or CSV, from Kafka or from one"
                   + " file or folder,\nand without date-order, epoch-is-local, spreadsheet days or"
                   + " minor units by currency.")
-              .formatted(input.label()));
-      return;
+              .formatted(name));
+      return false;
     }
     csvColumns = source.columns();
     WatermarkConfig watermark = config.watermark();
     if (watermark.strategy() != Strategy.BOUNDED && watermark.strategy() != Strategy.MONOTONOUS) {
       script.warn(
           "SQL cannot state the watermark of %s, so it follows the newest record here."
-              .formatted(input.label()));
+              .formatted(config.label()));
     }
     Map<String, String> options = new LinkedHashMap<>(source.options());
     options.put("scan.watermark.idle-timeout", watermark.idleAfterMillis() + " ms");
-    script.comment("The " + input.label() + " as they arrive. An unreadable time becomes 1970.");
+    script.comment("The " + config.label() + " as they arrive. An unreadable time becomes 1970.");
     // Flink's watermark says that its own instant is over, so it stays a millisecond behind.
     script.statement(
         """
@@ -70,7 +94,7 @@ final class FlinkInput {
           %3$s AS %4$s,
           WATERMARK FOR %3$s AS %3$s - %5$s
         ) %6$s""",
-        input.label(),
+        name,
         String.join(",\n  ", csvColumns == null ? nested(fields()) : flat(csvColumns)),
         EVENT_TIME,
         FlinkTime.of(read(Role.TIME), mapping.time()),
@@ -78,13 +102,16 @@ final class FlinkInput {
         script.with(options));
     script.statement(
         "CREATE TEMPORARY VIEW %1$s_input AS\nSELECT %2$s\nFROM %1$s_source\nWHERE %3$s",
-        input.label(), String.join(",\n  ", columns()), String.join("\n  AND ", conditions()));
+        name, String.join(",\n  ", columns()), String.join("\n  AND ", conditions()));
+    return true;
   }
 
   private List<String> fields() {
     return Stream.of(
-            Role.of(input).stream().map(mapping.fields()::field).filter(Objects::nonNull),
-            mapping.dimensions().stream().map(MappingConfig.Dimension::field),
+            roles().flatMap(role -> mapping.fields().fields(role).stream()),
+            mapping.dimensions().stream()
+                .map(MappingConfig.Dimension::field)
+                .filter(field -> !field.isEmpty()),
             mapping.where().keySet().stream())
         .flatMap(names -> names)
         .distinct()
@@ -117,7 +144,7 @@ final class FlinkInput {
 
   private List<String> columns() {
     List<String> columns = new ArrayList<>();
-    for (Role role : Role.of(input)) {
+    for (Role role : roles().toList()) {
       String value =
           switch (role) {
             case TIME -> EVENT_TIME;
@@ -127,9 +154,8 @@ final class FlinkInput {
           };
       columns.add(value + " AS " + role.defaultField(input));
     }
-    mapping
-        .dimensions()
-        .forEach(d -> columns.add(read(d.field()) + " AS " + FLINK.name(d.column())));
+    dimensions.forEach(
+        column -> columns.add(read(mapping.dimensionField(column)) + " AS " + FLINK.name(column)));
     return columns;
   }
 
@@ -163,22 +189,32 @@ final class FlinkInput {
     return conditions;
   }
 
+  private Stream<Role> roles() {
+    return Role.of(input).stream().filter(role -> !role.isOfVersion());
+  }
+
+  /** Spells a composite id as {@link io.paylake.common.CompositeId} does. */
   private String read(Role role) {
-    return read(mapping.fields().field(role));
+    List<String> parts = mapping.fields().fields(role);
+    return parts.size() <= 1
+        ? read(mapping.fields().field(role))
+        : parts.stream()
+            .map(part -> "REPLACE(REPLACE(%s, '\\', '\\\\'), '|', '\\|')".formatted(read(part)))
+            .collect(joining(" || '|' || ", "(", ")"));
   }
 
   private String read(@Nullable String field) {
     if (field == null || (csvColumns != null && !csvColumns.contains(field))) {
       return "CAST(NULL AS STRING)";
     }
-    String name =
+    String column =
         csvColumns == null
             ? Arrays.stream(field.split("\\.")).map(FLINK::name).collect(joining("."))
             : FLINK.name(field);
-    String value = "NULLIF(%s, '')".formatted(name);
+    String value = "NULLIF(%s, '')".formatted(column);
     return mapping.nullValues().isEmpty()
         ? value
-        : "CASE WHEN %s NOT IN %s THEN %s END".formatted(name, list(mapping.nullValues()), value);
+        : "CASE WHEN %s NOT IN %s THEN %s END".formatted(column, list(mapping.nullValues()), value);
   }
 
   private static String list(List<String> values) {

@@ -1,7 +1,7 @@
 package io.paylake.analytics.ddl;
 
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Format;
-import io.paylake.common.config.InputConfig;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.common.config.TextConfig;
 import io.paylake.formats.InputFiles;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 record FlinkSource(Map<String, String> options, @Nullable List<String> columns) {
 
   /** Returns nothing unless the input is UTF-8 JSON or CSV, in Kafka or at one existing path. */
-  static Optional<FlinkSource> of(InputConfig input, List<String> fields, Script script) {
+  static Optional<FlinkSource> of(BlockConfig input, List<String> fields, Script script) {
     TextConfig text = input.mapping().text();
     Format format = input.mapping().format();
     if (!text.encoding().equals("UTF-8")) {
       return Optional.empty();
     }
     if (input.source() instanceof SourceConfig.Kafka kafka) {
-      String key = input.input().label() + ".kafka.properties";
+      String key = input.label() + ".kafka.properties";
       char separator = Objects.requireNonNullElse(text.separator(), ',');
       return withFormat(kafkaOptions(kafka, key, script), format, separator, text.columns());
     }

@@ -124,15 +124,18 @@ public final class Database implements AutoCloseable {
     stream(sql, parameters).close();
   }
 
-  /** Returns the number of late records that reconcile has not applied. */
+  /** Returns the number of late records that reconcile has not applied, deferred updates aside. */
   public long pendingRecords() {
     var pending = pinned.files(TableName.LATE_RECORDS, Expressions.isNull("applied_by"));
     if (pending.isEmpty()) {
       return 0;
     }
-    String scan = scans.of(pinned.table(TableName.LATE_RECORDS).iceberg(), pending);
+    String scan = scans.of(pinned.table(TableName.LATE_RECORDS), pending);
     try (ResultRows rows =
-        engine.run("SELECT count(*) FILTER (applied_by IS NULL) n FROM (" + scan + ")")) {
+        engine.run(
+            "SELECT count(*) FILTER (applied_by IS NULL AND origin <> 'update') n FROM ("
+                + scan
+                + ")")) {
       ResultRow row = rows.next();
       return row == null ? 0 : row.number("n");
     }
@@ -140,7 +143,7 @@ public final class Database implements AutoCloseable {
 
   /** Makes a name, from now on, stand for some files of a table. */
   public void define(String name, TableName table, List<DataFile> files) {
-    createView(name, scans.of(pinned.table(table).iceberg(), files));
+    createView(name, scans.of(pinned.table(table), files));
     if (name.equals(table.label())) {
       tables.add(table);
     }
@@ -151,8 +154,7 @@ public final class Database implements AutoCloseable {
       if (!tables.contains(table)) {
         TimeSpan kept = table.isFact() ? span : TimeSpan.ALL;
         String time = pinned.table(table).layout().timeColumn();
-        String scan =
-            scans.of(pinned.table(table).iceberg(), pinned.files(table, kept.filter(time)));
+        String scan = scans.of(pinned.table(table), pinned.files(table, kept.filter(time)));
         createView(table.label(), "FROM (" + scan + ") WHERE " + kept.sql(time));
         tables.add(table);
       }

@@ -22,12 +22,13 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     List<ResultRow> payments =
         find(
             """
-            payment_id, pay_time, amount, currency, corrected_by AS inserted_by
+            payment_id, pay_time, amount, currency, corrected_by AS inserted_by,
+            concat_ws(', ', version_kind, CASE WHEN pay_time_estimated THEN 'time estimated' END) AS version
             FROM payments WHERE order_id = ? ORDER BY pay_time, payment_id""");
     List<ResultRow> late =
         find(
             """
-            stream, event_time, payment_id, amount, origin, watermark AS watermark_then,
+            stream, event_time, payment_id, amount, origin, version_time, watermark AS watermark_then,
             source_partition || '@' || source_offset AS read_at, applied_by
             FROM late_records WHERE order_id = ? ORDER BY event_time""");
     List<ResultRow> conflicts =
@@ -50,12 +51,34 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
         "Records that went through reconcile",
         late,
         "state",
-        row -> row.get("applied_by") == null ? "pending" : "applied");
+        row ->
+            row.get("applied_by") != null
+                ? "applied"
+                : isDeferred(row) ? "to be looked up" : "pending");
     printRows("Conflicting copies", conflicts, "state", row -> "rejected");
-    if (late.stream().anyMatch(row -> row.get("applied_by") == null)) {
+    if (late.stream().anyMatch(row -> row.get("applied_by") == null && !isDeferred(row))) {
       out.println(
           "\nPending records may change this. \"paylake reconcile\" applies them once their hour is sealed.");
     }
+  }
+
+  private static boolean isDeferred(ResultRow late) {
+    return late.text("origin").equals("update");
+  }
+
+  /** Says which of the order's versions is stored, if it has versions. */
+  private static String version(ResultRow order, long deadline) {
+    if (order.get("version_time") == null) {
+      return "";
+    }
+    String kind = order.text("version_kind").replace("transition", "update");
+    return "the %s of %s, %s"
+        .formatted(
+            kind,
+            order.text("version_time"),
+            order.time("version_time") <= deadline
+                ? "its last up to the deadline"
+                : "since none is known from before the deadline");
   }
 
   private List<ResultRow> find(String select) {
@@ -72,12 +95,16 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     line("amount", order.text("amount") + " " + order.text("currency"));
     database.settings().orderDimensions().forEach(name -> line(name, order.text(name)));
     line("deadline", local(time + rules.windowMillis()));
+    line("version", version(order, time + rules.windowMillis()));
     line("paid when", Config.spelling(rules.paidWhen()));
     line("paid amount", order.text("paid_amount"));
     if (order.get("pay_time") != null) {
       String after = seconds(Math.max(0, order.time("pay_time") - time));
       String payment = order.get("payment_id") == null ? "a payment" : order.text("payment_id");
       line("decided by", payment + " after " + after);
+    }
+    if (order.flag("pay_time_estimated")) {
+      line("estimated", "a payment's row was seen only long after, so its creation time is used");
     }
     Instant hour = Instant.ofEpochMilli(Times.hourOf(time));
     database

@@ -4,13 +4,17 @@ import static io.paylake.warehouse.views.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
 import io.paylake.warehouse.LocalFileIO;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.table.FileShape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -33,17 +37,18 @@ public final class ParquetScans {
   }
 
   /** Names remote files by their addresses, for a DuckDB that can fetch them. */
-  public static String inPlace(Table table, List<DataFile> files) {
+  public static String inPlace(TypedTable<?> table, List<DataFile> files) {
     return select(table, files, DataFile::location);
   }
 
-  String of(Table table, List<DataFile> files) {
-    return select(table, files, file -> copyOf(table, file).toString());
+  String of(TypedTable<?> table, List<DataFile> files) {
+    return select(table, files, file -> copyOf(table.iceberg(), file).toString());
   }
 
   private static String select(
-      Table table, List<DataFile> files, Function<DataFile, String> remotePath) {
-    List<NestedField> columns = table.schema().columns();
+      TypedTable<?> table, List<DataFile> files, Function<DataFile, String> remotePath) {
+    Set<NestedField> columns = new LinkedHashSet<>(table.iceberg().schema().columns());
+    columns.addAll(FileShape.bind(table.layout().columns(), table.iceberg()));
     if (files.isEmpty()) {
       return columns.stream()
           .map(column -> "CAST(NULL AS %s) AS %s".formatted(type(column.type()), name(column)))

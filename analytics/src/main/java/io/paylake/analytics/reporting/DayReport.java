@@ -62,6 +62,10 @@ public final class DayReport {
     out.printf("%s (%s)%n%n", day, zone);
     printHeadline(sales.totals());
     printHours(sales);
+    if (!sales.estimated().isEmpty()) {
+      out.println(
+          "\nIn estimated hours, some payments were seen only in a snapshot, and count from their creation.");
+    }
     if (sales.breakdown() != null) {
       printBreakdown(sales.breakdown());
     }
@@ -109,7 +113,11 @@ public final class DayReport {
   /** A local hour may lie across two of UTC's, which are the ones that have a state. */
   private static String state(OrderFigures sales, long start) {
     return Stream.of(start, start + Times.HOUR - 1)
-        .map(time -> sales.hours().get(Times.hourOf(time)))
+        .map(Times::hourOf)
+        .flatMap(
+            hour ->
+                Stream.of(
+                    sales.hours().get(hour), sales.estimated().contains(hour) ? "estimated" : null))
         .filter(Objects::nonNull)
         .distinct()
         .collect(Collectors.joining(", "));

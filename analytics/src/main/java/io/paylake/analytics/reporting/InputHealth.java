@@ -55,7 +55,10 @@ record InputHealth(
             row.number("duplicates"),
             row.number("filtered"),
             row.number("rejected"),
-            row.number("open")),
+            row.number("open"),
+            row.number("superseded"),
+            row.number("deferred"),
+            row.number("deletes")),
         percentiles(database, input, "arrival_delay"),
         percentiles(database, input, "disorder"));
   }

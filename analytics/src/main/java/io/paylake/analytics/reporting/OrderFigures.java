@@ -14,6 +14,8 @@ import io.paylake.common.config.Suggestions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param steps by the start of each step that has orders
  * @param timeToPay paid orders, in equal parts of the window; empty if there are no orders
  * @param hours the state of each hour that has one, by its start
+ * @param estimated the starts of the hours that are flagged so
  */
 record OrderFigures(
     OrderTotals totals,
     Map<Long, OrderTotals> steps,
     List<Long> timeToPay,
     Map<Long, String> hours,
+    Set<Long> estimated,
     @Nullable Breakdown breakdown) {
 
   /**
@@ -52,11 +56,22 @@ record OrderFigures(
     List<ResultRow> steps =
         database.rows(
             sums.formatted(axis.stepOf("minute") + " AS step, " + OrderTotals.COLUMNS, "1"));
+    String within = new TimeSpan(Times.hourOf(axis.from()), axis.to()).sql("hour");
+    Map<Long, String> states = new LinkedHashMap<>();
+    Set<Long> estimated = new TreeSet<>();
+    for (ResultRow row :
+        database.rows("SELECT hour, state, estimated FROM hours WHERE " + within + " ORDER BY 1")) {
+      states.put(row.time("hour"), row.text("state"));
+      if (row.flag("estimated")) {
+        estimated.add(row.time("hour"));
+      }
+    }
     return new OrderFigures(
         OrderTotals.of(totals),
         gather(steps, row -> row.number("step")),
         timeToPay(database),
-        hours(database, axis),
+        states,
+        estimated,
         dimension == null ? null : breakdown(database, dimension, mostGroups));
   }
 
@@ -76,16 +91,6 @@ record OrderFigures(
         .stream()
         .map(row -> row.number("paid"))
         .toList();
-  }
-
-  private static Map<Long, String> hours(Database database, TimeAxis axis) {
-    String within = new TimeSpan(Times.hourOf(axis.from()), axis.to()).sql("hour");
-    Map<Long, String> states = new LinkedHashMap<>();
-    for (ResultRow row :
-        database.rows("SELECT hour, state FROM hours WHERE " + within + " ORDER BY 1")) {
-      states.put(row.time("hour"), row.text("state"));
-    }
-    return states;
   }
 
   private static Breakdown breakdown(Database database, String dimension, int mostGroups) {

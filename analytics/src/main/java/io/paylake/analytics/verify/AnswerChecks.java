@@ -19,41 +19,72 @@ final class AnswerChecks {
       """
       floor_time(%s, 3600000) IN (SELECT hour FROM corrections) AND epoch_ms(%1$s) >= {from}
       AND epoch_ms(%1$s) < {reconciled} AND order_id NOT IN
-        (SELECT order_id FROM late_records WHERE applied_by IS NULL AND order_id IS NOT NULL)""";
+        (SELECT order_id FROM late_records WHERE applied_by IS NULL AND order_id IS NOT NULL
+           AND NOT (origin = 'update' AND stream = 'orders'))""";
 
-  /** The stored rows that another record, even a conflict, precedes within the horizon. */
+  /**
+   * The stored rows that another record precedes within the horizon. That may be a conflict, unless
+   * the row is a version of a payment, since those do not go by their time.
+   */
   private static final String REPEATS =
       """
       CREATE TEMP TABLE repeated_{input} AS
       WITH records AS NOT MATERIALIZED (
-        SELECT order_id, {identity} AS identity, {time} AS time, true AS stored FROM {input}
+        SELECT order_id, {identity} AS identity, {time} AS time, true AS stored,
+          {versioned} AS versioned FROM {input}
         UNION ALL
-        SELECT order_id, {identity}, {time}, false
+        SELECT order_id, {identity}, {time}, false, false
         FROM (SELECT *, event_time AS {time} FROM rejects)
         WHERE reason = 'conflict' AND stream = '{input}'),
       near AS NOT MATERIALIZED (SELECT * FROM records
         WHERE epoch_ms(time) >= {from} - {skew} - {horizon} AND epoch_ms(time) < {to} + {window}),
       doubled AS (SELECT hash(order_id, identity) AS key FROM near GROUP BY 1 HAVING count(*) > 1),
       ranked AS (
-        SELECT *, lag(time) OVER (PARTITION BY order_id, identity ORDER BY time, stored DESC)
-          AS preceded_at
-        FROM near WHERE hash(order_id, identity) IN (SELECT key FROM doubled))
-      SELECT time, order_id, identity, preceded_at FROM ranked
+        SELECT *, bool_or(versioned) OVER (PARTITION BY order_id, identity) AS any_version,
+          CASE WHEN versioned THEN lag(CASE WHEN stored THEN time END IGNORE NULLS) OVER turn
+            ELSE lag(time) OVER turn END AS preceded_at
+        FROM near WHERE hash(order_id, identity) IN (SELECT key FROM doubled)
+        WINDOW turn AS (PARTITION BY order_id, identity ORDER BY time, stored DESC))
+      SELECT time, order_id, identity, preceded_at, any_version FROM ranked
       WHERE stored AND epoch_ms(time) - epoch_ms(preceded_at) <= {horizon}""";
+
+  /** An update or a snapshot row is no second payment, however long after the first it comes. */
+  private static final String RESTATED_PAYMENTS =
+      """
+      INSERT INTO repeated_payments
+      SELECT p.pay_time, p.order_id, 'id ' || p.payment_id, min(q.pay_time), true
+      FROM payments p JOIN payments q USING (order_id, payment_id)
+      WHERE p.restated AND epoch_ms(p.pay_time) >= {from} AND epoch_ms(p.pay_time) < {to} + {window}
+        AND epoch_ms(p.pay_time) - epoch_ms(q.pay_time) > {horizon}
+      GROUP BY p.pay_time, p.order_id, p.payment_id""";
+
+  /** The stored orders that are older than an applied change made by their deadline. */
+  private static final String OUTDATED_ORDERS =
+      """
+      WITH changes AS (
+        SELECT order_id, event_time AS order_time, max(version_time) AS last_change FROM late_records
+        WHERE stream = 'orders' AND applied_by IS NOT NULL
+          AND version_kind IN ('insert', 'transition', 'update')
+          AND epoch_ms(version_time) <= epoch_ms(event_time) + {window} GROUP BY ALL)
+      SELECT order_time, order_id, version_kind, version_time, last_change
+      FROM (FROM orders WHERE {settled}) JOIN changes USING (order_id, order_time)
+      WHERE NOT coalesce(version_kind IN ('insert', 'transition', 'update') AND version_time >= last_change
+        AND epoch_ms(version_time) <= epoch_ms(order_time) + {window}, false)""";
 
   private static final String PAYMENT_IDENTITY =
       "coalesce('id ' || payment_id, concat('at ', epoch_ms(pay_time), ' of ', amount))";
 
   /**
    * An hour's last payments may lie in the next, whose repeats are not removed yet. They are left
-   * out here. Where two share one time, either may be the one that stands, so the id is passed
-   * over.
+   * out here. Where two share one time or are versions, either may be the one that stands, so the
+   * id is passed over.
    */
   private static final String VERDICTS =
       """
       WITH judged AS NOT MATERIALIZED (
         SELECT * FROM orders WHERE {settled} AND hash(order_id) % {parts} = {part}
-          AND order_id NOT IN (SELECT order_id FROM repeated_payments WHERE time = preceded_at)),
+          AND order_id NOT IN (SELECT order_id FROM repeated_payments
+            WHERE time = preceded_at OR any_version)),
       standing AS NOT MATERIALIZED (
         SELECT * FROM payments p WHERE hash(order_id) % {parts} = {part}
           AND epoch_ms(pay_time) BETWEEN {from} - {skew} AND {to} + {window}
@@ -61,7 +92,7 @@ final class AnswerChecks {
             WHERE r.order_id = p.order_id AND r.time = p.pay_time AND r.identity = {identity})),
       counted AS (
         SELECT o.order_id, o.order_time, p.payment_id, p.pay_time, p.amount,
-          row_number() OVER turn AS rank,
+          p.pay_time_estimated AS estimated, row_number() OVER turn AS rank,
           {any} OR sum(coalesce(p.amount, 0)) OVER turn >= o.amount AS decides
         FROM judged o JOIN standing p ON p.order_id = o.order_id
         WHERE epoch_ms(p.pay_time) - epoch_ms(o.order_time) BETWEEN -{skew} AND {window}
@@ -70,7 +101,7 @@ final class AnswerChecks {
           ORDER BY p.pay_time, p.payment_id NULLS FIRST, p.amount NULLS FIRST
           ROWS UNBOUNDED PRECEDING)),
       sums AS (
-        SELECT order_id, order_time, coalesce(sum(amount), 0) AS total,
+        SELECT order_id, order_time, coalesce(sum(amount), 0) AS total, bool_or(estimated) AS estimated,
           arg_min_null(payment_id, rank) FILTER (decides) AS first_id,
           min(pay_time) FILTER (decides) AS first_time
         FROM counted GROUP BY order_id, order_time),
@@ -80,18 +111,19 @@ final class AnswerChecks {
             ELSE coalesce(coalesce(total, 0) >= amount, false) END AS expected_paid_in_time,
           CASE WHEN expected_paid_in_time THEN first_id END AS expected_payment_id,
           CASE WHEN expected_paid_in_time THEN first_time END AS expected_pay_time,
-          coalesce(total, 0) AS expected_paid_amount
+          coalesce(total, 0) AS expected_paid_amount,
+          coalesce(pay_time_estimated, false) <> coalesce(estimated, false) AS wrongly_flagged
         FROM judged LEFT JOIN sums USING (order_id, order_time))
       SELECT * FROM compared
       WHERE paid_in_time <> expected_paid_in_time OR paid_amount <> expected_paid_amount
         OR payment_id IS DISTINCT FROM expected_payment_id
-        OR pay_time IS DISTINCT FROM expected_pay_time""";
+        OR pay_time IS DISTINCT FROM expected_pay_time OR wrongly_flagged""";
 
   private static final String METRICS =
       """
       WITH placed AS (
         SELECT {minute: floor_time(order_time, 60000), currency: currency, dimensions: {dimensions}}
-            AS key, order_date, paid_in_time, amount, paid_amount, user_id,
+            AS key, order_date, paid_in_time, amount, paid_amount, user_id, pay_time_estimated,
           CASE WHEN paid_in_time THEN least({buckets} - 1,
             greatest(0, coalesce(epoch_ms(pay_time) - epoch_ms(order_time), 0))
               * {buckets} // {window}) END AS bucket
@@ -101,12 +133,13 @@ final class AnswerChecks {
           count(*) - count(bucket) AS unpaid_orders, coalesce(sum(amount), 0) AS amount,
           sum(paid_amount) AS paid_amount,
           count(DISTINCT user_id) FILTER (paid_in_time) AS paying_users,
+          count(*) FILTER (pay_time_estimated) AS estimated_orders,
           [{histogram}] AS time_to_pay_histogram
         FROM placed GROUP BY key, order_date),
       stored AS (
         SELECT {minute: minute, currency: currency, dimensions: {dimensions}} AS key, order_date,
           orders, paid_orders, unpaid_orders, amount, paid_amount, paying_users,
-          time_to_pay_histogram
+          coalesce(estimated_orders, 0), time_to_pay_histogram
         FROM order_metrics WHERE epoch_ms(minute) >= {from} AND epoch_ms(minute) < {to})
       SELECT key.minute, key.currency, key.dimensions, * EXCLUDE (key) FROM (
         SELECT 'expected' AS "row", * FROM (FROM expected EXCEPT ALL FROM stored) UNION ALL
@@ -136,6 +169,10 @@ final class AnswerChecks {
     return List.of(
         repeats(Input.ORDERS, "order_time", "CAST(NULL AS VARCHAR)"),
         repeats(Input.PAYMENTS, "pay_time", PAYMENT_IDENTITY),
+        Finding.of(
+            "reconciled orders are as they stood at their deadline",
+            database,
+            fill(OUTDATED_ORDERS)),
         verdicts(settledOrders / ORDERS_IN_A_PART + 1),
         metrics());
   }
@@ -146,11 +183,23 @@ final class AnswerChecks {
         fill(REPEATS)
             .replace("{input}", name)
             .replace("{time}", time)
-            .replace("{identity}", identity));
+            .replace("{identity}", identity)
+            .replace(
+                "{versioned}",
+                input == Input.PAYMENTS
+                    ? "restated OR version_kind IS NOT DISTINCT FROM 'insert'"
+                    : "false"));
+    if (input == Input.PAYMENTS) {
+      database.execute(fill(RESTATED_PAYMENTS));
+    }
     return Finding.of(
         "reconciled " + name + " hold no repeats",
         database,
-        fill("FROM repeated_" + name + " WHERE " + SETTLED.formatted("time")));
+        fill(
+            "SELECT DISTINCT ON (time, order_id, identity) * EXCLUDE (any_version) FROM repeated_"
+                + name
+                + " WHERE "
+                + SETTLED.formatted("time")));
   }
 
   private Finding verdicts(long parts) {

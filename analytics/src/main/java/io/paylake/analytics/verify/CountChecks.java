@@ -4,6 +4,7 @@ import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.Input;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.batch.TakenUpdates;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +15,15 @@ record CountChecks(Database database) {
       """
       WITH counts AS (
         SELECT epoch, sequence, stream, rows_read, stored, late, duplicates, filtered, rejected, open,
-          CASE WHEN rows_read <> stored + late + duplicates + filtered + rejected + open
-              OR least(stored, late, duplicates, filtered, rejected, open) < 0 THEN 'unbalanced'
+          coalesce(superseded + deferred + deletes, 0) AS versions,
+          CASE WHEN rows_read <> stored + late + duplicates + filtered + rejected + open + versions
+                 OR least(stored, late, duplicates, filtered, rejected, open, superseded, deferred, deletes) < 0
+                 THEN 'unbalanced'
             WHEN sequence = lag(sequence) OVER turn THEN 'twice'
             WHEN rows_read < lag(rows_read) OVER turn OR stored < lag(stored) OVER turn
               OR late < lag(late) OVER turn OR duplicates < lag(duplicates) OVER turn
               OR filtered < lag(filtered) OVER turn OR rejected < lag(rejected) OVER turn
+                 OR deferred < lag(deferred) OVER turn
               THEN 'decreased' END AS fault
         FROM progress WINDOW turn AS (PARTITION BY epoch, stream ORDER BY sequence))
       FROM counts WHERE fault IS NOT NULL""";
@@ -28,12 +32,13 @@ record CountChecks(Database database) {
       """
       SELECT hour, run_id, '{input}' AS stream, {input}_late AS late, {input}_queued AS queued,
         {input}_evicted AS evicted, {input}_inserted AS inserted, {input}_duplicates AS duplicates,
-        {input}_conflicts AS conflicts
-      FROM corrections WHERE late + queued + evicted <> inserted + duplicates + conflicts""";
+        {input}_conflicts AS conflicts, coalesce({input}_superseded, 0) AS superseded
+      FROM corrections WHERE late + queued + evicted <> inserted + duplicates + conflicts + superseded""";
 
   private static final String TOTALS =
       """
-      FROM (SELECT sum(stored) AS stored, sum(late) AS late, sum(rejected) AS rejected
+      FROM (SELECT sum(stored) AS stored, sum(late) AS late, sum(rejected) AS rejected,
+              sum(deferred) AS deferred
         FROM (FROM progress WHERE stream = '{input}'
           QUALIFY row_number() OVER (PARTITION BY epoch ORDER BY sequence DESC) = 1)),
       (SELECT sum({input}_inserted) AS inserted, sum({input}_evicted) AS evicted,
@@ -41,7 +46,9 @@ record CountChecks(Database database) {
       (SELECT count(*) AS fact_rows FROM {input}),
       (SELECT count(*) AS pending_rows FROM late_records
         WHERE stream = '{input}' AND applied_by IS NULL AND origin IN ('late', 'snapshot')),
-      (SELECT count(*) AS reject_rows FROM rejects
+      (SELECT count(*) AS update_rows FROM late_records
+         WHERE stream = '{input}' AND applied_by IS NULL AND origin = 'update'),
+        (SELECT count(*) AS reject_rows FROM rejects
         WHERE stream = '{input}' AND written_by IS NULL)""";
 
   List<Finding> run() {
@@ -77,6 +84,13 @@ record CountChecks(Database database) {
       mismatches.add(
           "late_records has %d pending %s, but %d were late and %d applied"
               .formatted(totals.number("pending_rows"), input.label(), late, applied));
+    }
+    long deferred = totals.number("deferred");
+    long taken = new TakenUpdates(database.pinned().table(TableName.CORRECTIONS)).of(input);
+    if (differs(TableName.LATE_RECORDS, totals.number("update_rows"), deferred - taken)) {
+      mismatches.add(
+          "late_records has %d pending updates of %s, but %d were deferred and %d taken"
+              .formatted(totals.number("update_rows"), input.label(), deferred, taken));
     }
     long rejected = totals.number("rejected");
     long aged = agedOut(TableName.REJECTS, input);

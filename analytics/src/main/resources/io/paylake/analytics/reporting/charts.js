@@ -50,7 +50,8 @@ function tooltip(view, lines, spell) {
       const value = plot.data[line + 1][idx];
       return `${label}: ${value == null ? '–' : spell(value)}`;
     });
-    const state = view.sales.hours[time - (time % HOUR)] ?? 'no orders';
+    const hour = time - (time % HOUR);
+    const state = (view.sales.hours[hour] ?? 'no orders') + (view.sales.estimated.includes(hour) ? ', estimated' : '');
     tip.textContent = [`${view.clock.dayAndTime(time)} · ${state}`, ...values].join('\n');
     plot.over.append(tip);
     const fits = left + tip.offsetWidth + 12 < plot.over.offsetWidth;

@@ -27,6 +27,10 @@ function showRate(view) {
   show('rate-title', `Paid within ${duration(view.windowMillis)}`);
   show('rate', percent(totals.paidOrders, totals.orders));
   show('rate-detail', `${count(totals.paidOrders)} of ${count(totals.orders)} orders`);
+  const estimated = view.sales.estimated.length;
+  show('estimated', `Estimated in ${count(estimated)} ${estimated === 1 ? 'hour' : 'hours'}: some payments`
+    + ' were seen only in a snapshot, and count from their creation.');
+  byId('estimated').hidden = estimated === 0;
   show('unpaid', count(totals.orders - totals.paidOrders));
   show('pending', count(view.repairs.pending));
   const at = time => (steps[time] ? steps[time].paidOrders / steps[time].orders : null);
@@ -102,7 +106,8 @@ function showRepairs(view) {
 }
 
 function showInputs({inputs, clock}) {
-  const counts = ['read', 'stored', 'open', 'late', 'duplicates', 'filtered', 'rejected'];
+  const counts = ['read', 'stored', 'open', 'late', 'duplicates', 'filtered', 'rejected',
+    ...['superseded', 'deferred', 'deletes'].filter(name => inputs.some(input => input.counts[name] > 0))];
   const spread = percentiles => percentiles.map(duration).join(' / ') || '–';
   const headers = ['input', 'watermark', 'delay p50 / p95 / p99', 'disorder p50 / p95 / p99'];
   showTable('inputs', [...headers, ...counts], inputs.map(input => [

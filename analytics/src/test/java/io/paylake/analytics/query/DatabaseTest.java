@@ -12,6 +12,7 @@ import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Printed;
+import io.paylake.common.Version;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.Shop;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ class DatabaseTest {
     shop.store(
             order("paid", at("08:00")),
             payment("paid", at("08:10")),
-            new Order("big", "ann", Money.MAX, "JPY", Dimensions.NONE, at("08:30"), false),
+            new Order("big", "ann", Money.MAX, "JPY", Dimensions.NONE, at("08:30"), Version.EVENT),
             order("slow", at("09:00")),
             payment("slow", at("09:10:00.001")),
             payment("nobody", at("09:12")),
@@ -132,8 +133,8 @@ class DatabaseTest {
   void viewsKeepCurrenciesApart() {
     assertThat(database.lines("FROM pay_rate_hourly LIMIT 2"))
         .containsExactly(
-            "2026-03-02T13:30:00+05:30,EUR,1,1,0,1.0000,100.0000,100.0000,1,reconciled",
-            "2026-03-02T13:30:00+05:30,JPY,1,0,1,0.0000,99999999999999.9999,0.0000,0,reconciled");
+            "2026-03-02T13:30:00+05:30,EUR,1,1,0,1.0000,100.0000,100.0000,1,reconciled,false",
+            "2026-03-02T13:30:00+05:30,JPY,1,0,1,0.0000,99999999999999.9999,0.0000,0,reconciled,false");
     assertThat(database.lines("SELECT currency, orders, pay_rate, state FROM pay_rate_daily"))
         .containsExactly("EUR,3,0.3333,suspect", "JPY,1,0.0000,suspect");
     assertThat(database.lines("SELECT payments, amount FROM payments_5min"))
@@ -167,7 +168,8 @@ class DatabaseTest {
     }
     try (var after = new Shop(folder, "[region]")) {
       after
-          .store(new Order("new", null, 1, null, Dimensions.of("north"), at("10:01"), false))
+          .store(
+              new Order("new", null, 1, null, Dimensions.of("north"), at("10:01"), Version.EVENT))
           .progress();
       assertThat(csv(after, "SELECT order_id, region FROM orders ORDER BY 1"))
           .isEqualTo("order_id,region\nnew,north\nold,\n");

@@ -11,6 +11,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
 import io.paylake.common.Printed;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.warehouse.SampleShop;
 import io.paylake.warehouse.Shop;
 import java.nio.file.Path;
@@ -70,7 +71,8 @@ class DayReportTest {
   @Test
   void ordersThatNameNoUserGiveNoCountOfUsers() {
     try (var shop = new Shop(folder, "[]")) {
-      shop.store(new Order("a", null, 1, "EUR", Dimensions.NONE, at("10:00"), false)).progress();
+      shop.store(new Order("a", null, 1, "EUR", Dimensions.NONE, at("10:00"), Version.EVENT))
+          .progress();
       assertThat(report(shop, null, null)).contains("Unpaid").doesNotContain("Paying users");
     }
   }

@@ -16,6 +16,7 @@ import io.paylake.common.Payment;
 import io.paylake.common.Progress;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.batch.Rollback;
@@ -85,7 +86,9 @@ class VerificationTest {
       var region = Dimensions.of(currencies[random.nextInt(4)]);
       String user = id % 9 == 0 ? null : "u" + random.nextInt(5);
       long due = amounts[random.nextInt(6)];
-      facts.add(new Order("o" + id, user, due, currencies[random.nextInt(4)], region, time, false));
+      facts.add(
+          new Order(
+              "o" + id, user, due, currencies[random.nextInt(4)], region, time, Version.EVENT));
       for (int left = random.nextInt(5); left > 0; left--) {
         facts.add(
             new Payment(
@@ -95,7 +98,7 @@ class VerificationTest {
                 currencies[random.nextInt(4)],
                 Dimensions.NONE,
                 time + offsets[random.nextInt(8)],
-                false));
+                Version.EVENT));
       }
     }
     try (var other = new Shop(folder, "[key]", "paid-when: " + paidWhen)) {
@@ -188,7 +191,8 @@ class VerificationTest {
     var counts = new Counts(3, 2, 0, 0, 0, 0, 0);
     shop.progress(
         0,
-        new Progress(Input.ORDERS, counts, Times.NONE, Times.NONE, List.of(), Map.of(), Map.of()));
+        new Progress(
+            Input.ORDERS, counts, Times.NONE, Times.NONE, List.of(), Map.of(), Map.of(), Map.of()));
 
     assertThat(failure()).containsOnlyOnce("FAILED").contains("rows_read=3", "fault=unbalanced");
   }

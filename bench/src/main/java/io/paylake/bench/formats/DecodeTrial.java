@@ -3,6 +3,7 @@ package io.paylake.bench.formats;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
@@ -109,7 +110,8 @@ public final class DecodeTrial {
 
   private void decodeAll(Consumer<Object> out) throws IOException {
     if (encoding.isFile()) {
-      try (FileDecoder decoder = FileDecoder.open(config, Input.ORDERS, file)) {
+      try (FileDecoder decoder =
+          FileDecoder.open(config, config.firstBlock(Input.ORDERS), file, FileState.NONE)) {
         for (Reading reading = decoder.next(); reading != null; reading = decoder.next()) {
           out.accept(reading);
         }
@@ -119,7 +121,7 @@ public final class DecodeTrial {
         out.accept(jackson.readValue(message));
       }
     } else {
-      MessageDecoder decoder = MessageDecoder.create(config, Input.ORDERS);
+      MessageDecoder decoder = MessageDecoder.create(config, config.firstBlock(Input.ORDERS));
       Consumer<Reading> readings = out::accept;
       for (byte[] message : messages) {
         decoder.decode(null, message, POSITION, readings);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Version;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -78,7 +79,7 @@ final class Orders {
                     "EUR",
                     Dimensions.of(REGIONS.get(random.nextInt(REGIONS.size()))),
                     START + i,
-                    false))
+                    Version.EVENT))
         .toList();
   }
 

@@ -3,6 +3,7 @@ package io.paylake.bench.reconcile;
 import io.paylake.bench.Scratch;
 import io.paylake.common.Fact;
 import io.paylake.common.LateRecord;
+import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 
@@ -38,8 +40,8 @@ final class Night {
   private static final double LATE_SHARE = 0.01;
   private static final String CONFIG =
       """
-      orders: {files: orders.json, dimensions: [region]}
-      payments: {files: payments.json}
+      orders: {kafka: {bootstrap-servers: never-read, topic: orders}, dimensions: [region]}
+      payments: {kafka: {bootstrap-servers: never-read, topic: payments}}
       warehouse: {path: warehouse}
       flink: {parallelism.default: 2}
       """;
@@ -48,9 +50,11 @@ final class Night {
   private final Config config;
   private final Traffic traffic;
   private final long day;
+  private final UnaryOperator<Fact> stamp;
   private final Map<TableName, List<DataFile>> uncommitted = new EnumMap<>(TableName.class);
 
-  private Night(Path configFile, int days, long ordersPerDay) {
+  private Night(Path configFile, int days, long ordersPerDay, UnaryOperator<Fact> stamp) {
+    this.stamp = stamp;
     long now = System.currentTimeMillis();
     this.configFile = configFile;
     this.config = Config.load(configFile);
@@ -66,8 +70,15 @@ final class Night {
   /** Builds one whose last day is in files of {@code commitMillis} each. */
   static Night build(Scratch folder, int days, long ordersPerDay, long commitMillis)
       throws IOException {
+    return build(folder, days, ordersPerDay, commitMillis, UnaryOperator.identity());
+  }
+
+  /** The same, with a version for each record. */
+  static Night build(
+      Scratch folder, int days, long ordersPerDay, long commitMillis, UnaryOperator<Fact> stamp)
+      throws IOException {
     Path file = Files.writeString(folder.resolve("paylake.yaml"), CONFIG);
-    var night = new Night(file, days, ordersPerDay);
+    var night = new Night(file, days, ordersPerDay, stamp);
     try (Warehouse warehouse = Warehouse.openForWriting(night.config)) {
       // Earlier days are in the large files that their own nights left.
       long history = ordersPerDay > 1_000_000 ? Times.HOUR : Times.DAY;
@@ -100,7 +111,7 @@ final class Night {
     return traffic.sale(index);
   }
 
-  private long firstFrom(long time) {
+  long firstFrom(long time) {
     long low = 0;
     long high = traffic.orders();
     while (low < high) {
@@ -148,7 +159,8 @@ final class Night {
           Sale sale = sale(index);
           var random = new SplittableRandom(index);
           List<Payment> onTime = new ArrayList<>();
-          for (Payment payment : sale.payments()) {
+          for (Payment plain : sale.payments()) {
+            var payment = (Payment) stamp.apply(plain);
             if (random.nextDouble() < lateShare) {
               late.add(lateRow(payment, index));
             } else {
@@ -157,9 +169,9 @@ final class Night {
             }
           }
           if (random.nextDouble() < lateShare) {
-            late.add(lateRow(sale.order(), index));
+            late.add(lateRow(stamp.apply(sale.order()), index));
           } else {
-            orders.add(config.rules().judge(sale.order(), onTime));
+            orders.add(config.rules().judge((Order) stamp.apply(sale.order()), onTime));
           }
         });
     add(tables.orders, orders);

@@ -6,6 +6,7 @@ import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Sample;
 import io.paylake.bench.Scratch;
+import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.text.TextTable;
@@ -36,7 +37,8 @@ public final class ReconcileBenchmark implements Callable<Integer> {
   enum Part {
     DAY,
     PEER,
-    AGE
+    AGE,
+    UPDATES
   }
 
   @Spec private CommandSpec spec;
@@ -47,6 +49,12 @@ public final class ReconcileBenchmark implements Callable<Integer> {
   @Option(names = "--age-orders", paramLabel = "N", description = "Orders a day, in the age part.")
   private long ageOrders = 300_000;
 
+  @Option(
+      names = "--update-orders",
+      paramLabel = "N",
+      description = "Orders a day, in the updates part.")
+  private long updateOrders = 1_000_000;
+
   @Option(names = "--runs", paramLabel = "N", description = "Runs of each job.")
   private int runs = 1;
 
@@ -54,9 +62,10 @@ public final class ReconcileBenchmark implements Callable<Integer> {
       names = "--parts",
       split = ",",
       paramLabel = "NAME",
-      defaultValue = "day,peer,age",
+      defaultValue = "day,peer,age,updates",
       description =
-          "day: one day, then a night with nothing to do; peer: Flink SQL; age: 3 and 30 days.")
+          "day: one day, then a night with nothing to do; peer: Flink SQL; age: 3 and 30 days;"
+              + " updates: a change log's night without and with updates.")
   private Set<Part> parts;
 
   @Option(
@@ -69,7 +78,7 @@ public final class ReconcileBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (orders < 1000 || ageOrders < 1000 || runs < 1) {
+    if (orders < 1000 || ageOrders < 1000 || updateOrders < 1000 || runs < 1) {
       throw new ParameterException(
           spec.commandLine(), "A day needs at least 1000 orders, and --runs must be at least 1.");
     }
@@ -80,6 +89,9 @@ public final class ReconcileBenchmark implements Callable<Integer> {
     }
     if (parts.contains(Part.AGE)) {
       age(jvms, scratch);
+    }
+    if (parts.contains(Part.UPDATES)) {
+      updates(jvms, scratch.folder("updates"));
     }
     scratch.delete();
     return 0;
@@ -120,6 +132,27 @@ public final class ReconcileBenchmark implements Callable<Integer> {
       }
     }
     report("A day of " + count(ageOrders) + " orders, by the warehouse's age");
+  }
+
+  private void updates(Jvms jvms, Scratch folder) throws IOException, InterruptedException {
+    note("Building %d days of %s orders.", Updates.DAYS + 1, count(updateOrders));
+    Night night =
+        Night.build(folder, Updates.DAYS + 1, updateOrders, COMMIT_MILLIS, Updates::inTime);
+    repeat("no updates", jvms, night);
+    Updates.defer(night, Input.ORDERS, 3, COMMIT_MILLIS);
+    repeat("3 updates an order", jvms, night);
+    Updates.defer(night, Input.PAYMENTS, 1, COMMIT_MILLIS);
+    repeat("and 1 touch a payment", jvms, night);
+    report(
+        "A day of " + count(updateOrders) + " orders from a change log, with two weeks' updates");
+  }
+
+  private void repeat(String name, Jvms jvms, Night night)
+      throws IOException, InterruptedException {
+    for (int run = 1; run <= runs; run++) {
+      reconcile(name, jvms, night, Answer.of(night));
+      undo(night);
+    }
   }
 
   private void reconcile(String name, Jvms jvms, Night night, Answer answer)

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * order_metrics}.
  *
  * @param payingUsers distinct users with an order paid in time
+ * @param estimatedOrders orders whose verdict rests on an estimated time
  * @param timeToPayHistogram paid orders in {@link #BUCKETS} equal parts of the window, each from
  *     its start up to its end, and the last including its end
  */
@@ -24,6 +25,7 @@ public record MinuteMetrics(
     BigDecimal amount,
     BigDecimal paidAmount,
     long payingUsers,
+    long estimatedOrders,
     List<Long> timeToPayHistogram) {
 
   public static final int BUCKETS = 20;

@@ -31,7 +31,7 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
   public interface Item {
     Fact fact();
 
-    /** Returns whether it is only there to show that later records are repeats. */
+    /** Returns whether it is only there to show that other records are repeats. */
     default boolean isPredecessorOnly() {
       return false;
     }
@@ -41,13 +41,24 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
   public enum Repeat {
     /** Its fields equal those of one of them. */
     DUPLICATE,
-    /** It has their identity, and other values. */
-    CONFLICT
+    /** It is another version of the same row, and not the one that counts. */
+    SUPERSEDED,
+    /** It has the identity and the time of one of them, and other values. */
+    CONFLICT,
+    /** A conflict at another time: it uses an id again too soon. */
+    RECURRENCE;
+
+    public boolean isRejected() {
+      return this == CONFLICT || this == RECURRENCE;
+    }
   }
 
   /** Hears of each record exactly once, unless that is a predecessor only. */
   public interface Listener<R> {
     void onRepeat(R record, Repeat kind);
+
+    /** Takes a predecessor that is a repeat itself. */
+    default void onEarlierRepeat(R predecessor, Repeat kind) {}
 
     void onOrder(R record, Verdict verdict);
 
@@ -58,7 +69,7 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
   /** Makes a matcher that keeps, of records with equal fields, the first by {@code amongEqual}. */
   public OrderMatcher(Rules rules, Comparator<R> amongEqual) {
     this.rules = rules;
-    this.repeats = new Repeats<>(rules.horizonMillis(), amongEqual);
+    this.repeats = new Repeats<>(rules, amongEqual);
   }
 
   /** Decides on records of any order ids and inputs, in any order. */
@@ -69,7 +80,9 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
     }
     BiConsumer<R, Repeat> onRepeat =
         (record, kind) -> {
-          if (!record.isPredecessorOnly()) {
+          if (record.isPredecessorOnly()) {
+            out.onEarlierRepeat(record, kind);
+          } else {
             out.onRepeat(record, kind);
           }
         };

@@ -1,42 +1,42 @@
 package io.paylake.common.answer;
 
 import io.paylake.common.Fact;
-import io.paylake.common.Money;
 import io.paylake.common.Payment;
+import io.paylake.common.Version;
 import io.paylake.common.answer.OrderMatcher.Repeat;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the originals from the repeats among the records of one order id and one input.
  *
- * <p>Records of one identity are ordered by time, then inserts before restated ones, then by their
- * other fields, absent values last: the blank second line of an exported order must not beat its
- * first. A record is a repeat when any other, even a conflict, precedes it by at most the horizon.
- * More records can therefore turn an original into a repeat, but never the reverse.
+ * <p>A record is a repeat when any other of its identity, even a conflict, comes before it in the
+ * {@link Precedence} and is near enough. More records can therefore turn an original into a repeat,
+ * but never the reverse.
  */
 final class Repeats<R extends OrderMatcher.Item> {
-  private static final Comparator<@Nullable String> TEXT =
-      Comparator.nullsLast(Comparator.naturalOrder());
+
   private static final Comparator<Fact> IDENTITY = Repeats::compareIdentities;
-  private static final Comparator<Fact> FIELDS =
-      Comparator.comparing(Fact::secondaryId, TEXT)
-          .thenComparing(fact -> fact.amount() == Money.ABSENT)
-          .thenComparingLong(Fact::amount)
-          .thenComparing(Fact::currency, TEXT)
-          .thenComparing(Fact::dimensions);
-  private static final Comparator<Fact> PRECEDENCE =
-      IDENTITY.thenComparingLong(Fact::time).thenComparing(Fact::restated).thenComparing(FIELDS);
+  private static final Comparator<Fact> CONTENT =
+      Comparator.comparingLong(Fact::time).thenComparing(Precedence.VALUES);
 
-  private final long horizonMillis;
-  private final Comparator<R> precedence;
+  private final Precedence precedence;
+  private final Comparator<R> order;
 
-  Repeats(long horizonMillis, Comparator<R> amongEqual) {
-    this.horizonMillis = horizonMillis;
-    this.precedence = Comparator.<R, Fact>comparing(R::fact, PRECEDENCE).thenComparing(amongEqual);
+  Repeats(Rules rules, Comparator<R> amongEqual) {
+    this.precedence = new Precedence(rules);
+    this.order =
+        Comparator.<R, Fact>comparing(R::fact, IDENTITY.thenComparing(precedence))
+            .thenComparing(amongEqual);
   }
 
   /** Takes the repeats out of a list, and hands each over with its kind. */
@@ -44,30 +44,99 @@ final class Repeats<R extends OrderMatcher.Item> {
     if (records.size() <= 1) {
       return;
     }
-    records.sort(precedence);
-    var seenAtThisTime = new TreeSet<Fact>(FIELDS);
-    Fact previous = null;
-    int originals = 0;
-    for (int index = 0; index < records.size(); index++) {
-      R record = records.get(index);
-      Fact fact = record.fact();
-      long gap =
-          previous != null && IDENTITY.compare(previous, fact) == 0
-              ? fact.time() - previous.time()
-              : Long.MAX_VALUE;
-      if (gap > 0) {
-        seenAtThisTime.clear();
+    records.sort(order);
+    List<R> originals = new ArrayList<>(2);
+    for (int start = 0, end = 1; start < records.size(); start = end++) {
+      while (end < records.size()
+          && IDENTITY.compare(records.get(start).fact(), records.get(end).fact()) == 0) {
+        end++;
       }
-      if (!seenAtThisTime.add(fact)) {
-        onRepeat.accept(record, Repeat.DUPLICATE);
-      } else if (gap <= horizonMillis) {
-        onRepeat.accept(record, Repeat.CONFLICT);
+      if (end - start == 1) {
+        originals.add(records.get(start));
       } else {
-        records.set(originals++, record);
+        sift(records.subList(start, end), originals, onRepeat);
       }
-      previous = fact;
     }
-    records.subList(originals, records.size()).clear();
+    removeCorrected(originals, onRepeat);
+    records.clear();
+    records.addAll(originals);
+  }
+
+  /** Goes through the records of one identity, in their order of precedence. */
+  private void sift(List<R> copies, List<R> originals, BiConsumer<R, Repeat> onRepeat) {
+    var seen = new TreeSet<Fact>(CONTENT);
+    var rejectedBefore = new TreeSet<Fact>(CONTENT);
+    var firstByTime = new TreeMap<Long, Fact>();
+    copies.stream().filter(R::isPredecessorOnly).forEach(each -> rejectedBefore.add(each.fact()));
+    for (R record : copies) {
+      Fact fact = record.fact();
+      Fact rival = nearest(firstByTime, fact.time());
+      boolean copy =
+          !seen.add(fact) || (!record.isPredecessorOnly() && rejectedBefore.contains(fact));
+      if (rival == null || !precedence.isRepeat(fact, rival)) {
+        originals.add(record);
+      } else {
+        onRepeat.accept(record, copy ? Repeat.DUPLICATE : kindOf(fact, rival));
+      }
+      firstByTime.putIfAbsent(fact.time(), fact);
+    }
+  }
+
+  private static @Nullable Fact nearest(NavigableMap<Long, Fact> byTime, long time) {
+    Map.Entry<Long, Fact> before = byTime.floorEntry(time);
+    Map.Entry<Long, Fact> after = byTime.higherEntry(time);
+    if (before == null || after == null) {
+      return before != null ? before.getValue() : after != null ? after.getValue() : null;
+    }
+    return (time - before.getKey() <= after.getKey() - time ? before : after).getValue();
+  }
+
+  /** Tells a version that gave way from a record that contradicts another. */
+  private static Repeat kindOf(Fact repeat, Fact rival) {
+    Version own = repeat.version();
+    Version other = rival.version();
+    if (repeat.time() != rival.time()) {
+      // An order inserted at another time is another row, whatever became of the first.
+      boolean versions = own.restated() || (repeat instanceof Payment && !other.isPlain());
+      return versions ? Repeat.SUPERSEDED : Repeat.RECURRENCE;
+    }
+    boolean newerFile = other.file().number() > own.file().number();
+    return newerFile || !own.isPlain() || !other.isPlain() ? Repeat.SUPERSEDED : Repeat.CONFLICT;
+  }
+
+  /**
+   * A file's newer state replaces its payments that have no id by their time, whatever the amount.
+   */
+  private void removeCorrected(List<R> originals, BiConsumer<R, Repeat> onRepeat) {
+    record Place(int file, long time) {}
+    if (originals.size() <= 1) {
+      return;
+    }
+    Map<Place, Integer> newest = new HashMap<>();
+    Function<Fact, Place> placeOf = fact -> new Place(fact.version().file().file(), fact.time());
+    for (R record : originals) {
+      if (isExportedWithoutId(record.fact())) {
+        newest.merge(
+            placeOf.apply(record.fact()), record.fact().version().file().number(), Math::max);
+      }
+    }
+    originals.removeIf(
+        record -> {
+          Fact fact = record.fact();
+          boolean corrected =
+              isExportedWithoutId(fact)
+                  && fact.version().file().number() < newest.getOrDefault(placeOf.apply(fact), 0);
+          if (corrected) {
+            onRepeat.accept(record, Repeat.SUPERSEDED);
+          }
+          return corrected;
+        });
+  }
+
+  private static boolean isExportedWithoutId(Fact fact) {
+    return fact instanceof Payment payment
+        && payment.paymentId() == null
+        && fact.version().kind() == Version.Kind.EXPORT;
   }
 
   private static int compareIdentities(Fact left, Fact right) {
@@ -79,7 +148,7 @@ final class Repeats<R extends OrderMatcher.Item> {
 
   private static int comparePayments(Payment first, Payment second) {
     if (first.paymentId() != null || second.paymentId() != null) {
-      return TEXT.compare(first.paymentId(), second.paymentId());
+      return Precedence.TEXT.compare(first.paymentId(), second.paymentId());
     }
     int byTime = Long.compare(first.time(), second.time());
     return byTime != 0 ? byTime : Long.compare(first.amount(), second.amount());

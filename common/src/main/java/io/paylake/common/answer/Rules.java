@@ -1,10 +1,12 @@
 package io.paylake.common.answer;
 
+import io.paylake.common.Fact;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -70,9 +72,11 @@ public record Rules(
     }
     BigDecimal sum = Money.ZERO;
     Payment deciding = null;
+    boolean estimated = false;
     for (Payment payment : payments) {
       if (counts(order, payment)) {
         sum = Money.add(sum, payment.amount());
+        estimated |= payment.version().estimated();
         if (deciding == null && (paidWhen == PaidWhen.ANY_PAYMENT || covers(sum, order))) {
           deciding = payment;
         }
@@ -80,12 +84,56 @@ public record Rules(
     }
     boolean paid = paidWhen == PaidWhen.ANY_PAYMENT ? deciding != null : covers(sum, order);
     return paid && deciding != null
-        ? new Verdict(order, true, deciding.paymentId(), deciding.time(), sum, null)
-        : new Verdict(order, paid, null, Times.NONE, sum, null);
+        ? new Verdict(order, true, deciding.paymentId(), deciding.time(), sum, estimated, null)
+        : new Verdict(order, paid, null, Times.NONE, sum, estimated, null);
   }
 
   private static boolean covers(BigDecimal sum, Order order) {
     return order.amount() != Money.ABSENT && sum.compareTo(Money.toDecimal(order.amount())) >= 0;
+  }
+
+  /**
+   * Returns whether a record is an update made more than the window after the record's time. Such a
+   * one stands only if it is the sole trace of its row, so it is deferred and never late.
+   */
+  public boolean isOverdueUpdate(Fact fact) {
+    boolean firstSuccess =
+        fact instanceof Payment && fact.version().kind() == Version.Kind.TRANSITION;
+    return fact.restated()
+        && !firstSuccess
+        && fact.version().changedAt() > fact.time() + windowMillis;
+  }
+
+  /**
+   * Returns whether a record is a change to an order past its deadline, which is always deferred.
+   */
+  public boolean bypassesJoin(Fact fact) {
+    return fact instanceof Order
+        && isOverdueUpdate(fact)
+        && fact.version().kind() != Version.Kind.EXPORT;
+  }
+
+  /** Returns whether a record's own time says nothing of when it was sent. */
+  public boolean updatesOlderRow(Fact fact) {
+    return switch (fact.input()) {
+      case ORDERS -> fact.restated() && fact.version().changedAt() > fact.time();
+      case PAYMENTS -> isOverdueUpdate(fact);
+    };
+  }
+
+  /**
+   * Returns whether a payment that counts for no open order may be the touched row of one that is
+   * stored already. Only reconcile can tell, so it is deferred.
+   */
+  public static boolean mayBeStoredAlready(Payment payment) {
+    return payment.version().kind() == Version.Kind.UPDATE && payment.paymentId() != null;
+  }
+
+  /**
+   * Returns whether a row was last modified too long after its creation to tell when it was paid.
+   */
+  public boolean isLongAfterCreation(long createdAt, long lastModifiedAt) {
+    return createdAt != Times.NONE && lastModifiedAt > createdAt + windowMillis;
   }
 
   /** Returns how long after an hour's end the watermark must be for the hour to be sealed. */

@@ -31,6 +31,7 @@ public final class Tally {
     Order order = verdict.order();
     GroupSums sums = sums(Group.of(order));
     sums.orders++;
+    sums.estimated += verdict.estimated() ? 1 : 0;
     sums.amount = Money.add(sums.amount, order.amount());
     sums.paidAmount = sums.paidAmount.add(verdict.paidAmount());
     if (verdict.paidInTime()) {
@@ -69,8 +70,19 @@ public final class Tally {
   public void merge(byte[] bytes) {
     var in = new ByteReader(bytes);
     while (in.hasMore()) {
-      sums(Group.read(in)).merge(in);
+      GroupSums sums = sums(Group.read(in));
+      sums.mergeFormatOne(in);
+      sums.estimated += in.readUnsigned();
     }
+  }
+
+  /** Rewrites a tally of format 1, which did not count estimated orders. */
+  public static byte[] fromFormatOne(byte[] bytes) {
+    var tally = new Tally(Rules.DEFAULT);
+    for (var in = new ByteReader(bytes); in.hasMore(); ) {
+      tally.sums(Group.read(in)).mergeFormatOne(in);
+    }
+    return tally.toBytes();
   }
 
   private GroupSums sums(Group group) {
@@ -85,6 +97,7 @@ public final class Tally {
 
     long countedUsers;
     long orders;
+    long estimated;
     BigDecimal amount = Money.ZERO;
     BigDecimal paidAmount = Money.ZERO;
 
@@ -100,7 +113,8 @@ public final class Tally {
     MinuteMetrics toRow(Group group) {
       long paid = Arrays.stream(histogram).sum();
       List<Long> buckets = Arrays.stream(histogram).boxed().toList();
-      return new MinuteMetrics(group, orders, paid, amount, paidAmount, countedUsers, buckets);
+      return new MinuteMetrics(
+          group, orders, paid, amount, paidAmount, countedUsers, estimated, buckets);
     }
 
     void write(ByteWriter out) {
@@ -113,9 +127,10 @@ public final class Tally {
       out.writeUnsigned(countedUsers);
       out.writeUnsigned(users.size());
       out.append(users.buffer(), 0, users.size());
+      out.writeUnsigned(estimated);
     }
 
-    void merge(ByteReader in) {
+    void mergeFormatOne(ByteReader in) {
       orders += in.readUnsigned();
       amount = amount.add(in.readSum());
       paidAmount = paidAmount.add(in.readSum());

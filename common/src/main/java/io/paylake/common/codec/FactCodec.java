@@ -1,25 +1,48 @@
 package io.paylake.common.codec;
 
 import io.paylake.common.Fact;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.common.Version;
 
-/** An order or a payment. Its input and its time come first, so they can be read alone. */
+/**
+ * An order or a payment. Its input and its time come first, so they can be read alone. The join's
+ * state holds these bytes, and those of format 1 are the ones with no {@code VERSIONED} bit.
+ */
 public final class FactCodec implements Codec<Fact> {
+
   public static final FactCodec INSTANCE = new FactCodec();
 
   private static final int PAYMENT = 1;
   private static final int RESTATED = 2;
   private static final int FLAG_BITS = 2;
 
+  /** Says that a version follows. It lies above any time, within the seven bytes that one takes. */
+  private static final long VERSIONED = 1L << 48;
+
+  private static final Version.Kind[] KINDS = Version.Kind.values();
+
   @Override
   public void write(Fact fact, ByteWriter out) {
-    int flags = inputBit(fact.input()) | (fact.restated() ? RESTATED : 0);
-    out.writeUnsigned(fact.time() << FLAG_BITS | flags);
+    Version version = fact.version();
+    boolean versioned = version.kind() != Version.Kind.EVENT;
+    out.writeUnsigned(
+        fact.time() << FLAG_BITS | inputBit(fact.input()) | (versioned ? VERSIONED : 0));
     out.writeText(fact.orderId());
     out.writeOptionalText(fact.secondaryId());
     out.writeOptional(fact.amount());
     out.writeOptionalText(fact.currency());
     out.writeDimensions(fact.dimensions());
+    if (versioned) {
+      out.writeEnum(version.kind());
+      writeNear(version.changedAt(), fact.time(), out);
+      out.writeOptional(version.position());
+      out.writeUnsigned(version.file().file());
+      out.writeUnsigned(version.file().number());
+      writeNear(version.createdAt(), fact.time(), out);
+      out.writeBoolean(version.estimated());
+    }
   }
 
   @Override
@@ -33,7 +56,29 @@ public final class FactCodec implements Codec<Fact> {
         in.readOptionalText(),
         in.readDimensions(),
         timeOf(head),
-        (head & RESTATED) != 0);
+        readVersion(head, in));
+  }
+
+  private static Version readVersion(long head, ByteReader in) {
+    if ((head & VERSIONED) == 0) {
+      return (head & RESTATED) == 0 ? Version.EVENT : Version.RESTATED;
+    }
+    return new Version(
+        in.readEnum(KINDS),
+        readNear(timeOf(head), in),
+        in.readOptional(),
+        new FileState(in.readSize(), in.readSize()),
+        readNear(timeOf(head), in),
+        in.readBoolean());
+  }
+
+  private static void writeNear(long time, long base, ByteWriter out) {
+    out.writeOptional(time == Times.NONE ? Times.NONE : time - base);
+  }
+
+  private static long readNear(long base, ByteReader in) {
+    long distance = in.readOptional();
+    return distance == Times.NONE ? Times.NONE : base + distance;
   }
 
   /** Returns the lowest bit of a head, which {@link #inputOf} reads back. */
@@ -50,6 +95,6 @@ public final class FactCodec implements Codec<Fact> {
   }
 
   public static long timeOf(long head) {
-    return head >> FLAG_BITS;
+    return (head & ~VERSIONED) >> FLAG_BITS;
   }
 }

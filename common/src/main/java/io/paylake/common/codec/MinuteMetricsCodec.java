@@ -14,6 +14,7 @@ public final class MinuteMetricsCodec implements Codec<MinuteMetrics> {
     out.writeSum(row.amount());
     out.writeSum(row.paidAmount());
     out.writeUnsigned(row.payingUsers());
+    out.writeUnsigned(row.estimatedOrders());
     out.writeAll(row.timeToPayHistogram(), (count, to) -> to.writeUnsigned(count));
   }
 
@@ -25,6 +26,7 @@ public final class MinuteMetricsCodec implements Codec<MinuteMetrics> {
         in.readUnsigned(),
         in.readSum(),
         in.readSum(),
+        in.readUnsigned(),
         in.readUnsigned(),
         in.readAll(ByteReader::readUnsigned));
   }

@@ -11,6 +11,11 @@ import java.util.TreeMap;
 public final class ProgressCodec implements Codec<Progress> {
   public static final ProgressCodec INSTANCE = new ProgressCodec();
 
+  /**
+   * The version that is written. Version 1 lacks the last three counts and the unusable sources.
+   */
+  public static final int VERSION = 2;
+
   @Override
   public void write(Progress progress, ByteWriter out) {
     out.writeEnum(progress.input());
@@ -18,18 +23,24 @@ public final class ProgressCodec implements Codec<Progress> {
     out.writeOptional(progress.watermark());
     out.writeOptional(progress.joinWatermark());
     out.writeAll(progress.partitions(), ProgressCodec::writePartition);
+    writeUnusable(progress.unusable(), out);
     writeHistogram(progress.arrivalDelay(), out);
     writeHistogram(progress.disorder(), out);
   }
 
   @Override
   public Progress read(ByteReader in) {
+    return read(in, VERSION);
+  }
+
+  public static Progress read(ByteReader in, int version) {
     return new Progress(
         in.readEnum(Input.values()),
-        readCounts(in),
+        readCounts(in, version),
         in.readOptional(),
         in.readOptional(),
         in.readAll(ProgressCodec::readPartition),
+        readUnusable(in, version),
         readHistogram(in),
         readHistogram(in));
   }
@@ -42,9 +53,12 @@ public final class ProgressCodec implements Codec<Progress> {
     out.writeSigned(counts.filtered());
     out.writeSigned(counts.rejected());
     out.writeSigned(counts.open());
+    out.writeSigned(counts.superseded());
+    out.writeSigned(counts.deferred());
+    out.writeSigned(counts.deletes());
   }
 
-  public static Counts readCounts(ByteReader in) {
+  public static Counts readCounts(ByteReader in, int version) {
     return new Counts(
         in.readSigned(),
         in.readSigned(),
@@ -52,7 +66,27 @@ public final class ProgressCodec implements Codec<Progress> {
         in.readSigned(),
         in.readSigned(),
         in.readSigned(),
-        in.readSigned());
+        in.readSigned(),
+        version == 1 ? 0 : in.readSigned(),
+        version == 1 ? 0 : in.readSigned(),
+        version == 1 ? 0 : in.readSigned());
+  }
+
+  public static void writeUnusable(Map<String, Long> rowsBySource, ByteWriter out) {
+    out.writeAll(
+        rowsBySource.entrySet(),
+        (source, to) -> {
+          to.writeText(source.getKey());
+          to.writeUnsigned(source.getValue());
+        });
+  }
+
+  public static Map<String, Long> readUnusable(ByteReader in, int version) {
+    Map<String, Long> rowsBySource = new TreeMap<>();
+    for (int left = version == 1 ? 0 : in.readSize(); left > 0; left--) {
+      rowsBySource.put(in.readText(), in.readUnsigned());
+    }
+    return rowsBySource;
   }
 
   private static void writePartition(PartitionProgress partition, ByteWriter out) {

@@ -14,6 +14,7 @@ public final class VerdictCodec implements Codec<Verdict> {
     out.writeOptionalText(verdict.paymentId());
     out.writeOptional(verdict.payTime());
     out.writeSum(verdict.paidAmount());
+    out.writeBoolean(verdict.estimated());
     out.writeOptionalText(verdict.correctedBy());
   }
 
@@ -25,6 +26,7 @@ public final class VerdictCodec implements Codec<Verdict> {
         in.readOptionalText(),
         in.readOptional(),
         in.readSum(),
+        in.readBoolean(),
         in.readOptionalText());
   }
 }

@@ -1,7 +1,6 @@
 package io.paylake.common.config;
 
 import io.paylake.common.Input;
-import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import java.io.IOException;
@@ -11,21 +10,21 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A whole configuration file.
  *
  * @param file the file's name as the user gave it, for messages
+ * @param blocks those of the orders, and then those of the payments
  */
 public record Config(
     String file,
-    InputConfig orders,
-    InputConfig payments,
+    List<BlockConfig> blocks,
     Rules rules,
     long maxFutureMillis,
     ZoneId timeZone,
@@ -71,20 +70,21 @@ public record Config(
   public static Config parse(String yaml, Path file, Map<String, String> environment) {
     Section root = new YamlTree(file, environment).parse(yaml).allowOnly(KEYS);
     ZoneId zone = root.zone("time-zone", ZoneId.of("UTC"));
-    InputConfig orders = InputConfig.read(root, Input.ORDERS, zone);
-    InputConfig payments = InputConfig.read(root, Input.PAYMENTS, zone);
+    List<BlockConfig> blocks =
+        Stream.of(Input.values())
+            .flatMap(input -> BlockConfig.read(root, input, zone).stream())
+            .toList();
     WarehouseConfig warehouse = WarehouseConfig.read(root);
     return new Config(
         file.toString(),
-        orders,
-        payments,
+        blocks,
         readRules(root),
         root.millis("max-future", 5 * Times.MINUTE),
         zone,
         warehouse,
         CheckpointConfig.read(root.section("checkpoints"), warehouse),
         RetentionConfig.read(root.section("retention")),
-        LiveConfig.read(root, List.of(orders, payments)),
+        LiveConfig.read(root, blocks),
         root.passthrough("flink"));
   }
 
@@ -112,14 +112,13 @@ public record Config(
         root.choice("paid-when", defaults.paidWhen()));
   }
 
-  /** Returns this configuration with one input read from elsewhere. */
-  public Config withSource(Input input, SourceConfig source) {
-    var changed = new InputConfig(input, source, input(input).mapping(), input(input).watermark());
-    var inputs = PerInput.of(each -> each == input ? changed : input(each));
+  /** Returns this configuration with one block read from elsewhere. */
+  public Config withSource(BlockConfig block, SourceConfig source) {
+    var changed =
+        new BlockConfig(block.input(), block.index(), source, block.mapping(), block.watermark());
     return new Config(
         file,
-        inputs.get(Input.ORDERS),
-        inputs.get(Input.PAYMENTS),
+        blocks.stream().map(each -> each.id().equals(block.id()) ? changed : each).toList(),
         rules,
         maxFutureMillis,
         timeZone,
@@ -130,32 +129,45 @@ public record Config(
         flink);
   }
 
-  public InputConfig input(Input input) {
-    return switch (input) {
-      case ORDERS -> orders;
-      case PAYMENTS -> payments;
-    };
+  public List<BlockConfig> blocks(Input input) {
+    return blocks.stream().filter(block -> block.input() == input).toList();
   }
 
-  /** Returns whether both inputs name the same file or topic, so that one row may feed both. */
-  public boolean inputsShareSource() {
-    if (orders.source() instanceof SourceConfig.Files left
-        && payments.source() instanceof SourceConfig.Files right) {
-      return !Collections.disjoint(left.patterns(), right.patterns());
-    }
-    return orders.source() instanceof SourceConfig.Kafka left
-        && payments.source() instanceof SourceConfig.Kafka right
-        && left.bootstrapServers().equals(right.bootstrapServers())
-        && (!Collections.disjoint(left.topics(), right.topics())
-            || (left.topicPattern() != null && left.topicPattern().equals(right.topicPattern())));
+  public BlockConfig firstBlock(Input input) {
+    return blocks(input).get(0);
+  }
+
+  /**
+   * Returns the columns of an input's dimensions, in the order in which its blocks first name them.
+   */
+  public List<String> dimensionColumns(Input input) {
+    return blocks(input).stream()
+        .flatMap(block -> block.mapping().dimensions().stream())
+        .map(MappingConfig.Dimension::column)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Returns whether the other input names a block's file or topic too, so that one row may feed
+   * both.
+   */
+  public boolean sharesSource(BlockConfig block) {
+    return blocks.stream()
+        .anyMatch(other -> other.input() != block.input() && other.sharesSourceWith(block));
   }
 
   /** Returns whether a row with no time is no fault: in a shared source, it is an unpaid order. */
-  public boolean mayLackTime(Input input) {
-    return switch (input) {
+  public boolean mayLackTime(BlockConfig block) {
+    return switch (block.input()) {
       case ORDERS -> false;
-      case PAYMENTS -> inputsShareSource();
+      case PAYMENTS -> sharesSource(block);
     };
+  }
+
+  /** Returns whether a source may rightly hold no payment: its rows are orders, with both times. */
+  public boolean mayBeAllUnpaid(BlockConfig block) {
+    return mayLackTime(block) && block.mapping().where().isEmpty();
   }
 
   /** Returns how the configuration spells a constant: "fully-paid" for {@code FULLY_PAID}. */

@@ -7,14 +7,17 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which source field holds each part of a record.
+ * Which source fields hold each part of a record.
  *
- * @param named the fields that the user set; an empty name turns an optional field off
+ * @param block the name of the block, for messages
+ * @param named the fields that the user set; none turns an optional part off
  */
-public record FieldsConfig(Input input, Map<Role, String> named) implements Serializable {
+public record FieldsConfig(Input input, String block, Map<Role, List<String>> named)
+    implements Serializable {
 
   /** A part of an order or payment. */
   public enum Role {
@@ -23,7 +26,9 @@ public record FieldsConfig(Input input, Map<Role, String> named) implements Seri
     PAYMENT_ID("", "", "id", "payment_id"),
     AMOUNT("amount", "amount", "amount", "amount"),
     CURRENCY("currency", "currency", "currency", "currency"),
-    TIME("time", "order_time", "time", "pay_time");
+    TIME("time", "order_time", "time", "pay_time"),
+    CHANGED("changed", "", "changed", ""),
+    CREATED("", "", "created", "");
 
     private final String orderKey;
     private final String orderField;
@@ -67,41 +72,74 @@ public record FieldsConfig(Input input, Map<Role, String> named) implements Seri
     public boolean required() {
       return this == ORDER_ID || this == TIME;
     }
+
+    /** Returns whether it tells of the record's version, and so has no default field. */
+    public boolean isOfVersion() {
+      return this == CHANGED || this == CREATED;
+    }
+
+    boolean isId() {
+      return this == ORDER_ID || this == USER_ID || this == PAYMENT_ID;
+    }
   }
 
   static List<String> keys(Input input) {
     return Role.of(input).stream().map(role -> role.key(input)).toList();
   }
 
-  static FieldsConfig read(Section section, Input input) {
-    section.allowOnly(keys(input));
-    Map<Role, String> named = new EnumMap<>(Role.class);
+  static FieldsConfig read(Section block, Input input) {
+    Section section = block.section("fields").allowOnly(keys(input));
+    Map<Role, List<String>> named = new EnumMap<>(Role.class);
     for (Role role : Role.of(input)) {
-      String key = role.key(input);
-      String field = section.optionalText(key);
-      if (field != null) {
-        named.put(role, role.required() ? section.text(key) : field);
+      if (section.has(role.key(input))) {
+        named.put(role, read(section, role.key(input), role));
       }
     }
-    return new FieldsConfig(input, named);
+    return new FieldsConfig(input, block.name(), named);
   }
 
-  /** Returns the source field, or null when this input does not read the role. */
+  private static List<String> read(Section section, String key, Role role) {
+    if (role.isId() && section.isList(key)) {
+      List<String> parts = section.texts(key);
+      if (parts.isEmpty() || parts.contains("") || Set.copyOf(parts).size() < parts.size()) {
+        throw section.mustBe(key, "a field, or a list of different fields");
+      }
+      return parts;
+    }
+    return role.required() || !"".equals(section.optionalText(key))
+        ? List.of(section.text(key))
+        : List.of();
+  }
+
+  /** Returns the source fields: several for a composite id, and none if the role is not read. */
+  public List<String> fields(Role role) {
+    String usual = role.defaultField(input);
+    return named.getOrDefault(role, usual.isEmpty() ? List.of() : List.of(usual));
+  }
+
+  /** Returns the source field of a role that is no id, or null if the role is not read. */
   public @Nullable String field(Role role) {
-    String field = named.getOrDefault(role, role.defaultField(input));
-    return field.isEmpty() ? null : field;
+    return fields(role).isEmpty() ? null : fields(role).get(0);
+  }
+
+  /** Returns whether the time is a last-modified column, beside one of the row's creation. */
+  public boolean timeIsLastModified() {
+    return field(Role.CREATED) != null
+        && (field(Role.CHANGED) == null || fields(Role.CHANGED).equals(fields(Role.TIME)));
   }
 
   /** Returns the whole key, such as {@code orders.fields.time}. */
   public String setting(Role role) {
-    return input.label() + ".fields." + role.key(input);
+    return block + ".fields." + role.key(input);
   }
 
   void addMeaning(Map<String, String> meaning) {
     named.forEach(
-        (role, field) -> {
-          if (!field.equals(role.defaultField(input))) {
-            meaning.put("fields." + role.key(input), field);
+        (role, fields) -> {
+          String spelt =
+              fields.size() > 1 ? MappingConfig.quoted(fields.stream()) : String.join("", fields);
+          if (!spelt.equals(role.defaultField(input))) {
+            meaning.put("fields." + role.key(input), spelt);
           }
         });
   }

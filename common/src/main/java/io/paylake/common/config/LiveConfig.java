@@ -30,14 +30,14 @@ public record LiveConfig(
       implements Serializable {
     static final List<String> KEYS = List.of("bootstrap-servers", "topic", "properties");
 
-    static Kafka read(Section kafka, List<InputConfig> inputs) {
+    static Kafka read(Section kafka, List<BlockConfig> inputs) {
       kafka.allowOnly(KEYS);
       String servers = String.join(",", kafka.texts("bootstrap-servers"));
       if (servers.isEmpty()) {
         throw kafka.error("bootstrap-servers", "is required, as in \"localhost:9092\".");
       }
       String topic = kafka.text("topic", "paylake-live");
-      for (InputConfig input : inputs) {
+      for (BlockConfig input : inputs) {
         if (input.source() instanceof SourceConfig.Kafka source
             && source.bootstrapServers().equals(servers)
             && source.subscribes(topic)) {
@@ -90,7 +90,7 @@ public record LiveConfig(
     }
   }
 
-  static @Nullable LiveConfig read(Section root, List<InputConfig> inputs) {
+  static @Nullable LiveConfig read(Section root, List<BlockConfig> inputs) {
     if (!root.has("live")) {
       return null;
     }

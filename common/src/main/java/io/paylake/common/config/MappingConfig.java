@@ -1,5 +1,7 @@
 package io.paylake.common.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.paylake.common.Input;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -56,7 +58,7 @@ public record MappingConfig(
           paying_users time_to_pay_histogram payments pay_rate"""
               .split("\\s+"));
 
-  /** A column of the tables, and the source field that fills it. */
+  /** A column of the tables, and the source field that fills it, which is empty if none does. */
   public record Dimension(String column, String field) implements Serializable {}
 
   static MappingConfig read(Section section, Input input, ZoneId defaultZone) {
@@ -64,7 +66,7 @@ public record MappingConfig(
     return new MappingConfig(
         format,
         section.has("kafka"),
-        FieldsConfig.read(section.section("fields"), input),
+        FieldsConfig.read(section, input),
         readWhere(section.section("where")),
         readDimensions(section),
         (int) section.number("max-dimension-values", 100_000, 1, 10_000_000),
@@ -132,7 +134,10 @@ public record MappingConfig(
     List<Dimension> dimensions;
     if (section.isSection("dimensions")) {
       Section named = section.section("dimensions");
-      dimensions = named.keys().stream().map(key -> new Dimension(key, named.text(key))).toList();
+      dimensions =
+          named.keys().stream()
+              .map(key -> new Dimension(key, requireNonNull(named.optionalText(key))))
+              .toList();
     } else {
       dimensions =
           section.texts("dimensions").stream().map(name -> new Dimension(name, name)).toList();
@@ -170,9 +175,19 @@ public record MappingConfig(
     return format != null && format.isChangeLog();
   }
 
-  /** Returns the dimensions' column names, in the order of {@code Dimensions}' values. */
-  public List<String> dimensionColumns() {
-    return dimensions.stream().map(Dimension::column).toList();
+  /** Returns the source field of a dimension's column, or null if this block does not fill it. */
+  public @Nullable String dimensionField(String column) {
+    return dimensions.stream()
+        .filter(each -> each.column().equals(column) && !each.field().isEmpty())
+        .map(Dimension::field)
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Returns whether records are versions of rows, and not events that stand alone. */
+  public boolean hasVersions() {
+    FieldsConfig.Role changed = FieldsConfig.Role.CHANGED;
+    return isChangeLog() || fields.field(changed) != null || fields.timeIsLastModified();
   }
 
   /**

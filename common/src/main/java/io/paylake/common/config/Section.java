@@ -3,6 +3,7 @@ package io.paylake.common.config;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +42,27 @@ final class Section {
 
   boolean has(String key) {
     return values.containsKey(key);
+  }
+
+  boolean isList(String key) {
+    return values.get(key) instanceof List;
+  }
+
+  /** Returns this section's own key, with those above it. */
+  String name() {
+    return prefix.substring(0, prefix.length() - 1);
+  }
+
+  /** Returns a list of mappings, counted from 1 in messages. A single mapping is a list of one. */
+  List<Section> sections(String key) {
+    List<?> items =
+        values.get(key) instanceof List<?> list ? list : List.of(values.getOrDefault(key, ""));
+    List<Section> sections = new ArrayList<>();
+    for (Object item : items) {
+      String name = items.size() == 1 ? key : key + "[" + (sections.size() + 1) + "]";
+      sections.add(new Section(file, prefix, Map.of(name, item)).section(name));
+    }
+    return sections;
   }
 
   boolean isSection(String key) {

@@ -14,6 +14,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,9 +34,9 @@ class AnswerTest {
     var thirty = new BigDecimal("30.0000");
 
     assertThat(ANY.judge(ORDER, payments))
-        .isEqualTo(new Verdict(ORDER, true, "a", at("10:01"), thirty, null));
+        .isEqualTo(new Verdict(ORDER, true, "a", at("10:01"), thirty, false, null));
     assertThat(FULLY.judge(ORDER, payments))
-        .isEqualTo(new Verdict(ORDER, false, null, Times.NONE, thirty, null));
+        .isEqualTo(new Verdict(ORDER, false, null, Times.NONE, thirty, false, null));
   }
 
   @Test
@@ -47,7 +48,8 @@ class AnswerTest {
             payment("o", "a", at("10:02"), 30));
 
     assertThat(FULLY.judge(ORDER, payments))
-        .isEqualTo(new Verdict(ORDER, true, "b", at("10:02"), new BigDecimal("105.0000"), null));
+        .isEqualTo(
+            new Verdict(ORDER, true, "b", at("10:02"), new BigDecimal("105.0000"), false, null));
   }
 
   @Test
@@ -58,7 +60,7 @@ class AnswerTest {
 
   @Test
   void sumsOutgrowALong() {
-    var huge = new Order("o", "u", Money.MAX, null, Dimensions.NONE, at("10:00"), false);
+    var huge = new Order("o", "u", Money.MAX, null, Dimensions.NONE, at("10:00"), Version.EVENT);
     var tally = new Tally(ANY);
     for (int count = 0; count < 100; count++) {
       tally.add(ANY.judge(huge, List.of()));
@@ -97,7 +99,8 @@ class AnswerTest {
 
   @Test
   void anInsertBeatsARestatedRowOfTheSameTime() {
-    var cheaper = new Order("o", "user-o", 1, "EUR", Dimensions.NONE, at("10:00"), true);
+    var cheaper =
+        new Order("o", "user-o", 1, "EUR", Dimensions.NONE, at("10:00"), Version.RESTATED);
 
     assertThat(Matched.of(List.of(cheaper, ORDER)).originals).containsExactly(ORDER);
   }
@@ -119,14 +122,14 @@ class AnswerTest {
   void aFullRowBeatsOneOfTheSameTimeWithAnyFieldBlank() {
     long time = at("10:00");
     var both = Dimensions.of("north", "web");
-    var full = new Order("o", "u", 5, "EUR", both, time, false);
+    var full = new Order("o", "u", 5, "EUR", both, time, Version.EVENT);
     for (Order blank :
         List.of(
-            new Order("o", null, 5, "EUR", both, time, false),
-            new Order("o", "u", Money.ABSENT, "EUR", both, time, false),
-            new Order("o", "u", 5, null, both, time, false),
-            new Order("o", "u", 5, "EUR", Dimensions.of(null, "web"), time, false),
-            new Order("o", "u", 5, "EUR", Dimensions.of("north", null), time, false))) {
+            new Order("o", null, 5, "EUR", both, time, Version.EVENT),
+            new Order("o", "u", Money.ABSENT, "EUR", both, time, Version.EVENT),
+            new Order("o", "u", 5, null, both, time, Version.EVENT),
+            new Order("o", "u", 5, "EUR", Dimensions.of(null, "web"), time, Version.EVENT),
+            new Order("o", "u", 5, "EUR", Dimensions.of("north", null), time, Version.EVENT))) {
       Matched matched = Matched.of(List.of(blank, full));
       assertThat(matched.originals).containsExactly(full);
       assertThat(matched.conflicts).containsExactly(blank);
@@ -135,7 +138,8 @@ class AnswerTest {
 
   @Test
   void theNaiveAnswerAlsoKeepsTheRowWithAnAmount() {
-    var blank = new Order("o", "user-o", Money.ABSENT, "EUR", Dimensions.NONE, at("10:00"), false);
+    var blank =
+        new Order("o", "user-o", Money.ABSENT, "EUR", Dimensions.NONE, at("10:00"), Version.EVENT);
 
     assertThat(new NaiveAnswer(List.of(blank, ORDER)).verdicts())
         .containsExactly(ANY.judge(ORDER, List.of()));
@@ -195,6 +199,6 @@ class AnswerTest {
   }
 
   private static Payment inCurrency(String currency) {
-    return new Payment("o", "p", 1, currency, Dimensions.NONE, at("10:01"), false);
+    return new Payment("o", "p", 1, currency, Dimensions.NONE, at("10:01"), Version.EVENT);
   }
 }

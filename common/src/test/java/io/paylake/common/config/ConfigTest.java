@@ -3,6 +3,7 @@ package io.paylake.common.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.WatermarkConfig.Strategy;
@@ -26,17 +27,19 @@ class ConfigTest {
   }
 
   private static Map<String, String> meaning(String settings) {
-    return parse("files: o, " + settings, "").orders().mapping().meaning();
+    return parse("files: o, " + settings, "").firstBlock(Input.ORDERS).mapping().meaning();
   }
 
   @Test
   void twoSourcesAndAWarehouseAreEnough() {
     Config config = parse(TOPIC, "");
     assertThat(config.rules()).isEqualTo(Rules.DEFAULT);
-    assertThat(config.orders().mapping().format()).isEqualTo(Format.JSON);
-    assertThat(config.orders().watermark().strategy()).isEqualTo(Strategy.BOUNDED);
-    assertThat(config.payments().mapping().fields().field(Role.TIME)).isEqualTo("pay_time");
-    assertThat(config.payments().source()).isEqualTo(new SourceConfig.Files(List.of("/p.csv")));
+    assertThat(config.firstBlock(Input.ORDERS).mapping().format()).isEqualTo(Format.JSON);
+    assertThat(config.firstBlock(Input.ORDERS).watermark().strategy()).isEqualTo(Strategy.BOUNDED);
+    assertThat(config.firstBlock(Input.PAYMENTS).mapping().fields().field(Role.TIME))
+        .isEqualTo("pay_time");
+    assertThat(config.firstBlock(Input.PAYMENTS).source())
+        .isEqualTo(new SourceConfig.Files(List.of("/p.csv")));
     assertThat(config.checkpoints().path()).isEqualTo("/shop/w/checkpoints");
   }
 
@@ -46,10 +49,11 @@ class ConfigTest {
         parse(
             "files: o, where: {code: [007, no, 1.10]}, time-zone: +08:00",
             "time-zone: Europe/Berlin");
-    assertThat(config.orders().mapping().where())
+    assertThat(config.firstBlock(Input.ORDERS).mapping().where())
         .containsEntry("code", List.of("007", "no", "1.10"));
-    assertThat(config.orders().mapping().timeZone().getId()).isEqualTo("+08:00");
-    assertThat(config.payments().mapping().timeZone().getId()).isEqualTo("Europe/Berlin");
+    assertThat(config.firstBlock(Input.ORDERS).mapping().timeZone().getId()).isEqualTo("+08:00");
+    assertThat(config.firstBlock(Input.PAYMENTS).mapping().timeZone().getId())
+        .isEqualTo("Europe/Berlin");
   }
 
   @Test
@@ -59,7 +63,8 @@ class ConfigTest {
             "kafka: {bootstrap-servers: b, topic: t, properties: {ssl.key.password: ${SECRET}}}, format: avro,"
                 + " schema-registry: {url: 'http://localhost:8081', token: t0ken}",
             "");
-    assertThat(((SourceConfig.Kafka) config.orders().source()).properties().values())
+    assertThat(
+            ((SourceConfig.Kafka) config.firstBlock(Input.ORDERS).source()).properties().values())
         .containsEntry("ssl.key.password", SECRET);
     assertThat(config.toString()).doesNotContain(SECRET, "t0ken");
     assertThatThrownBy(
@@ -146,5 +151,29 @@ class ConfigTest {
     String key = setting.substring(0, setting.indexOf(':'));
     assertThat(meaning(setting)).isNotEqualTo(meaning(""));
     assertThat(meaning(setting).keySet()).anyMatch(listed -> listed.startsWith(key));
+  }
+
+  @Test
+  void anInputMayBeAListOfBlocksWhoseErrorsNameTheBlock() {
+    String yaml =
+        """
+        orders: {files: o, fields: {id: [shop, number]}}
+        payments: [{files: a, dimensions: [method]}, {files: b, dimensions: [wallet, method], %s}]
+        warehouse: {path: w}""";
+
+    Config config = Config.parse(yaml.formatted("time-zone: UTC"), Path.of("p.yaml"), Map.of());
+
+    assertThat(config.blocks())
+        .map(BlockConfig::id)
+        .containsExactly("orders", "payments", "payments-2");
+    assertThat(config.dimensionColumns(Input.PAYMENTS)).containsExactly("method", "wallet");
+    assertThat(config.firstBlock(Input.ORDERS).mapping().meaning())
+        .containsEntry("fields.id", "['shop', 'number']");
+    assertThatThrownBy(
+            () ->
+                Config.parse(yaml.formatted("fields: {time: [a, b]}"), Path.of("p.yaml"), Map.of()))
+        .hasMessageContaining("payments[2].fields.time must be a single value");
+    assertThatThrownBy(() -> parse("files: o, fields: {id: [a, a]}", ""))
+        .hasMessageContaining("different fields");
   }
 }

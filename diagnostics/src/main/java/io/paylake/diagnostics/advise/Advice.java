@@ -3,6 +3,7 @@ package io.paylake.diagnostics.advise;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.WatermarkConfig;
@@ -12,6 +13,7 @@ import io.paylake.common.text.TextTable;
 import io.paylake.diagnostics.setup.InitOptions;
 import io.paylake.warehouse.Warehouse;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,11 +31,15 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
 
   /**
    * Takes the delays from the stream's commits in the last {@code spanMillis}. If there are none,
-   * or a sample is asked for, it reads {@code rows} rows of each source.
+   * if a sample is asked for, or if an input has several blocks, which the commits do not tell
+   * apart, it reads {@code rows} rows of each source.
    */
   public static Advice of(
       Config config, boolean sample, long spanMillis, int rows, PrintWriter out) {
-    Optional<Warehouse> warehouse = sample ? Optional.empty() : Warehouse.find(config);
+    Optional<Warehouse> warehouse =
+        sample || config.blocks().size() > Input.values().length
+            ? Optional.empty()
+            : Warehouse.find(config);
     warehouse.ifPresent(Warehouse::close);
     Delays delays = warehouse.isEmpty() ? null : RecordedDelays.read(config, spanMillis);
     if (delays == null || delays.isEmpty()) {
@@ -56,26 +62,25 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
             + Durations.format(config.rules().latenessMillis())
             + ":\n");
     candidates().print(out);
-    for (Input input : Input.values()) {
-      warn(input);
-    }
+    config.blocks().forEach(this::warn);
     out.println("\nRecommended:\n");
     recommend();
   }
 
   private TextTable percentiles() {
     var table = new TextTable("input", "measure", "records", "P50", "P95", "P99", "max");
-    for (Input input : Input.values()) {
-      addRow(table, input, "arrival delay", delays.arrival(input));
-      addRow(table, input, "disorder", delays.disorder(input));
+    for (BlockConfig block : config.blocks()) {
+      addRow(table, block, "arrival delay", delays.arrival(block));
+      addRow(table, block, "disorder", delays.disorder(block));
     }
     return table;
   }
 
-  private static void addRow(TextTable table, Input input, String measure, Distribution values) {
+  private static void addRow(
+      TextTable table, BlockConfig block, String measure, Distribution values) {
     if (values.total() > 0) {
       table.row(
-          input.label(),
+          block.label(),
           measure,
           values.total(),
           RoughDuration.rough(values.quantile(0.5)),
@@ -88,8 +93,10 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
   private TextTable candidates() {
     Rules rules = config.rules();
     long present =
-        Math.max(
-            watermark(Input.ORDERS).maxDelayMillis(), watermark(Input.PAYMENTS).maxDelayMillis());
+        config.blocks().stream()
+            .mapToLong(block -> block.watermark().maxDelayMillis())
+            .max()
+            .orElse(0);
     long worst =
         Math.max(
             delays.disorder(Input.ORDERS).quantile(1), delays.disorder(Input.PAYMENTS).quantile(1));
@@ -108,19 +115,19 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
     return table;
   }
 
-  private void warn(Input input) {
-    Distribution disorder = delays.disorder(input);
+  private void warn(BlockConfig block) {
+    Distribution disorder = delays.disorder(block);
     if (disorder.total() == 0) {
-      out.printf("%nWarning: no usable %s were seen; \"paylake check\" says why.%n", input.label());
+      out.printf("%nWarning: no usable %s were seen; \"paylake check\" says why.%n", block.label());
     } else if (disorder.quantile(0.5) > config.rules().windowMillis()) {
       out.printf(
           "%nWarning: most %s are far out of time order, and no bound can help. For history, use"
               + " \"paylake load\".%n",
-          input.label());
-    } else if (watermark(input).strategy() == Strategy.MONOTONOUS && disorder.quantile(1) > 0) {
+          block.label());
+    } else if (block.watermark().strategy() == Strategy.MONOTONOUS && disorder.quantile(1) > 0) {
       out.printf(
           "%nWarning: %s.watermark is monotonous, but %s of them come out of order, by up to %s.%n",
-          input.label(),
+          block.label(),
           percent(disorder.shareAbove(0)),
           RoughDuration.rough(disorder.quantile(1)));
     }
@@ -129,23 +136,23 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
   /** The bounds cover 95% of the records, and the lateness the payments up to 99%. */
   private void recommend() {
     long greatest = 0;
-    for (Input input : Input.values()) {
-      Strategy strategy = watermark(input).strategy();
-      long bound = capped(delays.disorder(input).quantile(0.95));
-      out.printf("%s:%n  watermark:%n", input.label());
+    for (BlockConfig block : config.blocks()) {
+      Strategy strategy = block.watermark().strategy();
+      long bound = capped(delays.disorder(block).quantile(0.95));
       if (strategy == Strategy.MONOTONOUS && bound > 0) {
         strategy = Strategy.BOUNDED;
       }
-      out.println("    strategy: " + Config.spelling(strategy));
+      List<String> lines = new ArrayList<>(List.of("strategy: " + Config.spelling(strategy)));
       if (strategy == Strategy.BOUNDED || strategy == Strategy.HYBRID) {
-        out.println("    max-delay: " + Durations.format(bound));
+        lines.add("max-delay: " + Durations.format(bound));
         greatest = Math.max(greatest, bound);
       }
-      printWhatTheStrategyNeeds(watermark(input));
+      addWhatTheStrategyNeeds(block.watermark(), lines);
       // A pause that producers often make must not pass for idleness.
-      Distribution arrival = delays.arrival(input);
+      Distribution arrival = delays.arrival(block);
       long pause = capped(2 * (arrival.quantile(0.95) - arrival.quantile(0.5)));
-      out.println("    idle-after: " + Durations.format(Math.max(SHORTEST_IDLE_AFTER, pause)));
+      lines.add("idle-after: " + Durations.format(Math.max(SHORTEST_IDLE_AFTER, pause)));
+      printWatermark(block, lines);
     }
     long needed = capped(delays.disorder(Input.PAYMENTS).quantile(0.99) - greatest);
     long present = config.rules().latenessMillis();
@@ -158,19 +165,28 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
   }
 
   /** A strategy that was configured with a marker or a class is not valid without it. */
-  private void printWhatTheStrategyNeeds(WatermarkConfig watermark) {
+  private static void addWhatTheStrategyNeeds(WatermarkConfig watermark, List<String> lines) {
     if (!watermark.marker().isEmpty()) {
-      out.println("    marker:");
+      lines.add("marker:");
       watermark
           .marker()
           .forEach(
               (field, values) ->
-                  out.printf(
-                      "      %s: [%s]%n", InitOptions.quote(field), InitOptions.list(values)));
+                  lines.add(
+                      "  %s: [%s]".formatted(InitOptions.quote(field), InitOptions.list(values))));
     }
     if (watermark.generatorClass() != null) {
-      out.println("    class: " + watermark.generatorClass());
+      lines.add("class: " + watermark.generatorClass());
     }
+  }
+
+  private void printWatermark(BlockConfig block, List<String> lines) {
+    boolean listed = config.blocks(block.input()).size() > 1;
+    if (block.index() == 0) {
+      out.println(block.input().label() + ":");
+    }
+    out.println(listed ? "  - watermark:" : "  watermark:");
+    lines.forEach(line -> out.println(" ".repeat(listed ? 6 : 4) + line));
   }
 
   /** Waiting much longer than half a window costs every result more than reconcile costs a few. */
@@ -183,10 +199,6 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
         .filter(round -> round >= millis)
         .findFirst()
         .orElse(ROUND_MILLIS.get(ROUND_MILLIS.size() - 1));
-  }
-
-  private WatermarkConfig watermark(Input input) {
-    return config.input(input).watermark();
   }
 
   private static String percent(double share) {

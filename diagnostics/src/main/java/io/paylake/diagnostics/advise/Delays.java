@@ -3,6 +3,9 @@ package io.paylake.diagnostics.advise;
 import io.paylake.common.Input;
 import io.paylake.common.PerInput;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.config.BlockConfig;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The timing of some traffic, and the late shares that follow from it.
@@ -12,7 +15,8 @@ import io.paylake.common.answer.Rules;
  * late.
  */
 final class Delays {
-  private final PerInput<Distribution> arrival = PerInput.of(input -> new Distribution());
+  private final Map<String, Distribution> arrivalByBlock = new HashMap<>();
+  private final Map<String, Distribution> disorderByBlock = new HashMap<>();
   private final PerInput<Distribution> disorder = PerInput.of(input -> new Distribution());
   private final Distribution timeToPay = new Distribution();
   private final String origin;
@@ -28,8 +32,21 @@ final class Delays {
   }
 
   /** Returns source time minus event time. Files have none. */
-  Distribution arrival(Input input) {
-    return arrival.get(input);
+  Distribution arrival(BlockConfig block) {
+    return arrivalByBlock.computeIfAbsent(block.id(), id -> new Distribution());
+  }
+
+  void addArrival(BlockConfig block, long millis, long records) {
+    arrival(block).add(millis, records);
+  }
+
+  void addDisorder(BlockConfig block, long millis, long records) {
+    disorder(block).add(millis, records);
+    disorder(block.input()).add(millis, records);
+  }
+
+  Distribution disorder(BlockConfig block) {
+    return disorderByBlock.computeIfAbsent(block.id(), id -> new Distribution());
   }
 
   /** Returns each record's distance behind the newest one before it in its partition. */

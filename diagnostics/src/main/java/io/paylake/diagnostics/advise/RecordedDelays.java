@@ -7,7 +7,9 @@ import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 
-/** Reads the delays that the stream has recorded in {@code progress}. */
+/**
+ * Reads the delays that the stream has recorded in {@code progress}, where an input has one block.
+ */
 final class RecordedDelays {
   private static final String HISTOGRAM =
       """
@@ -34,10 +36,12 @@ final class RecordedDelays {
     var delays = new Delays("the stream's last " + Durations.format(spanMillis) + " of commits");
     try (Database database = Database.open(config)) {
       for (ResultRow row : database.rows(HISTOGRAM.formatted("arrival_delay"), spanMillis)) {
-        delays.arrival(inputOf(row)).add(row.number("millis"), row.number("records"));
+        delays.addArrival(
+            config.firstBlock(inputOf(row)), row.number("millis"), row.number("records"));
       }
       for (ResultRow row : database.rows(HISTOGRAM.formatted("disorder"), spanMillis)) {
-        delays.disorder(inputOf(row)).add(row.number("millis"), row.number("records"));
+        delays.addDisorder(
+            config.firstBlock(inputOf(row)), row.number("millis"), row.number("records"));
       }
       long window = database.settings().rules().windowMillis();
       for (ResultRow row : database.rows(TIME_TO_PAY)) {

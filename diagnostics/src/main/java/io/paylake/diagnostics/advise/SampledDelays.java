@@ -6,15 +6,12 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
-import io.paylake.formats.FileDecoder;
-import io.paylake.formats.InputFiles;
-import io.paylake.formats.MessageDecoder;
+import io.paylake.diagnostics.setup.BlockReadings;
 import io.paylake.ingest.Reading;
-import io.paylake.ingest.kafka.TopicSampler;
 import io.paylake.ingest.time.DelayHistogram;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +30,7 @@ final class SampledDelays {
     this.size = size;
   }
 
-  /** Reads about {@code size} rows of each input. */
+  /** Reads about {@code size} rows of each block. */
   static Delays read(Config config, int size) {
     var sample = new SampledDelays(config, size);
     sample.match(sample.measure(Input.ORDERS), sample.measure(Input.PAYMENTS));
@@ -41,57 +38,40 @@ final class SampledDelays {
   }
 
   private List<Fact> measure(Input input) {
+    return config.blocks(input).stream().flatMap(block -> measure(block).stream()).toList();
+  }
+
+  private List<Fact> measure(BlockConfig block) {
     List<Fact> facts = new ArrayList<>();
     Map<String, Long> newest = new HashMap<>();
     var arrival = new DelayHistogram();
     var disorder = new DelayHistogram();
-    SourceConfig source = config.input(input).source();
+    SourceConfig source = block.source();
     Consumer<Reading> measure =
         reading -> {
           if (reading instanceof Reading.Usable usable) {
             long time = usable.fact().time();
             SourcePosition position = usable.position();
             facts.add(usable.fact());
+            // A block's files are read one after another, under one watermark.
+            String partition = source instanceof SourceConfig.Files ? "" : position.partition();
+            if (config.rules().updatesOlderRow(usable.fact())
+                && time <= newest.getOrDefault(partition, Times.NONE)) {
+              return;
+            }
             long counted = time;
             if (position.sourceTime() != Times.NONE) {
               arrival.record(position.sourceTime() - time);
               counted = Math.min(time, position.sourceTime() + config.maxFutureMillis());
             }
-            // An input's files are read one after another, under one watermark.
-            String partition = source instanceof SourceConfig.Files ? "" : position.partition();
+
             disorder.record(newest.merge(partition, counted, Math::max) - counted);
           }
         };
-    if (source instanceof SourceConfig.Kafka kafka) {
-      readTails(kafka, input, measure);
-    } else {
-      readHead((SourceConfig.Files) source, input, measure);
-    }
-    arrival.takeBuckets().forEach(delays.arrival(input)::add);
-    disorder.takeBuckets().forEach(delays.disorder(input)::add);
+    BlockReadings.forEach(config, block, size, measure);
+    arrival.takeBuckets().forEach((millis, records) -> delays.addArrival(block, millis, records));
+    disorder.takeBuckets().forEach((millis, records) -> delays.addDisorder(block, millis, records));
     return facts;
-  }
-
-  private void readHead(SourceConfig.Files files, Input input, Consumer<Reading> out) {
-    int left = size;
-    for (Path path : InputFiles.list(files)) {
-      if (left > 0) {
-        try (FileDecoder decoder = FileDecoder.open(config, input, path)) {
-          for (Reading row = decoder.next(); row != null && left > 0; row = decoder.next()) {
-            out.accept(row);
-            left--;
-          }
-        }
-      }
-    }
-  }
-
-  private void readTails(SourceConfig.Kafka kafka, Input input, Consumer<Reading> out) {
-    MessageDecoder decoder = MessageDecoder.create(config, input);
-    new TopicSampler(kafka, input)
-        .forEach(
-            size,
-            message -> decoder.decode(message.key(), message.value(), message.position(), out));
   }
 
   /** Only a payment from within the sampled orders' span shows whether it has an order. */

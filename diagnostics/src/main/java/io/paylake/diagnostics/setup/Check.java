@@ -1,42 +1,45 @@
 package io.paylake.diagnostics.setup;
 
 import static io.paylake.common.text.TextTable.count;
+import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
-import io.paylake.common.PaylakeException;
-import io.paylake.common.Times;
-import io.paylake.common.answer.Rules;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
-import io.paylake.common.config.ConfigException;
-import io.paylake.common.config.Durations;
+import io.paylake.common.config.FieldsConfig;
+import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.LiveConfig;
 import io.paylake.feed.publish.FeedWriter;
+import io.paylake.ingest.keys.SharedOrderIds;
 import io.paylake.ingest.time.WatermarkGenerators;
 import io.paylake.join.FlinkSettings;
+import io.paylake.runtime.UnusableSource;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.AcceptedRepeats;
 import java.io.PrintWriter;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 
-/** Tries a configuration without running it. It goes on after a fault, so as to show them all. */
+/** Tries a configuration without running it. */
 public final class Check {
+
+  /** With fewer rows, a sound topic or file may just hold nothing but failed payments. */
   private static final int ENOUGH_TO_JUDGE = 20;
-  private static final int ENOUGH_TO_SHOW_A_GAP = 5;
+
+  /** Two shops may reach the same order number hours apart, so their ids need a longer look. */
+  private static final int ID_SAMPLE_FACTOR = 20;
 
   private final Config config;
   private final int sampleSize;
   private final int shown;
   private final PrintWriter out;
   private final PrintWriter err;
-  private final Map<Input, DecodedSample> samples = new EnumMap<>(Input.class);
-  private final List<PaylakeException> problems = new ArrayList<>();
-  private final List<String> warnings = new ArrayList<>();
+  private final Map<BlockConfig, DecodedSample> samples = new LinkedHashMap<>();
+  private final CheckFindings findings = new CheckFindings();
 
   public Check(Config config, int sampleSize, int shown, PrintWriter out, PrintWriter err) {
     this.config = config;
@@ -48,107 +51,91 @@ public final class Check {
 
   /** Returns the exit status. */
   public int run() {
-    for (Input input : Input.values()) {
-      attempt(() -> checkInput(input));
+    config.blocks().forEach(block -> findings.attempt(() -> checkBlock(block)));
+    if (samples.keySet().containsAll(config.blocks(Input.ORDERS))) {
+      List<Fact> orders =
+          config.blocks(Input.ORDERS).stream()
+              .flatMap(block -> requireNonNull(samples.get(block)).facts().stream())
+              .toList();
+      var pairs = new PairCheck(config, orders, findings, out);
+      samples.forEach(
+          (block, sample) -> {
+            if (block.input() == Input.PAYMENTS) {
+              findings.attempt(() -> pairs.run(block, sample.facts()));
+            }
+          });
+      findings.attempt(this::checkOrderIds);
     }
-    DecodedSample orders = samples.get(Input.ORDERS);
-    DecodedSample payments = samples.get(Input.PAYMENTS);
-    if (orders != null && payments != null) {
-      checkPairs(orders.facts(), payments.facts());
-    }
-    attempt(() -> FlinkSettings.check(config, new Configuration()));
-    attempt(this::checkWarehouse);
-    attempt(this::checkLive);
-    out.flush();
-    warnings.forEach(warning -> err.println("warning: " + SampleReport.printable(warning)));
-    problems.stream()
-        .map(problem -> SampleReport.printable(String.valueOf(problem.getMessage())))
-        .distinct()
-        .forEach(err::println);
-    if (problems.isEmpty()) {
-      out.println(
-          config.file() + " is ready to run" + (warnings.isEmpty() ? "." : ", with warnings."));
-      return 0;
-    }
-    return problems.stream().anyMatch(ConfigException.class::isInstance) ? 2 : 1;
+    findings.attempt(() -> FlinkSettings.check(config, new Configuration()));
+    findings.attempt(this::checkWarehouse);
+    findings.attempt(this::checkLive);
+    return findings.conclude(config.file(), out, err);
   }
 
-  private void attempt(Runnable step) {
-    try {
-      step.run();
-    } catch (PaylakeException problem) {
-      problems.add(problem);
-    }
-  }
+  private void checkBlock(BlockConfig block) {
+    findings.attempt(
+        () -> WatermarkGenerators.create(block.watermark(), Check.class.getClassLoader()));
+    DecodedSample sample = DecodedSample.take(config, block, sampleSize);
+    samples.put(block, sample);
+    new SampleReport(config, block, sample).print(out, shown);
 
-  private void checkInput(Input input) {
-    attempt(
-        () ->
-            WatermarkGenerators.create(
-                config.input(input).watermark(), Check.class.getClassLoader()));
-    DecodedSample sample = DecodedSample.take(config, input, sampleSize);
-    samples.put(input, sample);
-    new SampleReport(config, input, sample).print(out, shown);
-    String label = input.label();
-    TimeZoneAdvice.againstWriteTimes(config, input, sample.writeLeads()).ifPresent(warnings::add);
-    PaymentStatuses.warning(config, input, sample).ifPresent(warnings::add);
+    String label = block.label();
+    TimeZoneAdvice.againstWriteTimes(block, sample.writeLeads()).ifPresent(findings::warn);
+    PaymentStatuses.warning(config, block, sample).ifPresent(findings::warn);
     if (sample.rejected() > sample.facts().size()) {
-      throw new PaylakeException(
-          label + ": more rows are rejected than used. The reasons are above.");
-    }
-    if (sample.rows() == 0) {
-      warnings.add(label + " has no rows yet, so its mapping is untested.");
+      findings.fail(label + ": more rows are rejected than used. The reasons are above.");
+    } else if (sample.rows() == 0) {
+      findings.warn(label + " has no rows yet, so its mapping is untested.");
     } else if (sample.facts().isEmpty()) {
-      throw new PaylakeException(
-          "%s: every sampled row is filtered. Look at %s.where and %s.fields.time, or raise --sample."
-              .formatted(label, label, label));
+      findings.fail(
+          "%s: every sampled row is filtered. Look at %1$s.where and %1$s.fields.time, or raise --sample."
+              .formatted(label));
     } else if (sample.rejected() > 0) {
-      warnings.add(
+      findings.warn(
           label + ": " + count(sample.rejected()) + " of the sampled rows would be rejected.");
     }
+    if (!sample.facts().isEmpty()) {
+      checkSources(block, sample);
+      checkPaymentIds(block, sample);
+    }
   }
 
-  /** Each input can decode well and still not fit the other, in its ids or its zone. */
-  private void checkPairs(List<Fact> orders, List<Fact> payments) {
-    Map<String, Long> placed = new HashMap<>();
-    orders.forEach(order -> placed.merge(order.orderId(), order.time(), Math::min));
-    List<Long> delays = new ArrayList<>();
-    for (Fact payment : payments) {
-      Long orderTime = placed.get(payment.orderId());
-      if (orderTime != null) {
-        delays.add(payment.time() - orderTime);
-      }
-    }
-    if (delays.isEmpty()) {
-      if (!orders.isEmpty() && !payments.isEmpty()) {
-        warnings.add(
-            "No sampled payment names a sampled order. Do orders.fields.id and payments.fields.order spell ids alike?");
-      }
-      return;
-    }
-    long window = config.rules().windowMillis();
-    long inTime =
-        delays.stream()
-            .filter(
-                delay -> config.rules().eligibility(delay, null, null) == Rules.Eligibility.COUNTS)
-            .count();
-    out.printf(
-        "%s of %s sampled payments name a sampled order; %s of those are within %s of it.%n",
-        count(delays.size()), count(payments.size()), count(inTime), Durations.format(window));
-    checkZones(delays.stream().sorted().toList(), inTime);
+  private void checkSources(BlockConfig block, DecodedSample sample) {
+    boolean mayBeUnpaid = config.mayBeAllUnpaid(block);
+    sample
+        .unusable()
+        .forEach(
+            (name, rows) ->
+                findings.add(
+                    new UnusableSource(block, name, rows).describe(),
+                    !mayBeUnpaid && (rows >= ENOUGH_TO_JUDGE || 10 * rows > sample.rows())));
   }
 
-  private void checkZones(List<Long> sortedDelays, long inTime) {
-    Optional<String> gap = TimeZoneAdvice.betweenInputs(config, sortedDelays);
-    if (gap.isPresent() && sortedDelays.size() >= ENOUGH_TO_SHOW_A_GAP) {
-      problems.add(new PaylakeException(gap.get()));
-    } else if (gap.isPresent()) {
-      warnings.add(gap.get());
-    } else if (inTime == 0 && sortedDelays.size() >= ENOUGH_TO_JUDGE) {
-      long median = sortedDelays.get(sortedDelays.size() / 2);
-      warnings.add(
-          "No sampled payment is in time: typically one is %d minutes after its order. Is each input's time-zone right?"
-              .formatted(median / Times.MINUTE));
+  /** Without an id, a payment is known by its time, which a touch of its row may change. */
+  private void checkPaymentIds(BlockConfig block, DecodedSample sample) {
+    FieldsConfig fields = block.mapping().fields();
+    if (block.input() == Input.PAYMENTS
+        && block.mapping().hasVersions()
+        && !config.mayBeAllUnpaid(block)
+        && sample.facts().stream().allMatch(payment -> payment.secondaryId() == null)) {
+      findings.add(
+          "%s has no value, so a payment whose row is updated may count twice. Name the row's key there."
+              .formatted(fields.setting(Role.PAYMENT_ID)),
+          fields.timeIsLastModified()
+              || fields.fields(Role.TIME).equals(fields.fields(Role.CHANGED)));
+    }
+  }
+
+  private void checkOrderIds() {
+    int rows = (int) Math.min(Integer.MAX_VALUE, (long) ID_SAMPLE_FACTOR * sampleSize);
+    SharedOrderIds.in(config, rows)
+        .fault()
+        .ifPresent(fault -> findings.add(fault, !repeatsAreAccepted()));
+  }
+
+  private boolean repeatsAreAccepted() {
+    try (Warehouse warehouse = Warehouse.find(config).orElse(null)) {
+      return warehouse != null && AcceptedRepeats.in(warehouse);
     }
   }
 

@@ -1,9 +1,10 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Fact;
-import io.paylake.common.Input;
+import io.paylake.common.FileState;
 import io.paylake.common.Reject;
 import io.paylake.common.config.AvroConfig;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
@@ -18,14 +19,17 @@ import io.paylake.ingest.Reading;
 import io.paylake.ingest.kafka.TopicSampler;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a sample of one input decodes to, by the decoders that a run would use. */
+/** What a sample of one block decodes to, by the decoders that a run would use. */
 final class DecodedSample {
   private static final int MOST_FILES = 200;
 
@@ -34,6 +38,8 @@ final class DecodedSample {
 
   private final List<Fact> facts = new ArrayList<>();
   private final Map<String, Fault> faults = new LinkedHashMap<>();
+  private final Map<String, Long> unusable = new TreeMap<>();
+  private final Set<String> usable = new HashSet<>();
   private String source = "";
   private @Nullable Supplier<SourceRows> sourceRows;
   private long rows;
@@ -42,64 +48,75 @@ final class DecodedSample {
 
   private DecodedSample() {}
 
-  static DecodedSample take(Config config, Input input, int size) {
+  static DecodedSample take(Config config, BlockConfig block, int size) {
     DecodedSample sample = new DecodedSample();
-    SourceConfig source = config.input(input).source();
+    SourceConfig source = block.source();
     if (source instanceof SourceConfig.Kafka kafka) {
-      sample.readTopics(config, input, new TopicSampler(kafka, input), size);
+      sample.readTopics(config, block, new TopicSampler(kafka, block.label()), size);
     } else {
-      sample.readFiles(config, input, (SourceConfig.Files) source, size);
+      sample.readFiles(config, block, (SourceConfig.Files) source, size);
     }
     return sample;
   }
 
-  static List<Path> existingFiles(Input input, SourceConfig.Files source) {
+  static List<Path> existingFiles(BlockConfig block, SourceConfig.Files source) {
     List<Path> files = InputFiles.list(source);
     if (files.isEmpty()) {
       throw new ConfigException(
           "%s.files is %s, but no file is there."
-              .formatted(input.label(), String.join(", ", source.patterns())));
+              .formatted(block.label(), String.join(", ", source.patterns())));
     }
     return files;
   }
 
-  private void readTopics(Config config, Input input, TopicSampler topics, int size) {
+  private void readTopics(Config config, BlockConfig block, TopicSampler topics, int size) {
     source = topics.names();
     List<KafkaMessage> messages = topics.take(size);
-    if (messages.isEmpty()
-        && config.input(input).mapping().avro() instanceof AvroConfig.Registry registry) {
+    if (messages.isEmpty() && block.mapping().avro() instanceof AvroConfig.Registry registry) {
       new SchemaRegistry(registry).requireReachable();
     }
-    SourceRows unmapped = SourceRows.ofMessages(config, input, messages);
+    SourceRows unmapped = SourceRows.ofMessages(config, block, messages);
     sourceRows = () -> unmapped;
     unmapped.requireNamedFields("the sample of " + topics.names());
-    MessageDecoder decoder = MessageDecoder.create(config, input);
-    messages.forEach(each -> decoder.decode(each.key(), each.value(), each.position(), this::add));
-    writeLeads = WriteTimeLeads.of(config, input, messages);
+    MessageDecoder decoder = MessageDecoder.create(config, block);
+    for (KafkaMessage each : messages) {
+      String topic = each.position().partition().replaceFirst("-\\d+$", "");
+      decoder.decode(each.key(), each.value(), each.position(), reading -> add(topic, reading));
+    }
+    writeLeads = WriteTimeLeads.of(config, block, messages);
   }
 
   /** Takes the first rows of files from all over the list, since their layout may have changed. */
-  private void readFiles(Config config, Input input, SourceConfig.Files patterns, int size) {
-    List<Path> files = existingFiles(input, patterns);
+  private void readFiles(Config config, BlockConfig block, SourceConfig.Files patterns, int size) {
+    List<Path> files = existingFiles(block, patterns);
     source = files.get(0) + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more");
-    sourceRows = () -> SourceRows.ofFile(config, input, files.get(files.size() - 1));
+    sourceRows = () -> SourceRows.ofFile(config, block, files.get(files.size() - 1));
     int count = Math.min(files.size(), MOST_FILES);
     for (int i = 1; i <= count; i++) {
       Path file = files.get((int) ((long) i * files.size() / count) - 1);
       long until = Math.max(rows + 1, (long) size * i / count);
-      try (FileDecoder decoder = FileDecoder.open(config, input, file)) {
+      try (FileDecoder decoder = FileDecoder.open(config, block, file, FileState.NONE)) {
+        String name = file.toString();
         Reading reading;
-        while (rows < until && (reading = decoder.next()) != null) {
-          add(reading);
+        // A file's share may be too few rows to say that it has none of use.
+        while ((rows < until || (!usable.contains(name) && unusable.getOrDefault(name, 0L) < size))
+            && (reading = decoder.next()) != null) {
+          add(name, reading);
         }
       }
     }
   }
 
-  private void add(Reading reading) {
+  private void add(String topicOrFile, Reading reading) {
     rows++;
-    if (reading instanceof Reading.Usable usable) {
-      facts.add(usable.fact());
+    if (reading.fact() != null) {
+      usable.add(topicOrFile);
+      unusable.remove(topicOrFile);
+    } else if (!usable.contains(topicOrFile)) {
+      unusable.merge(topicOrFile, 1L, Long::sum);
+    }
+    if (reading instanceof Reading.Usable row) {
+      facts.add(row.fact());
     } else if (reading instanceof Reading.Snapshot snapshot) {
       facts.add(snapshot.fact());
       snapshots++;
@@ -123,6 +140,11 @@ final class DecodedSample {
 
   List<Fact> facts() {
     return facts;
+  }
+
+  /** Returns the topics and files that gave no record, with their numbers of rows. */
+  Map<String, Long> unusable() {
+    return unusable;
   }
 
   List<Fault> faults() {

@@ -2,6 +2,7 @@ package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Format;
@@ -17,6 +18,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -27,20 +29,33 @@ import org.jspecify.annotations.Nullable;
  * A source's format, found from its name and contents, and a sample of its rows.
  *
  * @param formatLines the settings that it takes to read the source
+ * @param primaryKeys by table, where a change log on Kafka names them
  */
-record DetectedSource(List<String> formatLines, SourceRows rows, boolean isChangeLog) {
+record DetectedSource(
+    List<String> formatLines,
+    SourceRows rows,
+    boolean isChangeLog,
+    Map<String, List<String>> primaryKeys) {
   private static final int MESSAGES = 1_000;
 
-  static DetectedSource at(InitOptions options, String source) {
-    SourceConfig where = options.trial(source, List.of()).orders().source();
+  /** Where a topic holds every table, most of its messages are of other ones. */
+  private static final int MESSAGES_OF_BOTH = 20_000;
+
+  static DetectedSource at(InitOptions options, String source, boolean holdsBoth) {
+    BlockConfig block = options.trial(source, List.of()).firstBlock(Input.ORDERS);
+    SourceConfig where = block.source();
     DetectedSource look =
         where instanceof SourceConfig.Kafka kafka
-            ? new Topic(options, source, new TopicSampler(kafka, Input.ORDERS).take(MESSAGES))
+            ? new Topic(
+                    options,
+                    source,
+                    new TopicSampler(kafka, block.label())
+                        .take(holdsBoth ? MESSAGES_OF_BOTH : MESSAGES))
                 .look()
             : atFile(
                 options,
                 source,
-                DecodedSample.existingFiles(Input.ORDERS, (SourceConfig.Files) where).get(0));
+                DecodedSample.existingFiles(block, (SourceConfig.Files) where).get(0));
     if (look.rows.rows().isEmpty()) {
       String fault = look.rows.firstFault();
       throw new PaylakeException(
@@ -66,7 +81,10 @@ record DetectedSource(List<String> formatLines, SourceRows rows, boolean isChang
     }
     lines.addAll(more);
     return new DetectedSource(
-        lines, reader.apply(options.trial(source, lines)), format != null && format.isChangeLog());
+        lines,
+        reader.apply(options.trial(source, lines)),
+        format != null && format.isChangeLog(),
+        Map.of());
   }
 
   private static DetectedSource atFile(InitOptions options, String source, Path file) {
@@ -93,14 +111,14 @@ record DetectedSource(List<String> formatLines, SourceRows rows, boolean isChang
 
   private static SourceRows readFile(Config config, Path file) {
     try {
-      return SourceRows.ofFile(config, Input.ORDERS, file);
+      return SourceRows.ofFile(config, config.firstBlock(Input.ORDERS), file);
     } catch (ConfigException e) {
       if (e.getCause() instanceof CharacterCodingException) {
         throw new ConfigException(
             "%s is not %s text. Give the encoding that it was saved in, as in --encoding %s."
                 .formatted(
                     file,
-                    config.orders().mapping().text().encoding(),
+                    config.firstBlock(Input.ORDERS).mapping().text().encoding(),
                     ByteOrderMark.isUtf16(file) ? "UTF-16" : "GBK"));
       }
       throw e;
@@ -144,7 +162,9 @@ record DetectedSource(List<String> formatLines, SourceRows rows, boolean isChang
       DetectedSource json = as(Format.JSON, List.of());
       Format changeLog = changeLogOf(json.rows.fields());
       if (changeLog != null) {
-        return as(changeLog, List.of());
+        DetectedSource changes = as(changeLog, List.of());
+        return new DetectedSource(
+            changes.formatLines, changes.rows, true, PrimaryKeys.in(messages));
       }
       return json.rows.rows().isEmpty() && newest[0] != '{' ? csv(newest, json) : json;
     }
@@ -155,7 +175,7 @@ record DetectedSource(List<String> formatLines, SourceRows rows, boolean isChang
           name,
           format,
           more,
-          config -> SourceRows.ofMessages(config, Input.ORDERS, messages));
+          config -> SourceRows.ofMessages(config, config.firstBlock(Input.ORDERS), messages));
     }
 
     private DetectedSource avro() {

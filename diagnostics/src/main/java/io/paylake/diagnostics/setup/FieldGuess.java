@@ -3,11 +3,13 @@ package io.paylake.diagnostics.setup;
 import io.paylake.common.Input;
 import io.paylake.common.config.FieldsConfig.Role;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +19,11 @@ final class FieldGuess {
   static final String PAYING = "pay|paid|bayar|zahl|pago|paiement|付款|支付";
   private static final String PLACING = "creat|order|placed|dibuat|bestell|pedido|commande|创建|下单";
   private static final String STARTING = "creat|initiat|request|创建";
-  private static final String SUCCEEDING = "succe|complet|finish|approv|成功|完成";
-  private static final String UPDATING = "updat|modif|更新|修改";
+  private static final String SUCCEEDING = "succe|complet|finish|approv|captur|callback|成功|完成";
+  private static final String UPDATING = "updat|modif|changed|^operate|更新|修改";
   private static final String LATER = UPDATING + "|ship|deliver|cancel|refund|expir|due|退款|发货";
   private static final String ID = "(^|_)(id|no|nr|num|number|sn|ref|key|code)$|编号|号$";
-  private static final String ORDER = "order|pesanan|bestell|pedido|commande|out_trade|订单";
+  static final String ORDER = "order|pesanan|bestell|pedido|commande|out_trade|订单";
   private static final String NOT_TOTAL = "refund|discount|tax|fee|ship|unit|退款|运费|优惠";
 
   /** Names of the event that places an order, and of the event that pays for one. */
@@ -33,7 +35,11 @@ final class FieldGuess {
   /** A condition that keeps the rows with some of a column's values. */
   record Filter(SampledColumn column, List<String> kept) {
     String yaml() {
-      return "{%s: [%s]}".formatted(InitOptions.quote(column.name()), InitOptions.list(kept));
+      return "{" + condition(column.name(), kept) + "}";
+    }
+
+    static String condition(String field, List<String> values) {
+      return "%s: [%s]".formatted(InitOptions.quote(field), InitOptions.list(values));
     }
   }
 
@@ -71,13 +77,49 @@ final class FieldGuess {
         "^(?!.*sub_?total).*(amount|amt|betrag|importe|montant|金额)",
         "total",
         "price|value|sum");
+    if (changeLog) {
+      pickVersionTimes();
+    }
+  }
+
+  /**
+   * A time that is the last-modified column needs no {@code changed} beside its {@code created}.
+   */
+  private void pickVersionTimes() {
+    SampledColumn time = picked.get(Role.TIME);
+    pick(Role.CHANGED, SampledColumn::isTime, "^(?!.*(status|pay|ship)).*(" + UPDATING + ")");
+    if (input == Input.PAYMENTS
+        && time != null
+        && (picked.containsKey(Role.CHANGED) || time.isCalled(UPDATING))) {
+      pick(Role.CREATED, SampledColumn::isTime, STARTING);
+    }
+  }
+
+  /** Makes the two guesses name columns that share values, if they do not and others do. */
+  static void agreeOnOrderId(FieldGuess orders, FieldGuess payments) {
+    SampledColumn id = orders.column(Role.ORDER_ID);
+    SampledColumn named = payments.column(Role.ORDER_ID);
+    if (id != null && named != null && id.overlap(named) == 0) {
+      orders.free().stream()
+          .filter(
+              column -> column.isCalled(ID) && 2 * column.overlap(named) > named.values().size())
+          .max(Comparator.comparingLong(column -> column.overlap(named)))
+          .ifPresent(column -> orders.picked.put(Role.ORDER_ID, column));
+    }
+  }
+
+  /** Returns the column of a name, if the rows have it. */
+  Optional<SampledColumn> named(String name) {
+    return first(columns, column -> column.name().equals(name));
   }
 
   private void pickFilter() {
     for (SampledColumn column : columns) {
       List<String> kept = shared ? ownEvents(column) : successes(column);
       if (filter == null && !kept.isEmpty()) {
-        filter = new Filter(column, kept);
+        List<String> later =
+            changeLog && !shared ? PaymentStatuses.afterSuccess(column) : List.of();
+        filter = new Filter(column, Stream.concat(kept.stream(), later.stream()).toList());
       }
     }
   }

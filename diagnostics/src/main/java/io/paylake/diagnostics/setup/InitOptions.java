@@ -1,6 +1,7 @@
 package io.paylake.diagnostics.setup;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file where the configuration will stand, which its paths are relative to
  * @param kafka the brokers, or null when the sources are files
+ * @param tables the tables that the user named, for a change log that holds several
  */
 public record InitOptions(
     Path file,
@@ -23,7 +25,8 @@ public record InitOptions(
     Map<String, String> kafkaProperties,
     @Nullable String registry,
     @Nullable String encoding,
-    String timeZone) {
+    String timeZone,
+    Map<Input, String> tables) {
 
   /** Returns the lines of an input that say where it is. */
   List<String> sourceLines(String source) {

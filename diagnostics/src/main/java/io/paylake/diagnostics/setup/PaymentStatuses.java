@@ -1,6 +1,7 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Input;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
@@ -53,29 +54,47 @@ final class PaymentStatuses {
     return column.values().stream().filter(SUCCESS.asMatchPredicate()).toList();
   }
 
+  /**
+   * Returns the values that a payment takes only after it has succeeded, as a snapshot shows them.
+   */
+  static List<String> afterSuccess(SampledColumn column) {
+    return column.values().stream()
+        .filter(value -> value.matches("(?iu)((partial(ly)?|part)[._ -]?)?refunded|已退款"))
+        .toList();
+  }
+
   /** Returns a warning if payments of several statuses would all count, for want of a where. */
-  static Optional<String> warning(Config config, Input input, DecodedSample payments) {
-    MappingConfig mapping = config.input(input).mapping();
-    if (!matterFor(input) || !mapping.where().isEmpty()) {
+  static Optional<String> warning(Config config, BlockConfig block, DecodedSample payments) {
+    MappingConfig mapping = block.mapping();
+    if (!matterFor(block.input())
+        || !mapping.where().keySet().stream().allMatch(SourceRows.TABLE::contains)) {
       return Optional.empty();
     }
     SourceRows source = payments.sourceRows();
     String time = mapping.fields().field(Role.TIME);
     // A row with no time is no payment, whatever its status.
-    List<Map<String, String>> timed =
-        source.rows().stream().filter(row -> row.containsKey(time)).toList();
-    return SampledColumn.of(source.fields(), timed.isEmpty() ? source.rows() : timed).stream()
-        .filter(column -> isStatus(column, config.inputsShareSource()))
+    List<Map<String, String>> own =
+        source.rows().stream()
+            .filter(
+                row ->
+                    mapping.where().entrySet().stream()
+                        .allMatch(
+                            table ->
+                                table.getValue().contains(row.getOrDefault(table.getKey(), ""))))
+            .toList();
+    List<Map<String, String>> timed = own.stream().filter(row -> row.containsKey(time)).toList();
+    return SampledColumn.of(source.fields(), timed.isEmpty() ? own : timed).stream()
+        .filter(column -> isStatus(column, mapping.where().isEmpty() && config.sharesSource(block)))
         .filter(column -> column.values().size() > Math.max(1, successes(column).size()))
         .findFirst()
-        .map(PaymentStatuses::describe);
+        .map(status -> describe(block, status));
   }
 
-  private static String describe(SampledColumn status) {
+  private static String describe(BlockConfig block, SampledColumn status) {
     List<String> successes = successes(status);
     String example =
         successes.isEmpty() ? "" : ", as in " + new FieldGuess.Filter(status, successes).yaml();
-    return "payments: %s is one of %s, and all of them count as paid. Keep those that succeeded with payments.where%s."
-        .formatted(status.name(), InitOptions.list(status.values()), example);
+    return "%s: %s is one of %s, and all of them count as paid. Keep those that succeeded with %1$s.where%s."
+        .formatted(block.label(), status.name(), InitOptions.list(status.values()), example);
   }
 }

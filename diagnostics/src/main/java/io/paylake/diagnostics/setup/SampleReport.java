@@ -7,6 +7,7 @@ import io.paylake.common.Input;
 import io.paylake.common.Money;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
@@ -24,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Prints what a sample decoded to. Times are shown in the input's zone, as its owner knows them.
  */
-record SampleReport(Config config, Input input, DecodedSample sample) {
+record SampleReport(Config config, BlockConfig block, DecodedSample sample) {
 
   void print(PrintWriter out, int shown) {
-    out.printf("%s: %s%n", input.label(), printable(sample.source()));
+    out.printf("%s: %s%n", block.label(), printable(sample.source()));
     out.printf(
         "  %s %s sampled: %s usable%s, %s filtered, %s rejected%n",
         count(sample.rows()),
@@ -55,7 +56,8 @@ record SampleReport(Config config, Input input, DecodedSample sample) {
   }
 
   private TextTable records(int shown) {
-    List<String> dimensions = mapping().dimensionColumns();
+    List<String> dimensions = config.dimensionColumns(block.input());
+    Input input = block.input();
 
     List<String> headers =
         new ArrayList<>(
@@ -99,7 +101,7 @@ record SampleReport(Config config, Input input, DecodedSample sample) {
   }
 
   private MappingConfig mapping() {
-    return config.input(input).mapping();
+    return block.mapping();
   }
 
   private static String place(@Nullable SourcePosition position) {

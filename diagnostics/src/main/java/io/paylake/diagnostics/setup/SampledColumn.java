@@ -1,11 +1,13 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.formats.mapping.ValueShapes;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,9 +54,19 @@ record SampledColumn(
 
   /** Matches the name in lower case with its words joined by underscores: orderId is order_id. */
   boolean isCalled(String pattern) {
+    return matches(name, pattern);
+  }
+
+  static boolean matches(String name, String pattern) {
     String words =
         name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})|[\\s.-]+", "_").toLowerCase(Locale.ROOT);
     return Pattern.compile(pattern).matcher(words).find();
+  }
+
+  /** Returns how many values this column has in common with another. */
+  long overlap(SampledColumn other) {
+    Set<String> own = new HashSet<>(values);
+    return other.values.stream().filter(own::contains).count();
   }
 
   /** Returns whether few values are repeated over many rows, as a status or a region's are. */

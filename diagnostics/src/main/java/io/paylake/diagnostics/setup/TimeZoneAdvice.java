@@ -2,6 +2,7 @@ package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import java.util.List;
@@ -19,27 +20,29 @@ final class TimeZoneAdvice {
   private TimeZoneAdvice() {}
 
   /** Says so if most payments would be prompt, but for an offset that two zones could have. */
-  static Optional<String> betweenInputs(Config config, List<Long> millisToPay) {
+  static Optional<String> betweenInputs(
+      Config config, BlockConfig payments, List<Long> millisToPay) {
     long skew = Math.min(config.rules().skewMillis(), STEP - PROMPT_PAYMENT);
     long offset = commonOffset(millisToPay, skew, PROMPT_PAYMENT);
     return Math.abs(offset) < Times.HOUR || Math.abs(offset) >= Times.DAY
         ? Optional.empty()
         : Optional.of(
             advice(
-                "Most sampled payments are about %s their orders", offset, config, Input.values()));
+                "Most sampled payments are about %s their orders",
+                offset,
+                Stream.concat(config.blocks(Input.ORDERS).stream(), Stream.of(payments)).toList()));
   }
 
   /** Says so if most records' times are a zone's offset away from when they were written. */
-  static Optional<String> againstWriteTimes(Config config, Input input, List<Long> leadsMillis) {
+  static Optional<String> againstWriteTimes(BlockConfig block, List<Long> leadsMillis) {
     long offset = commonOffset(leadsMillis, PROMPT_WRITE, PROMPT_WRITE);
     return offset == 0 || Math.abs(offset) > WIDEST_FROM_UTC
         ? Optional.empty()
         : Optional.of(
             advice(
-                input.label() + ": the times are %s when their messages were written",
+                block.label() + ": the times are %s when their messages were written",
                 offset,
-                config,
-                input));
+                List.of(block)));
   }
 
   /** Returns the round offset near which most differences lie, or zero if there is none. */
@@ -56,17 +59,16 @@ final class TimeZoneAdvice {
     return 2 * near > differences.size() ? offset : 0;
   }
 
-  private static String advice(String finding, long offset, Config config, Input... suspects) {
+  private static String advice(String finding, long offset, List<BlockConfig> suspects) {
     String zones =
-        Stream.of(suspects)
+        suspects.stream()
             .map(
-                input ->
-                    "%s.time-zone (now %s)"
-                        .formatted(input.label(), config.input(input).mapping().timeZone()))
+                block ->
+                    "%s.time-zone (now %s)".formatted(block.label(), block.mapping().timeZone()))
             .collect(Collectors.joining(" or "));
     String numbers =
-        Stream.of(suspects)
-            .map(input -> input.label() + ".epoch-is-local: true")
+        suspects.stream()
+            .map(block -> block.label() + ".epoch-is-local: true")
             .collect(Collectors.joining(" or "));
     return ("%s, which looks like a time zone. Set %s to the zone of the source's clock. If its times"
             + " are numbers, as Debezium makes of a DATETIME, also set %s.")

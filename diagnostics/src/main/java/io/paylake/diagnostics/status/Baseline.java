@@ -22,9 +22,10 @@ final class Baseline {
   /** Returns a span in which a healthy watermark must have moved, even past a silent partition. */
   static long spanMillis(Config config) {
     long idleAfter =
-        Math.max(
-            config.orders().watermark().idleAfterMillis(),
-            config.payments().watermark().idleAfterMillis());
+        config.blocks().stream()
+            .mapToLong(block -> block.watermark().idleAfterMillis())
+            .max()
+            .orElse(0);
     return Math.max(SHORTEST_SPAN, 2 * (idleAfter + config.checkpoints().intervalMillis()));
   }
 

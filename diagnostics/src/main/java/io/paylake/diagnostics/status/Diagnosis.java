@@ -21,6 +21,8 @@ public record Diagnosis(Cause cause, String sentence) {
     BROKER_UNREACHABLE(false),
     MOSTLY_REJECTED(false),
     ALL_FILTERED(false),
+    UNUSABLE_SOURCE(false),
+    NO_PAYMENT_MATCHES(false),
     MOSTLY_LATE(false),
     NO_MARKERS(false),
     WATERMARK_HELD(false),

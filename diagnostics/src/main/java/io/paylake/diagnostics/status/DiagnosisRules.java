@@ -1,6 +1,7 @@
 package io.paylake.diagnostics.status;
 
 import static io.paylake.diagnostics.status.Diagnosis.diagnosis;
+import static io.paylake.diagnostics.status.MappingDiagnoses.ROWS_TO_JUDGE;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
@@ -19,19 +20,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for faults, each cause before its effects, and describes the first that it finds. */
 record DiagnosisRules(Status status) {
-  private static final long ROWS_TO_JUDGE = 20;
+
   private static final long RECONCILE_PATIENCE = 2 * Times.DAY;
   private static final long LONGEST_BACKLOG_SECONDS = 600;
   private static final int RETENTION_WARNING_DIVISOR = 10;
 
   Diagnosis first() {
+    var mapping = new MappingDiagnoses(status);
     List<Supplier<@Nullable Diagnosis>> checks =
         List.of(
             this::deletedRecords,
             this::failingJob,
             this::unreachableBroker,
+            mapping::unmatchedPayments,
             this::stoppedStream,
-            this::unusableRows,
+            mapping::unusableRows,
+            mapping::unusableSource,
             this::heldWatermark,
             this::silentPayments,
             this::suspectHours,
@@ -134,41 +138,6 @@ record DiagnosisRules(Status status) {
     return null;
   }
 
-  private @Nullable Diagnosis unusableRows() {
-    for (InputStatus input : running() ? status.inputs() : List.<InputStatus>of()) {
-      // An input that has never given a usable row is judged by all of its rows.
-      Counts total = input.progress().counts();
-      Counts rows = total.usable() == 0 ? total : input.recent();
-      long unfiltered = rows.read() - rows.filtered();
-      String name = input.input().label();
-      if (total.read() >= ROWS_TO_JUDGE && total.filtered() == total.read()) {
-        return diagnosis(
-            Cause.ALL_FILTERED,
-            "All %,d rows of %s were filtered; compare %2$s.where with the data.",
-            total.read(),
-            name);
-      }
-      if (unfiltered >= ROWS_TO_JUDGE && 2 * rows.rejected() > unfiltered) {
-        return diagnosis(
-            Cause.MOSTLY_REJECTED,
-            "%,d of the last %,d %s were rejected; the table rejects says why.",
-            rows.rejected(),
-            unfiltered,
-            name);
-      }
-      if (unfiltered >= ROWS_TO_JUDGE && 2 * rows.late() > unfiltered) {
-        return diagnosis(
-            Cause.MOSTLY_LATE,
-            "%,d of the last %,d %s were late and wait for reconcile; \"paylake advise\" shows their"
-                + " delays.",
-            rows.late(),
-            unfiltered,
-            name);
-      }
-    }
-    return null;
-  }
-
   private @Nullable Diagnosis heldWatermark() {
     PartitionStatus holder = status.holder();
     if (!running() || holder == null || !status.stalled()) {
@@ -177,8 +146,8 @@ record DiagnosisRules(Status status) {
     String held =
         "The watermark stands at %s, held by %s of %s"
             .formatted(
-                Times.format(status.watermark()), holder.name(), holder.input().input().label());
-    WatermarkConfig config = status.config().input(holder.input().input()).watermark();
+                Times.format(status.watermark()), holder.name(), status.blockOf(holder).label());
+    WatermarkConfig config = status.blockOf(holder).watermark();
     boolean reads = holder.progress().position() > holder.earlier().position();
     KafkaLag.Unread unread = holder.unread();
     if (reads && config.strategy() == WatermarkConfig.Strategy.PUNCTUATED) {
@@ -194,8 +163,7 @@ record DiagnosisRules(Status status) {
               : "whose records bring no time after " + Times.format(holder.progress().newestTime());
     } else if (unread != null && unread.records() > 0) {
       why = "whose " + unread.records() + " waiting records are not being read" + bottleneck();
-    } else if (status.config().input(holder.input().input()).source()
-        instanceof SourceConfig.Files) {
+    } else if (status.blockOf(holder).source() instanceof SourceConfig.Files) {
       why = "of which one is still being written; the stream's log names it";
     } else {
       why = "which is silent but not confirmed empty, as under an open Kafka transaction";

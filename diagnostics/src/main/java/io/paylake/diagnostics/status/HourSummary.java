@@ -31,7 +31,8 @@ public record HourSummary(
   private static final String SQL =
       """
       SELECT (SELECT max(hour) FROM seals) AS last_hour,
-        (SELECT min(written_at) FROM late_records WHERE applied_by IS NULL) AS pending_since,
+        (SELECT min(written_at) FROM late_records
+           WHERE applied_by IS NULL AND origin <> 'update') AS pending_since,
         max(sealed_at) AS sealed_at, max(reconciled_at) AS reconciled_at,
         count(*) FILTER (state = 'suspect') AS suspect,
         min(hour) FILTER (state = 'suspect') AS first_suspect,

@@ -3,6 +3,7 @@ package io.paylake.diagnostics.status;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Progress;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Passthrough;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.kafka.KafkaTopics;
@@ -39,12 +40,29 @@ record KafkaLag(Map<String, Unread> partitions, @Nullable String fault) {
    */
   record Unread(long records, long deleted, @Nullable Long headroomMillis, long retentionMillis) {}
 
-  static KafkaLag ask(SourceConfig.Kafka configured, Progress progress, long now) {
+  /** Asks the brokers of all an input's blocks. */
+  static KafkaLag ask(List<BlockConfig> blocks, Progress progress, long now) {
+    Map<String, Unread> partitions = new HashMap<>();
+    for (BlockConfig block : blocks) {
+      KafkaLag lag =
+          block.source() instanceof SourceConfig.Kafka kafka
+              ? ask(block, kafka, progress, now)
+              : UNKNOWN;
+      if (lag.fault != null) {
+        return lag;
+      }
+      partitions.putAll(lag.partitions);
+    }
+    return new KafkaLag(partitions, null);
+  }
+
+  private static KafkaLag ask(
+      BlockConfig block, SourceConfig.Kafka configured, Progress progress, long now) {
     SourceConfig.Kafka kafka = impatient(configured);
     Map<String, Long> committed =
         progress.partitions().stream()
             .collect(Collectors.toMap(PartitionProgress::partition, PartitionProgress::position));
-    try (var topics = new KafkaTopics(kafka, progress.input())) {
+    try (var topics = new KafkaTopics(kafka, block.label())) {
       List<TopicPartition> all = topics.partitions();
       Map<TopicPartition, Long> starts = topics.offsets(all, OffsetSpec.earliest());
       Map<TopicPartition, Long> ends = topics.offsets(all, OffsetSpec.latest());
@@ -52,7 +70,8 @@ record KafkaLag(Map<String, Unread> partitions, @Nullable String fault) {
       Map<TopicPartition, Long> next = new HashMap<>();
       starts.forEach(
           (each, start) -> {
-            long offset = Math.max(start, committed.getOrDefault(each.toString(), -1L));
+            long offset =
+                Math.max(start, committed.getOrDefault(block.qualify(each.toString()), -1L));
             if (offset < ends.getOrDefault(each, offset)) {
               next.put(each, offset);
             }
@@ -60,11 +79,11 @@ record KafkaLag(Map<String, Unread> partitions, @Nullable String fault) {
       Map<TopicPartition, Long> times = timestampsAt(kafka, next);
       Map<String, Unread> unread = new HashMap<>();
       for (TopicPartition each : all) {
-        long position = committed.getOrDefault(each.toString(), -1L);
+        long position = committed.getOrDefault(block.qualify(each.toString()), -1L);
         long retention = retentions.getOrDefault(each.topic(), -1L);
         Long age = next.containsKey(each) ? ageOf(times.get(each), now) : Long.valueOf(0);
         unread.put(
-            each.toString(),
+            block.qualify(each.toString()),
             new Unread(
                 next.containsKey(each) ? ends.getOrDefault(each, 0L) - next.get(each) : 0,
                 position < 0 ? 0 : Math.max(0, starts.getOrDefault(each, 0L) - position),

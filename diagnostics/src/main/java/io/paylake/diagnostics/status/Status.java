@@ -2,13 +2,15 @@ package io.paylake.diagnostics.status;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
-import io.paylake.common.config.SourceConfig;
 import io.paylake.runtime.JobHealth;
+import io.paylake.runtime.UnusableSource;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamHeartbeat;
 import io.paylake.warehouse.stream.StreamStatus;
 import io.paylake.warehouse.table.ProgressRow;
+import io.paylake.warehouse.views.UnmatchedPayments;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs empty before the stream's first commit
  * @param job null unless a stream holds the heartbeat and its Flink answers
+ * @param joinKeyFault why no payment matches, if none does
  */
 public record Status(
     Config config,
@@ -28,7 +31,8 @@ public record Status(
     Stream stream,
     List<InputStatus> inputs,
     HourSummary hours,
-    @Nullable JobHealth job) {
+    @Nullable JobHealth job,
+    @Nullable String joinKeyFault) {
 
   /** The stream, by its heartbeat and its last commit. */
   public enum Stream {
@@ -66,17 +70,21 @@ public record Status(
               && job.join() == null
               && JobHealth.isRefusedAt(config, heartbeat.webAddress());
       Stream state = gone ? Stream.SILENT : stateOf(stream, known, now);
-      return new Status(config, now, state, known, hours, job.join());
+      return new Status(
+          config,
+          now,
+          state,
+          known,
+          hours,
+          job.join(),
+          UnmatchedPayments.in(warehouse).orElse(null));
     }
   }
 
   private static InputStatus describe(
       Config config, ProgressRow latest, Map<Input, ProgressRow> earlier, long now) {
     Input input = latest.progress().input();
-    KafkaLag backlog =
-        config.input(input).source() instanceof SourceConfig.Kafka kafka
-            ? KafkaLag.ask(kafka, latest.progress(), now)
-            : KafkaLag.UNKNOWN;
+    KafkaLag backlog = KafkaLag.ask(config.blocks(input), latest.progress(), now);
     return new InputStatus(latest, earlier.getOrDefault(input, latest), backlog);
   }
 
@@ -116,6 +124,20 @@ public record Status(
         .filter(PartitionStatus::holds)
         .min(Comparator.comparingLong(each -> each.progress().watermark()))
         .orElse(null);
+  }
+
+  List<UnusableSource> unusable() {
+    return inputs.stream()
+        .flatMap(input -> UnusableSource.in(config, input.latest()).stream())
+        .toList();
+  }
+
+  /** Returns the block that reads a partition. */
+  BlockConfig blockOf(PartitionStatus partition) {
+    return config.blocks(partition.input().input()).stream()
+        .filter(block -> partition.name().startsWith(block.qualify("")))
+        .reduce((first, later) -> later)
+        .orElseThrow();
   }
 
   List<PartitionStatus> partitions() {

@@ -33,6 +33,16 @@ public final class StatusJson {
         .put("pending_late_records", hours.pendingRecords());
     ObjectNode inputs = json.putObject("inputs");
     status.inputs().forEach(input -> write(input, inputs.putObject(input.input().label())));
+    var unusable = json.putArray("unusable_sources");
+    status
+        .unusable()
+        .forEach(
+            source ->
+                unusable
+                    .addObject()
+                    .put("block", source.block().label())
+                    .put("name", source.name())
+                    .put("rows", source.rows()));
     JobHealth job = status.job();
     if (job == null) {
       json.putNull("flink");
@@ -70,7 +80,10 @@ public final class StatusJson {
         .put("late", counts.late())
         .put("duplicates", counts.duplicates())
         .put("filtered", counts.filtered())
-        .put("rejected", counts.rejected());
+        .put("rejected", counts.rejected())
+        .put("superseded", counts.superseded())
+        .put("deferred", counts.deferred())
+        .put("deletes", counts.deletes());
   }
 
   private static void write(JobHealth job, ObjectNode json) {

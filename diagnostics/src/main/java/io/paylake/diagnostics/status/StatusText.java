@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Prints a status for a person. Its last line is the diagnosis. */
 public record StatusText(Status status, PrintWriter out) {
 
+  private static final int MOST_UNUSABLE = 5;
+
   public void print(Diagnosis diagnosis) {
     HourSummary hours = status.hours();
     JobHealth job = status.job();
@@ -32,6 +34,14 @@ public record StatusText(Status status, PrintWriter out) {
               .toList();
       line("idle", idle.isEmpty() ? "no partition" : String.join(", ", idle));
     }
+    status.unusable().stream()
+        .limit(MOST_UNUSABLE)
+        .forEach(
+            source ->
+                line(
+                    "nothing usable",
+                    "%s (%,d rows, as %s)"
+                        .formatted(source.name(), source.rows(), source.block().label())));
     line("sealed until", Times.format(hours.sealedUntil()));
     line("last seal", dated(hours.lastSealAt()));
     line("last reconcile", dated(hours.lastReconcileAt()));
@@ -65,6 +75,7 @@ public record StatusText(Status status, PrintWriter out) {
             "open",
             "late",
             "rejected",
+            "deletes",
             "headroom");
     for (InputStatus input : status.inputs()) {
       Counts total = input.progress().counts();
@@ -79,6 +90,7 @@ public record StatusText(Status status, PrintWriter out) {
           total.open(),
           TextTable.percent(total.late(), total.read()),
           TextTable.percent(total.rejected(), total.read()),
+          total.deletes(),
           span(input.backlog().headroomMillis()));
     }
     return table;

@@ -6,6 +6,7 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Fact;
+import io.paylake.common.Input;
 import io.paylake.common.Printed;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
@@ -34,7 +35,8 @@ class AdviceTest {
     assertThat(out)
         .contains("payments.watermark is monotonous, but 10.00% of them come out of order")
         .contains("payments:\n  watermark:\n    strategy: bounded\n    max-delay: 10s");
-    assertThat(recommended(out).payments().watermark().maxDelayMillis()).isEqualTo(10_000);
+    assertThat(recommended(out).firstBlock(Input.PAYMENTS).watermark().maxDelayMillis())
+        .isEqualTo(10_000);
   }
 
   @Test
@@ -47,7 +49,7 @@ class AdviceTest {
     String out = advice(inputs);
 
     assertThat(out).containsPattern("result delay +note");
-    assertThat(recommended(out).payments().watermark().marker())
+    assertThat(recommended(out).firstBlock(Input.PAYMENTS).watermark().marker())
         .isEqualTo(Map.of("currency", List.of("EUR", "a: b")));
   }
 

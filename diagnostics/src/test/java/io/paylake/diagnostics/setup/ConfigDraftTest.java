@@ -1,10 +1,13 @@
 package io.paylake.diagnostics.setup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.common.Input;
 import io.paylake.common.Printed;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldsConfig;
 import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.shop.TestKafka;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +39,7 @@ class ConfigDraftTest {
   }
 
   private static List<String> fields(MappingConfig mapping) {
-    return List.copyOf(mapping.fields().named().values());
+    return mapping.fields().named().values().stream().flatMap(List::stream).toList();
   }
 
   @Test
@@ -44,13 +48,13 @@ class ConfigDraftTest {
     complete(example.resolve("orders.jsonl"), example.resolve("payments.jsonl"));
 
     Config config = Config.load(output());
-    assertThat(fields(config.orders().mapping()))
+    assertThat(fields(config.firstBlock(Input.ORDERS).mapping()))
         .containsExactly("id", "customer.id", "total_cents", "currency", "created_at");
-    assertThat(fields(config.payments().mapping()))
+    assertThat(fields(config.firstBlock(Input.PAYMENTS).mapping()))
         .containsExactly("order", "id", "amount_cents", "currency", "created");
-    assertThat(config.payments().mapping().where())
+    assertThat(config.firstBlock(Input.PAYMENTS).mapping().where())
         .isEqualTo(Map.of("status", List.of("succeeded")));
-    assertThat(config.orders().mapping().amount().minorUnits()).isEqualTo(2);
+    assertThat(config.firstBlock(Input.ORDERS).mapping().amount().minorUnits()).isEqualTo(2);
   }
 
   @Test
@@ -81,7 +85,7 @@ class ConfigDraftTest {
             ",orderNo,createdAt,paidAt\n0,A1,2026-03-02 10:00,2026-03-02 10:01\n");
     complete(file);
 
-    assertThat(fields(Config.load(output()).payments().mapping()))
+    assertThat(fields(Config.load(output()).firstBlock(Input.PAYMENTS).mapping()))
         .containsExactly("orderNo", "paidAt");
   }
 
@@ -115,8 +119,8 @@ class ConfigDraftTest {
     ConfigDraft result = complete(orders, payments);
 
     Config config = Config.load(output());
-    assertThat(config.orders().mapping().format()).isEqualTo(Format.DEBEZIUM_JSON);
-    assertThat(config.payments().mapping().text().separator()).isEqualTo(';');
+    assertThat(config.firstBlock(Input.ORDERS).mapping().format()).isEqualTo(Format.DEBEZIUM_JSON);
+    assertThat(config.firstBlock(Input.PAYMENTS).mapping().text().separator()).isEqualTo(';');
     assertThat(result.advice().toString()).contains("orders.decimal-scale");
   }
 
@@ -137,8 +141,10 @@ class ConfigDraftTest {
                 + change.formatted("u", "SUCCESS", created, succeeded, 1772446900));
     complete(orders(), log);
 
-    MappingConfig payments = Config.load(output()).payments().mapping();
-    assertThat(fields(payments)).containsExactly("order_id", succeeded);
+    MappingConfig payments = Config.load(output()).firstBlock(Input.PAYMENTS).mapping();
+    assertThat(payments.fields().field(FieldsConfig.Role.TIME)).isEqualTo(succeeded);
+    assertThat(payments.fields().field(FieldsConfig.Role.CREATED))
+        .isEqualTo(succeeded.matches("success_time|paid_at") ? null : created);
     assertThat(payments.where()).isEqualTo(Map.of("status", List.of("SUCCESS")));
   }
 
@@ -147,7 +153,7 @@ class ConfigDraftTest {
   void onlyTheWordForSuccessIsKept(String name, String good, String bad) throws IOException {
     complete(orders(), payments(name, good, bad));
 
-    assertThat(Config.load(output()).payments().mapping().where())
+    assertThat(Config.load(output()).firstBlock(Input.PAYMENTS).mapping().where())
         .isEqualTo(Map.of(name, List.of(good)));
   }
 
@@ -168,15 +174,16 @@ class ConfigDraftTest {
     complete(orders(), payments);
 
     Config config = Config.load(output());
-    assertThat(config.payments().mapping().timeZone()).isEqualTo(zone);
-    assertThat(config.orders().mapping().timeZone()).isEqualTo(ZoneId.of("Asia/Shanghai"));
+    assertThat(config.firstBlock(Input.PAYMENTS).mapping().timeZone()).isEqualTo(zone);
+    assertThat(config.firstBlock(Input.ORDERS).mapping().timeZone())
+        .isEqualTo(ZoneId.of("Asia/Shanghai"));
   }
 
   @Test
   void theTotalIsPreferredToTheSubtotal() throws IOException {
     complete(orders(), payments("status", "paid", "failed"));
 
-    assertThat(fields(Config.load(output()).orders().mapping()))
+    assertThat(fields(Config.load(output()).firstBlock(Input.ORDERS).mapping()))
         .containsExactly("order_id", "Total", "created_at");
   }
 
@@ -205,7 +212,7 @@ class ConfigDraftTest {
 
   /** Drafts a configuration for two files or topics, and writes it. */
   private ConfigDraft draft(Object orders, Object payments) {
-    var options = new InitOptions(output(), servers, Map.of(), null, encoding, timeZone);
+    var options = new InitOptions(output(), servers, Map.of(), null, encoding, timeZone, Map.of());
     ConfigDraft draft = ConfigDraft.of(options, orders.toString(), payments.toString());
     try {
       Files.writeString(output(), draft.yaml());
@@ -228,5 +235,71 @@ class ConfigDraftTest {
   private String checked() {
     return Printed.by(
         out -> assertThat(new Check(Config.load(output()), 10_000, 5, out, out).run()).isZero());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'op':'c','after':ROW,'source':{'table':'TABLE'}}                                 | {'shop':1,'id':1}       | $envelope.source.table
+          {'type':'INSERT','isDdl':false,'table':'TABLE','data':[ROW],'pkNames':['shop','id']} | x                       | $envelope.table
+          {'database':'d','table':'TABLE','type':'insert','data':ROW}                       | {'pk.shop':1,'pk.id':1} | $envelope.table
+          """)
+  void oneTopicOfEveryTableGivesEachInputItsOwnTableAndTheWholePrimaryKey(
+      String change, String key, String tableField) {
+    String times = "'created_at':'2026-03-02 10:00:00','updated_at':'2026-03-02 10:01:00'}";
+    Map<String, String> rows =
+        Map.of(
+            "orders", "{'id':7,'shop':1,'order_no':'N-1','total':5," + times,
+            "order_items", "{'id':70,'order_id':7,'price':2," + times,
+            "payment_refunds", "{'id':71,'order_id':7,'amount':1," + times,
+            "payments", "{'id':72,'shop':1,'order_id':7,'status':'PAID','amount':5," + times);
+    TestKafka kafka = TestKafka.shared();
+    String topic = kafka.createTopic("database", 1);
+    servers = kafka.bootstrapServers();
+    kafka.send(
+        rows.entrySet().stream()
+            .map(
+                table ->
+                    new ProducerRecord<>(
+                        topic,
+                        key.replace('\'', '"').getBytes(UTF_8),
+                        change
+                            .replace("TABLE", table.getKey())
+                            .replace("ROW", table.getValue())
+                            .replace('\'', '"')
+                            .getBytes(UTF_8)))
+            .toList());
+
+    complete(topic, topic);
+
+    MappingConfig orders = Config.load(output()).firstBlock(Input.ORDERS).mapping();
+    MappingConfig payments = Config.load(output()).firstBlock(Input.PAYMENTS).mapping();
+    assertThat(fields(orders)).containsExactly("shop", "id", "total", "created_at", "updated_at");
+    assertThat(fields(payments))
+        .containsExactly("shop", "order_id", "id", "amount", "updated_at", "created_at");
+    assertThat(orders.where()).isEqualTo(Map.of(tableField, List.of("orders")));
+    assertThat(payments.where())
+        .isEqualTo(Map.of(tableField, List.of("payments"), "status", List.of("PAID")));
+    assertThat(checked()).contains("1 of 1 sampled payments name a sampled order");
+  }
+
+  @Test
+  void eachSourceOfPaymentsGetsItsOwnBlock() throws IOException {
+    Path wallets =
+        Files.writeString(folder.resolve("w.jsonl"), "{\"orderId\":1,\"paidAt\":1772445660}\n");
+    var options = new InitOptions(output(), null, Map.of(), null, null, timeZone, Map.of());
+
+    Files.writeString(
+        output(),
+        ConfigDraft.of(
+                options, "" + orders(), "" + payments("status", "PAID", "FAILED"), "" + wallets)
+            .yaml());
+
+    assertThat(Config.load(output()).blocks(Input.PAYMENTS))
+        .map(block -> fields(block.mapping()))
+        .containsExactly(List.of("order_id", "paid_at"), List.of("orderId", "paidAt"));
   }
 }

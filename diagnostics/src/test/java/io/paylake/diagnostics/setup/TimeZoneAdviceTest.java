@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Configs;
 import java.nio.file.Path;
@@ -13,14 +14,17 @@ import org.junit.jupiter.api.Test;
 
 class TimeZoneAdviceTest {
   private final Config config = Configs.in(Path.of("shop"));
+  private final BlockConfig payments = config.firstBlock(Input.PAYMENTS);
 
   @Test
   void promptPaymentsThatAreAZoneAwayAreNoticed() {
-    assertThat(TimeZoneAdvice.betweenInputs(config, minutes(481, 482, 485, 3)))
+    assertThat(TimeZoneAdvice.betweenInputs(config, payments, minutes(481, 482, 485, 3)))
         .get()
         .asString()
         .contains("about 8h after their orders", "orders.time-zone", "payments.time-zone");
-    assertThat(TimeZoneAdvice.againstWriteTimes(config, Input.ORDERS, minutes(-330, -331, -329)))
+    assertThat(
+            TimeZoneAdvice.againstWriteTimes(
+                config.firstBlock(Input.ORDERS), minutes(-330, -331, -329)))
         .get()
         .asString()
         .contains("330m before when their messages were written")
@@ -29,10 +33,11 @@ class TimeZoneAdviceTest {
 
   @Test
   void promptSlowOrScatteredPaymentsAreNot() {
-    assertThat(TimeZoneAdvice.betweenInputs(config, minutes())).isEmpty();
-    assertThat(TimeZoneAdvice.betweenInputs(config, minutes(1, 2, 5))).isEmpty();
-    assertThat(TimeZoneAdvice.betweenInputs(config, minutes(2880, 2881, 2882))).isEmpty();
-    assertThat(TimeZoneAdvice.betweenInputs(config, minutes(70, 200, 481, 900, 1300))).isEmpty();
+    assertThat(TimeZoneAdvice.betweenInputs(config, payments, minutes())).isEmpty();
+    assertThat(TimeZoneAdvice.betweenInputs(config, payments, minutes(1, 2, 5))).isEmpty();
+    assertThat(TimeZoneAdvice.betweenInputs(config, payments, minutes(2880, 2881, 2882))).isEmpty();
+    assertThat(TimeZoneAdvice.betweenInputs(config, payments, minutes(70, 200, 481, 900, 1300)))
+        .isEmpty();
   }
 
   private static List<Long> minutes(long... values) {

@@ -45,7 +45,14 @@ class DiagnosisTest {
             "orders-0", position, 0, watermark, watermark, PartitionProgress.State.ACTIVE, null);
     var progress =
         new Progress(
-            Input.ORDERS, counts, watermark, watermark, List.of(partition), Map.of(), Map.of());
+            Input.ORDERS,
+            counts,
+            watermark,
+            watermark,
+            List.of(partition),
+            Map.of(),
+            Map.of(),
+            Map.of());
     return new ProgressRow(progress, 1, time, time, time);
   }
 
@@ -59,7 +66,8 @@ class DiagnosisTest {
             new KafkaLag(Map.of("orders-0", unread), null));
     var hours = new HourSummary(at("11:00"), NOW, Times.NONE, 0, Times.NONE, 1, 0, 7, pendingSince);
 
-    var diagnosis = Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job));
+    var diagnosis =
+        Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job, null));
 
     assertThat(diagnosis.cause()).isEqualTo(cause);
     assertThat(diagnosis.sentence()).contains(words);

@@ -29,7 +29,8 @@ class StatusTest {
       Input input, Counts counts, String joined, State state, long position, String own) {
     var partition =
         new PartitionProgress(input.label() + "-0", position, 0, at(own), at(own), state, null);
-    return new Progress(input, counts, at(own), at(joined), List.of(partition), Map.of(), Map.of());
+    return new Progress(
+        input, counts, at(own), at(joined), List.of(partition), Map.of(), Map.of(), Map.of());
   }
 
   /** Returns the status of a running stream whose commits of three minutes ago were usual. */

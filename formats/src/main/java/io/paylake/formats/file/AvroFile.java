@@ -51,7 +51,7 @@ final class AvroFile implements FileRows {
           "it is damaged after record " + position + " (" + e.getMessage() + ")", e);
     }
     position++;
-    sink.row(Change.INSERT, () -> RowJson.of(row));
+    sink.row(Change.NONE, () -> RowJson.of(row));
     return true;
   }
 

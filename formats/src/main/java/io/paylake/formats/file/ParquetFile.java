@@ -64,7 +64,7 @@ final class ParquetFile implements FileRows {
     }
     leftInGroup--;
     position++;
-    sink.row(Change.INSERT, () -> RowJson.of(row));
+    sink.row(Change.NONE, () -> RowJson.of(row));
     return true;
   }
 

@@ -1,12 +1,18 @@
 package io.paylake.formats.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Money;
+import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.answer.Rules.PaidWhen;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.FieldsConfig.Role;
@@ -19,6 +25,7 @@ import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.Value;
 import io.paylake.ingest.Reading;
 import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,14 +38,15 @@ import org.jspecify.annotations.Nullable;
 public final class Mapper {
   private final Config config;
   private final Input input;
+  private final String label;
   private final MappingConfig mapping;
   private final Slots slots;
   private final LongSupplier clock;
   private final String[] nullValues;
   private final boolean timeMayComeLater;
 
-  private final Value orderId;
-  private final Value secondaryId;
+  private final IdField orderId;
+  private final IdField secondaryId;
   private final Value amount;
   private final Value time;
   private final Value previousTime;
@@ -46,6 +54,8 @@ public final class Mapper {
   private final ValueDictionary[] dimensions;
   private final Condition where;
   private final Condition previousWhere;
+  private final Condition envelopeWhere;
+  private final VersionReader versions;
   private final @Nullable Condition marker;
   private final TimeParser times;
   private final AmountParser amounts;
@@ -53,34 +63,50 @@ public final class Mapper {
   /** The clock is read again only when a time passes this, so most records do not read it. */
   private long latestAllowed = Times.NONE;
 
-  /** Asks the slots for every field that the input's configuration uses. */
+  /**
+   * Asks the slots for every field that the block uses.
+   *
+   * @param file the state of the file that the rows come from, or null for messages
+   */
   public Mapper(
-      Config config, Input input, Slots slots, FileConventions conventions, LongSupplier clock) {
+      Config config,
+      BlockConfig block,
+      Slots slots,
+      FileConventions conventions,
+      @Nullable FileState file,
+      LongSupplier clock) {
     this.clock = clock;
     this.config = config;
-    this.input = input;
+    this.input = block.input();
+    this.label = block.label();
     this.slots = slots;
-    mapping = config.input(input).mapping();
+    mapping = block.mapping();
     nullValues = mapping.nullValues().toArray(String[]::new);
     boolean changeLog = mapping.isChangeLog();
-    timeMayComeLater = changeLog || config.mayLackTime(input);
+    timeMayComeLater = changeLog || config.mayLackTime(block);
 
-    orderId = slot(Role.ORDER_ID, slots::want);
-    secondaryId = slot(Role.secondaryId(input), slots::want);
+    orderId = new IdField(mapping.fields().fields(Role.ORDER_ID), slots);
+    secondaryId = new IdField(mapping.fields().fields(Role.secondaryId(input)), slots);
     amount = slot(Role.AMOUNT, slots::want);
     time = slot(Role.TIME, slots::want);
     previousTime = slot(Role.TIME, slots::wantPrevious);
     currencies = dictionary(slot(Role.CURRENCY, slots::want), Mapper::currencyCode);
     dimensions =
-        mapping.dimensions().stream()
-            .map(each -> dictionary(slots.want(each.field()), UnaryOperator.identity()))
+        config.dimensionColumns(input).stream()
+            .map(mapping::dimensionField)
+            .map(field -> field == null ? new Value("") : slots.want(field))
+            .map(value -> dictionary(value, UnaryOperator.identity()))
             .toArray(ValueDictionary[]::new);
     where = new Condition(mapping.where(), slots::want);
     previousWhere = new Condition(mapping.where(), slots::wantPrevious);
-    Map<String, List<String>> marks = config.input(input).watermark().marker();
+    Map<String, List<String>> onEnvelope = new HashMap<>(mapping.where());
+    onEnvelope.keySet().removeIf(field -> !Slots.isMeta(field));
+    envelopeWhere = new Condition(onEnvelope, slots::want);
+    Map<String, List<String>> marks = block.watermark().marker();
     marker = marks.isEmpty() ? null : new Condition(marks, slots::want);
-    times = new TimeParser(input.label(), mapping.time(), changeLog, conventions);
-    amounts = new AmountParser(input.label(), mapping.amount(), changeLog, conventions);
+    times = new TimeParser(label, mapping.time(), changeLog, conventions);
+    amounts = new AmountParser(label, mapping.amount(), changeLog, conventions);
+    versions = new VersionReader(config.rules(), mapping, slots, times, file);
   }
 
   /** A payment counts only in its order's currency, so the spellings of one code must agree. */
@@ -96,7 +122,7 @@ public final class Mapper {
   }
 
   private ValueDictionary dictionary(Value value, UnaryOperator<String> normaliser) {
-    String setting = input.label() + ".max-dimension-values";
+    String setting = label + ".max-dimension-values";
     return new ValueDictionary(value, normaliser, mapping.maxDimensionValues(), setting);
   }
 
@@ -104,19 +130,29 @@ public final class Mapper {
   public Reading map(Change change, SourcePosition position) throws BadRecord {
     clearNullValues(slots.current());
     boolean marks = marker != null && change != Change.SNAPSHOT && marker.holds();
-    if (!where.holds()
-        || (marks && orderId.isMissing())
-        || (change == Change.UPDATE && countedBefore())) {
+    if (!where.holds() || (marks && orderId.missingPart() != null)) {
       return new Reading.Filtered(position, marks ? eventTime() : Times.NONE);
     }
     long eventTime = eventTime();
     if (eventTime == Times.NONE && timeMayComeLater) {
       return new Reading.Filtered(position, Times.NONE);
     }
-    Fact fact = fact(eventTime, change != Change.INSERT);
+    long timeBefore = change == Change.UPDATE ? timeCountedBefore() : Times.NONE;
+    Fact fact =
+        fact(eventTime, versions.read(change, timeBefore != Times.NONE, eventTime, position));
+    // At another time, only a payment's own id could tie this version to the earlier one.
+    boolean tied = fact instanceof Payment payment && payment.paymentId() != null;
+    if (timeBefore != Times.NONE && timeBefore != eventTime && !tied) {
+      return marks ? new Reading.Filtered(position, eventTime) : new Reading.Superseded();
+    }
     return change == Change.SNAPSHOT
         ? new Reading.Snapshot(fact, position)
         : new Reading.Usable(fact, position, marks);
+  }
+
+  /** Returns whether a delete is of this block's table, where a topic holds several. */
+  public boolean ownsDelete() {
+    return envelopeWhere.holds();
   }
 
   private void clearNullValues(Row row) {
@@ -129,13 +165,13 @@ public final class Mapper {
     }
   }
 
-  /** A row of a change log counts once: when it first passes {@code where} and has its time. */
-  private boolean countedBefore() {
+  /** Returns the time of the row before an update, if it passed {@code where} and had one. */
+  private long timeCountedBefore() {
     clearNullValues(slots.previous());
     try {
-      return previousWhere.holds() && times.parse(previousTime) != Times.NONE;
+      return previousWhere.holds() ? times.parse(previousTime) : Times.NONE;
     } catch (BadRecord rejectedThen) {
-      return false;
+      return Times.NONE;
     }
   }
 
@@ -151,17 +187,17 @@ public final class Mapper {
                 .formatted(
                     Times.format(eventTime),
                     Durations.format(config.maxFutureMillis()),
-                    input.label(),
-                    input.label()));
+                    label,
+                    label));
       }
     }
     return eventTime;
   }
 
-  private Fact fact(long eventTime, boolean restated) throws BadRecord {
-    String order = TextField.id(orderId);
+  private Fact fact(long eventTime, Version version) throws BadRecord {
+    String order = orderId.read();
     if (order == null) {
-      throw missing(orderId, Role.ORDER_ID, "the order's id");
+      throw missing(requireNonNull(orderId.missingPart()), Role.ORDER_ID, "the order's id");
     }
     if (eventTime == Times.NONE) {
       throw missing(time, Role.TIME, "its time");
@@ -175,12 +211,12 @@ public final class Mapper {
     return Fact.of(
         input,
         order,
-        TextField.id(secondaryId),
+        secondaryId.read(),
         money,
         currency,
         dimensions(),
-        eventTime,
-        restated);
+        version.estimated() ? version.createdAt() : eventTime,
+        version);
   }
 
   private Dimensions dimensions() throws BadRecord {
@@ -200,7 +236,7 @@ public final class Mapper {
             ? "There is no field \"%s\", and a record needs %s. If another field holds it, set %s."
                 .formatted(value.path(), what, mapping.fields().setting(role))
             : "%s has no value, and a record needs %s. To leave such records out, set %s.where."
-                .formatted(value.path(), what, input.label());
+                .formatted(value.path(), what, label);
     return new BadRecord(Reason.MISSING_FIELD, value.path(), detail);
   }
 }

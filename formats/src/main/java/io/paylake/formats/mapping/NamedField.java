@@ -1,7 +1,7 @@
 package io.paylake.formats.mapping;
 
-import io.paylake.common.Input;
 import io.paylake.common.answer.Rules.PaidWhen;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.FieldsConfig;
@@ -19,23 +19,25 @@ public record NamedField(String setting, String path) {
   private static final int MOST_LISTED = 60;
 
   /** Returns the fields that an input's rows must have, leaving out what comes with a row. */
-  public static List<NamedField> of(Config config, Input input) {
-    MappingConfig mapping = config.input(input).mapping();
+  public static List<NamedField> of(Config config, BlockConfig block) {
+    MappingConfig mapping = block.mapping();
     FieldsConfig fields = mapping.fields();
-    String label = input.label();
+    String label = block.label();
     List<NamedField> named = new ArrayList<>();
-    for (Role role : Role.of(input)) {
-      String path = fields.field(role);
+    for (Role role : Role.of(block.input())) {
+
       boolean needed = role == Role.AMOUNT && config.rules().paidWhen() == PaidWhen.FULLY_PAID;
-      if (path != null && (role.required() || needed || fields.named().containsKey(role))) {
-        named.add(new NamedField(fields.setting(role), path));
+      if (role.required() || needed || fields.named().containsKey(role)) {
+        fields.fields(role).forEach(path -> named.add(new NamedField(fields.setting(role), path)));
       }
     }
     mapping.where().keySet().forEach(path -> named.add(new NamedField(label + ".where", path)));
     mapping
         .dimensions()
         .forEach(each -> named.add(new NamedField(label + ".dimensions", each.field())));
-    return named.stream().filter(field -> !Slots.isMeta(field.path())).toList();
+    return named.stream()
+        .filter(field -> !field.path().isEmpty() && !Slots.isMeta(field.path()))
+        .toList();
   }
 
   /** Returns the error for a source that has only these other fields. */

@@ -22,6 +22,6 @@ final class AvroFormat implements MessageFormat {
   public void read(byte[] message, RowSink sink) throws BadRecord {
     row.clear();
     messages.read(message, tree);
-    sink.row(Change.INSERT, () -> message);
+    sink.row(Change.NONE, () -> message);
   }
 }

@@ -54,7 +54,11 @@ final class CanalFormat implements MessageFormat {
       }
     } else if (!hasRows && (type.is("DELETE") || !isDdl.isMissing())) {
       for (int index = 0; index < Math.max(1, count); index++) {
-        sink.skip();
+        if (type.is("DELETE")) {
+          sink.delete();
+        } else {
+          sink.skip();
+        }
       }
     } else {
       throw BadRecord.malformed(

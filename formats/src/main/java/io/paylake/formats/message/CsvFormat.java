@@ -78,7 +78,7 @@ public final class CsvFormat implements MessageFormat {
         slots[i].set(positions[i] < 0 ? Value.Kind.ABSENT : Value.Kind.NULL);
       }
     }
-    sink.row(Change.INSERT, () -> raw);
+    sink.row(Change.NONE, () -> raw);
   }
 
   /** Exports that were joined end to end repeat their header. */

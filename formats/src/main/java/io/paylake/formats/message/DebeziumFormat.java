@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class DebeziumFormat implements MessageFormat {
   private static final byte[] TOMBSTONE = "null".getBytes(StandardCharsets.UTF_8);
   private static final String[] WITH_ROW = {"c", "u", "r"};
-  private static final String[] WITHOUT_ROW = {"d", "t", "m"};
+  private static final String[] WITHOUT_ROW = {"t", "m"};
 
   private final Slots slots;
   private final JsonReader json = new JsonReader();
@@ -82,6 +82,8 @@ final class DebeziumFormat implements MessageFormat {
     if (op.isOneOf(WITH_ROW) && after.kind() == Kind.NESTED) {
       convert(message);
       sink.row(change(), () -> message);
+    } else if (op.is("d")) {
+      sink.delete();
     } else if (op.isOneOf(WITHOUT_ROW) || isNotice()) {
       sink.skip();
     } else {

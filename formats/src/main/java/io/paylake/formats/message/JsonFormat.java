@@ -22,7 +22,7 @@ final class JsonFormat implements MessageFormat {
     row.clear();
     JsonSpan list = json.read(message, JsonSpan.of(message), tree);
     if (list == null) {
-      sink.row(Change.INSERT, () -> message);
+      sink.row(Change.NONE, () -> message);
     } else if (list.elements().isEmpty()) {
       sink.skip();
     } else if (list.elements().contains(JsonSpan.EMPTY)) {

@@ -45,6 +45,8 @@ final class MaxwellFormat implements MessageFormat {
     boolean hasRow = type.isOneOf(WITH_ROW);
     if (hasRow && data.kind() == Kind.NESTED) {
       sink.row(change(), () -> message);
+    } else if (type.is("delete") && !database.isMissing()) {
+      sink.delete();
     } else if (!hasRow && !database.isMissing() && type.toString().matches("[a-z-]+")) {
       sink.skip();
     } else {

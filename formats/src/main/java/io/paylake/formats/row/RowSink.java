@@ -7,7 +7,9 @@ public interface RowSink {
 
   /** What a row says has happened. */
   enum Change {
-    /** An event, or a row that was inserted. */
+    /** Nothing: it is an event, or a row of an export. */
+    NONE,
+    /** A row was inserted. */
     INSERT,
     /** A row was updated, and the previous slots hold its earlier values. */
     UPDATE,
@@ -24,8 +26,13 @@ public interface RowSink {
    */
   void row(Change change, Supplier<byte[]> raw);
 
-  /** The row is neither a record nor a fault: a delete, a heartbeat, a repeated header. */
+  /** The row is neither a record nor a fault: a heartbeat, a repeated header. */
   void skip();
+
+  /** A change log deleted a row. Only the envelope is in the slots. */
+  default void delete() {
+    skip();
+  }
 
   void reject(BadRecord fault, byte[] raw);
 }

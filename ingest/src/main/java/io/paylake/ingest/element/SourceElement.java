@@ -25,6 +25,6 @@ public sealed interface SourceElement permits SourceElement.ForShard, SourceElem
    * @param gapUntil after an accepted retention gap, an event time past the records that were lost
    */
   record ReadReport(
-      Progress progress, List<Reject> rejects, List<LateRecord> snapshotRows, long gapUntil)
+      Progress progress, List<Reject> rejects, List<LateRecord> setAside, long gapUntil)
       implements SourceElement {}
 }

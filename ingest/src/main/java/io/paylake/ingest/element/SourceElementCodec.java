@@ -51,6 +51,8 @@ public final class SourceElementCodec implements Codec<SourceElement> {
   private static void writeWatermark(ReaderWatermark readerWatermark, ByteWriter out) {
     ReaderWatermark.Sender sender = readerWatermark.sender();
     out.writeEnum(sender.input());
+    out.writeUnsigned(sender.block());
+    out.writeUnsigned(sender.blocks());
     out.writeUnsigned(sender.reader());
     out.writeUnsigned(sender.readers());
     out.writeUnsigned(sender.partitions());
@@ -71,6 +73,8 @@ public final class SourceElementCodec implements Codec<SourceElement> {
             in.readSize(),
             in.readSize(),
             in.readSize(),
+            in.readSize(),
+            in.readSize(),
             in.readSize()),
         in.readBoolean(),
         in.readOptional(),
@@ -84,7 +88,7 @@ public final class SourceElementCodec implements Codec<SourceElement> {
   private static void writeReadReport(ReadReport readReport, ByteWriter out) {
     ProgressCodec.INSTANCE.write(readReport.progress(), out);
     out.writeAll(readReport.rejects(), RejectCodec.INSTANCE::write);
-    out.writeAll(readReport.snapshotRows(), LateRecordCodec.INSTANCE::write);
+    out.writeAll(readReport.setAside(), LateRecordCodec.INSTANCE::write);
     out.writeOptional(readReport.gapUntil());
   }
 

@@ -1,6 +1,5 @@
 package io.paylake.ingest.kafka;
 
-import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -38,9 +37,9 @@ public final class KafkaTopics implements AutoCloseable {
   private final String key;
   private final Admin admin;
 
-  public KafkaTopics(SourceConfig.Kafka kafka, Input input) {
+  public KafkaTopics(SourceConfig.Kafka kafka, String block) {
     this.kafka = kafka;
-    this.key = input.label() + ".kafka";
+    this.key = block + ".kafka";
     Properties properties = clientProperties(kafka);
     properties.putIfAbsent("default.api.timeout.ms", Integer.toString(PATIENCE_MILLIS));
     properties.putIfAbsent("request.timeout.ms", properties.get("default.api.timeout.ms"));

@@ -1,6 +1,5 @@
 package io.paylake.ingest.kafka;
 
-import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.KafkaMessage;
@@ -23,7 +22,7 @@ public final class TopicSampler {
   private static final long MOST_KEPT_BYTES = 128 << 20;
 
   private final SourceConfig.Kafka kafka;
-  private final Input input;
+  private final String block;
   private final List<TopicPartition> partitions;
   private final Map<TopicPartition, Long> starts;
 
@@ -31,10 +30,10 @@ public final class TopicSampler {
   private final Map<TopicPartition, Long> ends;
 
   /** Asks the brokers for the partitions and their offsets. */
-  public TopicSampler(SourceConfig.Kafka kafka, Input input) {
+  public TopicSampler(SourceConfig.Kafka kafka, String block) {
     this.kafka = kafka;
-    this.input = input;
-    try (var topics = new KafkaTopics(kafka, input)) {
+    this.block = block;
+    try (var topics = new KafkaTopics(kafka, block)) {
       partitions = topics.partitions();
       starts = topics.offsets(partitions, OffsetSpec.earliest());
       ends = new HashMap<>(topics.offsets(partitions, OffsetSpec.latest()));
@@ -76,7 +75,7 @@ public final class TopicSampler {
       poll(consumer, mostBytes, out);
     } catch (KafkaException e) {
       throw new PaylakeException(
-          input.label() + ".kafka: " + names() + " cannot be read: " + e.getMessage());
+          block + ".kafka: " + names() + " cannot be read: " + e.getMessage());
     }
   }
 

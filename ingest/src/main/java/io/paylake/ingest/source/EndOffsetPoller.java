@@ -49,7 +49,7 @@ final class EndOffsetPoller implements AutoCloseable {
   private void run() {
     try {
       Thread.sleep(input.plan().pollIntervalMillis());
-      try (var topics = new KafkaTopics(input.kafka(), input.plan().input())) {
+      try (var topics = new KafkaTopics(input.kafka(), input.plan().block().label())) {
         while (true) {
           ask(topics);
           Thread.sleep(input.plan().pollIntervalMillis());

@@ -1,10 +1,12 @@
 package io.paylake.ingest.source;
 
+import io.paylake.common.FileState;
 import io.paylake.common.PaylakeException;
 import io.paylake.formats.FileDecoder;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.time.RunMode;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,19 +31,20 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
   @Override
   public Reader<Reading> createReader(Configuration unused, FileSourceSplit split)
       throws IOException {
-    Path file = FileVersion.fileOf(split.splitId());
+    Path file = FileSplits.fileOf(split.splitId());
     if (!Files.exists(file) && plan.mode() == RunMode.LIVE) {
       LOG.warn("{} was removed before it was read.", file);
       return new Rows(null);
     }
-    return new Rows(fatally(() -> FileDecoder.open(plan.config(), plan.input(), file)));
+    FileState state = FileSplits.stateOf(split.splitId());
+    return new Rows(fatally(() -> FileDecoder.open(plan.config(), plan.block(), file, state)));
   }
 
   @Override
   public Reader<Reading> restoreReader(Configuration unused, FileSourceSplit split)
       throws IOException {
-    if (!FileVersion.isCurrent(split)) {
-      Path file = FileVersion.fileOf(split.splitId());
+    if (!FileSplits.isCurrent(split)) {
+      Path file = FileSplits.fileOf(split.splitId());
       LOG.warn("{} changed while half read. If it is still there, it is read again.", file);
       return new Rows(null);
     }

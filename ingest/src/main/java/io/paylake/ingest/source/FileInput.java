@@ -33,7 +33,7 @@ record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
       throw new ConfigException(
           "%s: %s.files is %s, but there is no file to read."
               .formatted(
-                  plan.config().file(), plan.input().label(), String.join(", ", files.patterns())));
+                  plan.config().file(), plan.block().label(), String.join(", ", files.patterns())));
     }
     return new FileInput(plan, files, found);
   }

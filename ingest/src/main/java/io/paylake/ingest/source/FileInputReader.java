@@ -16,18 +16,23 @@ import org.apache.flink.core.io.InputStatus;
 final class FileInputReader extends InputReader<FileSourceSplit> {
   private final SourceReader<Reading, FileSourceSplit> connector;
   private final PartitionClock clock;
+
+  /** The file being read. The connector asks for the next only when it has finished one. */
+  private String file = "";
+
   private final ConnectorOutput output = new ConnectorOutput(this::onReading);
 
   FileInputReader(ReadPlan plan, SourceReaderContext context) {
     super(plan, context);
     this.connector =
         new FileSourceReader<>(context, new FileBulkFormat(plan), context.getConfiguration());
-    this.clock = addPartition(plan.input().label() + " files");
+    this.clock = addPartition(plan.block().qualify(plan.input().label() + " files"));
     clock.readUpTo(0);
   }
 
   private void onReading(Reading reading) {
     buffer.accept(reading, clock);
+    buffer.unusable().count(file, reading);
     clock.readUpTo(clock.position() + 1);
   }
 
@@ -59,12 +64,14 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
   ReaderWatermark.Sender beforeWatermark(long now) {
     // There is no broker that could be away.
     clock.onAnswer(now);
-    return new ReaderWatermark.Sender(plan.input(), 0, 1, 1, 1);
+    return plan.sender(0, 1, 1, 1);
   }
 
   @Override
   public void addSplits(List<FileSourceSplit> splits) {
     clock.onBacklog();
+    splits.forEach(
+        split -> file = plan.block().qualify(FileSplits.fileOf(split.splitId()).toString()));
     connector.addSplits(splits);
   }
 

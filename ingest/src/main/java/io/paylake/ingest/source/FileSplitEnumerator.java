@@ -1,12 +1,8 @@
 package io.paylake.ingest.source;
 
-import io.paylake.formats.InputFiles;
+import io.paylake.ingest.source.FileLister.Listing;
 import io.paylake.ingest.time.RunMode;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +22,6 @@ import org.slf4j.LoggerFactory;
  * remembers paths, so it would skip a file that changed, and cannot say that nothing is left.
  */
 final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List<String>> {
-  /** A watched file counts as written once it has not changed for this long. */
-  private static final long SETTLE_MILLIS = 2_000;
 
   private static final long PATIENCE_MILLIS = 15_000;
   private static final Logger LOG = LoggerFactory.getLogger(FileSplitEnumerator.class);
@@ -37,8 +31,8 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   private final Map<Path, String> handedOut = new HashMap<>();
   private final TreeMap<Path, FileSourceSplit> waiting = new TreeMap<>();
 
-  /** Used by the listing thread alone, to checksum a file once while it stays unchanged. */
-  private final Map<Path, FileSourceSplit> checksummed = new HashMap<>();
+  /** Used by the listing thread alone. */
+  private final FileLister lister;
 
   private @Nullable Listing listing;
   private boolean requested;
@@ -50,56 +44,21 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   /** Tells a reader that asked for a file that the next is still being written. */
   record MoreComing() implements SourceEvent {}
 
-  /** The files that can be read, up to the first that is still {@code changing}. */
-  private record Listing(long listedAt, List<FileSourceSplit> files, @Nullable Path changing) {}
-
   FileSplitEnumerator(
       FileInput input, SplitEnumeratorContext<FileSourceSplit> context, List<String> ids) {
     this.input = input;
     this.context = context;
-    ids.forEach(id -> handedOut.put(FileVersion.fileOf(id), id));
+    ids.forEach(id -> handedOut.put(FileSplits.fileOf(id), id));
+    lister = new FileLister(input, handedOut);
   }
 
   @Override
   public void start() {
-    if (isWatching()) {
-      context.callAsync(this::list, this::onListing, 0, input.plan().pollIntervalMillis());
+    if (input.plan().mode() == RunMode.LIVE) {
+      context.callAsync(lister::list, this::onListing, 0, input.plan().pollIntervalMillis());
     } else {
-      context.callAsync(this::list, this::onListing);
+      context.callAsync(lister::list, this::onListing);
     }
-  }
-
-  private boolean isWatching() {
-    return input.plan().mode() == RunMode.LIVE;
-  }
-
-  private Listing list() throws IOException {
-    long now = System.currentTimeMillis();
-    List<Path> paths =
-        isWatching()
-            ? InputFiles.list(input.files())
-            : input.found().stream().map(Path::of).toList();
-    List<FileSourceSplit> files = new ArrayList<>();
-    for (Path path : paths) {
-      try {
-        long modified = Files.getLastModifiedTime(path).toMillis();
-        FileSourceSplit known = checksummed.get(path);
-        if (known != null
-            && known.fileModificationTime() == modified
-            && known.fileSize() == Files.size(path)) {
-          files.add(known);
-        } else if (isWatching() && Math.abs(now - modified) < SETTLE_MILLIS) {
-          // Later files wait for this one, to keep their order.
-          return new Listing(now, files, path);
-        } else {
-          files.add(FileVersion.splitOf(path));
-          checksummed.put(path, files.get(files.size() - 1));
-        }
-      } catch (NoSuchFileException removedMeanwhile) {
-        checksummed.remove(path);
-      }
-    }
-    return new Listing(now, files, null);
   }
 
   private void onListing(Listing listed, @Nullable Throwable failure) {
@@ -110,8 +69,8 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
     listing = listed;
     waiting.clear();
     for (FileSourceSplit split : listed.files()) {
-      Path path = FileVersion.fileOf(split.splitId());
-      if (!split.splitId().equals(handedOut.get(path))) {
+      Path path = FileSplits.fileOf(split.splitId());
+      if (!FileSplits.haveSameContent(split.splitId(), handedOut.get(path))) {
         waiting.put(path, split);
       }
     }
@@ -155,7 +114,7 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   public void addSplitsBack(List<FileSourceSplit> splits, int subtask) {
     requested = false;
     for (FileSourceSplit split : splits) {
-      Path path = FileVersion.fileOf(split.splitId());
+      Path path = FileSplits.fileOf(split.splitId());
       handedOut.remove(path);
       waiting.put(path, split);
     }

@@ -50,7 +50,7 @@ final class FinalOffsets {
     if (!complete || offsets.isEmpty() || "false".equalsIgnoreCase(wanted)) {
       return;
     }
-    try (var topics = new KafkaTopics(input.kafka(), input.plan().input())) {
+    try (var topics = new KafkaTopics(input.kafka(), input.plan().block().label())) {
       topics.commit(properties.getProperty("group.id"), offsets);
     } catch (PaylakeException e) {
       LOG.info("The consumer group, which only lag tools read, is not up to date.", e);

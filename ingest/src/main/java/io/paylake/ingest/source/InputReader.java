@@ -39,8 +39,8 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
   InputReader(ReadPlan plan, SourceReaderContext context) {
     this.plan = plan;
     this.context = context;
-    this.buffer = new ReadBuffer(plan.input());
-    this.metrics = new ReaderMetrics(context.metricGroup(), plan.input(), buffer);
+    this.buffer = new ReadBuffer(plan.input(), plan.config().rules());
+    this.metrics = new ReaderMetrics(context.metricGroup(), plan.block().id(), buffer);
   }
 
   abstract SourceReader<Reading, S> connector();

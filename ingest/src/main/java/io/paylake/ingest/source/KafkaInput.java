@@ -53,14 +53,14 @@ record KafkaInput(
   private static final String DISCOVERY_INTERVAL = "partition.discovery.interval.ms";
 
   static KafkaInput connect(ReadPlan plan, SourceConfig.Kafka kafka) {
-    try (var topics = new KafkaTopics(kafka, plan.input())) {
+    try (var topics = new KafkaTopics(kafka, plan.block().label())) {
       Collection<TopicDescription> described = topics.describe();
       List<TopicPartition> partitions = KafkaTopics.partitionsOf(described);
       Map<TopicPartition, Long> ends = topics.offsets(partitions, OffsetSpec.latest());
       Map<TopicPartition, Long> starts = topics.offsets(partitions, startOf(plan, kafka));
       starts.replaceAll(
           (partition, offset) -> {
-            PartitionProgress recorded = plan.recorded().get(partition.toString());
+            PartitionProgress recorded = plan.recorded(partition);
             if (recorded != null) {
               return recorded.oldestOpenPosition();
             }
@@ -93,7 +93,7 @@ record KafkaInput(
 
   private static OffsetSpec startOf(ReadPlan plan, SourceConfig.Kafka kafka) {
     // In a recovery, a partition with no recorded position was added later, and is wholly unread.
-    if (kafka.startMillis() == SourceConfig.Kafka.EARLIEST || !plan.recorded().isEmpty()) {
+    if (kafka.startMillis() == SourceConfig.Kafka.EARLIEST || plan.wasReadBefore()) {
       return OffsetSpec.earliest();
     }
     return kafka.startMillis() == SourceConfig.Kafka.LATEST
@@ -103,7 +103,7 @@ record KafkaInput(
 
   Properties properties() {
     Properties properties = KafkaTopics.consumerProperties(kafka);
-    String group = plan.config().warehouse().namespace() + "-" + plan.input().label();
+    String group = plan.config().warehouse().namespace() + "-" + plan.block().id();
     properties.putIfAbsent("group.id", group);
     if (kafka.groupId() != null) {
       properties.put("group.id", kafka.groupId());
@@ -148,7 +148,7 @@ record KafkaInput(
   /** The connector fails the job when a look for new partitions fails; this one just waits. */
   private Set<TopicPartition> discover(Set<TopicPartition> known) {
     if (!known.addAll(starts.keySet())) {
-      try (var topics = new KafkaTopics(kafka, plan.input())) {
+      try (var topics = new KafkaTopics(kafka, plan.block().label())) {
         Collection<TopicDescription> described = topics.describe();
         idsOf(described)
             .forEach(

@@ -55,7 +55,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   KafkaInputReader(KafkaInput input, SourceReaderContext context) {
     super(input.plan(), context);
     this.input = input;
-    this.decoder = MessageDecoder.create(plan.config(), plan.input());
+    this.decoder = MessageDecoder.create(plan.config(), plan.block());
     this.endOffsets = new EndOffsetPoller(input);
     this.finalOffsets = new FinalOffsets(input);
     var metrics = new KafkaFetcher.Metrics(context);
@@ -98,7 +98,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
     if (record instanceof KafkaFetcher.Position position) {
       partition.afterGap |= position.afterGap;
     } else if (record.offset() < partition.end) {
-      var position = KafkaTopics.positionOf(partition.clock.name(), record);
+      var position = KafkaTopics.positionOf(partition.name, record);
       decoder.decode(record.key(), record.value(), position, partition);
       next++;
     }
@@ -140,7 +140,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   /** A split from the enumerator has no id of its own, but its offset may come from a recovery. */
   private @Nullable String topicIdOf(KafkaPartitionSplit split) {
     String saved = TopicSplit.topicIdOf(split);
-    PartitionProgress recorded = plan.recorded().get(split.splitId());
+    PartitionProgress recorded = plan.recorded(split.getTopicPartition());
     return saved != null || recorded == null ? saved : recorded.topicId();
   }
 
@@ -177,8 +177,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
       }
     }
     var sender =
-        new ReaderWatermark.Sender(
-            plan.input(),
+        plan.sender(
             context.getIndexOfSubtask(),
             context.currentParallelism(),
             (int) assigned.keySet().stream().filter(input.starts()::containsKey).count(),
@@ -199,7 +198,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
       boolean paused = ahead || partition.clock.state(now) == State.FINISHED;
       if (paused != partition.paused) {
         partition.paused = paused;
-        (paused ? pause : resume).add(partition.clock.name());
+        (paused ? pause : resume).add(partition.name);
       }
     }
     if (!pause.isEmpty() || !resume.isEmpty()) {
@@ -228,6 +227,8 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
 
   private final class Partition implements Consumer<Reading> {
     final TopicPartition id;
+    final String name;
+    final String topic;
     final PartitionClock clock;
     final long end;
     boolean paused;
@@ -235,7 +236,9 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
 
     Partition(TopicPartition id) {
       this.id = id;
-      this.clock = addPartition(id.toString());
+      this.name = id.toString();
+      this.topic = plan.block().qualify(id.topic());
+      this.clock = addPartition(plan.block().qualify(name));
       this.end = plan.mode() == RunMode.LIVE ? Long.MAX_VALUE : input.ends().getOrDefault(id, 0L);
       clock.finishAt(end);
       clock.setTopicId(input.topicIds().get(id.topic()));
@@ -244,6 +247,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
     @Override
     public void accept(Reading reading) {
       buffer.accept(reading, clock);
+      buffer.unusable().count(topic, reading);
       if (afterGap && reading instanceof Reading.Usable usable) {
         afterGap = false;
         gapUntil = Math.max(gapUntil, usable.fact().time());

@@ -1,12 +1,14 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.Counts;
+import io.paylake.common.Counts.Fate;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Progress;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.SourceElement;
@@ -23,47 +25,73 @@ import java.util.function.Consumer;
  */
 final class ReadBuffer {
   private final Input input;
+  private final Rules rules;
   private final ShardBatch.Builder batches = new ShardBatch.Builder();
   private final DelayHistogram arrivalDelay = new DelayHistogram();
   private final DelayHistogram disorder = new DelayHistogram();
   private final List<Reject> rejects = new ArrayList<>();
-  private final List<LateRecord> snapshotRows = new ArrayList<>();
+  private final List<LateRecord> setAside = new ArrayList<>();
+  private final Counts.Counter counts = new Counts.Counter();
+  private final UnusableSources unusable = new UnusableSources();
   private long read;
-  private long filtered;
   private long arrived;
   private long oldestArrived = Long.MAX_VALUE;
   private long newestArrived = Times.NONE;
 
-  ReadBuffer(Input input) {
+  ReadBuffer(Input input, Rules rules) {
+    this.rules = rules;
     this.input = input;
   }
 
   void accept(Reading reading, PartitionClock partition) {
     read++;
-    if (reading instanceof Reading.Usable usable) {
-      long time = usable.fact().time();
-      long sourceTime = usable.position().sourceTime();
+    if (reading instanceof Reading.Usable usable && rules.bypassesJoin(usable.fact())) {
+      counts.add(Fate.DEFERRED, 1);
+      partition.onFact(usable.fact().time());
+      setAside.add(
+          new LateRecord(usable.fact(), LateRecord.Origin.UPDATE, Times.NONE, usable.position()));
+    } else if (reading instanceof Reading.Usable usable) {
       batches.add(usable.fact(), usable.position());
-      arrived++;
-      oldestArrived = Math.min(oldestArrived, time);
-      newestArrived = Math.max(newestArrived, time);
-      partition.onFact(time);
-      disorder.record(partition.onEvent(reading, time, sourceTime));
-      if (sourceTime != Times.NONE) {
-        arrivalDelay.record(sourceTime - time);
-      }
+      follow(usable, partition);
     } else if (reading instanceof Reading.Filtered row) {
-      filtered++;
+      counts.add(Fate.FILTERED, 1);
       if (row.markerTime() != Times.NONE) {
         partition.onEvent(reading, row.markerTime(), row.position().sourceTime());
       }
     } else if (reading instanceof Reading.Snapshot row) {
+      counts.add(Fate.LATE, 1);
       partition.onFact(row.fact().time());
-      snapshotRows.add(
+      setAside.add(
           new LateRecord(row.fact(), LateRecord.Origin.SNAPSHOT, Times.NONE, row.position()));
+    } else if (reading instanceof Reading.Rejected rejected) {
+      counts.add(Fate.REJECTED, 1);
+      rejects.add(rejected.reject());
     } else {
-      rejects.add(((Reading.Rejected) reading).reject());
+      counts.add(reading instanceof Reading.Deleted ? Fate.DELETE : Fate.SUPERSEDED, 1);
     }
+  }
+
+  /** Moves event time. An update of an older row is no sign of delay, disorder or new business. */
+  private void follow(Reading.Usable usable, PartitionClock partition) {
+    long time = usable.fact().time();
+    long sourceTime = usable.position().sourceTime();
+    if (rules.updatesOlderRow(usable.fact())
+        && time <= partition.newestEventTime()
+        && !usable.marker()) {
+      return;
+    }
+    arrived++;
+    oldestArrived = Math.min(oldestArrived, time);
+    newestArrived = Math.max(newestArrived, time);
+    partition.onFact(time);
+    disorder.record(partition.onEvent(usable, time, sourceTime));
+    if (sourceTime != Times.NONE) {
+      arrivalDelay.record(sourceTime - time);
+    }
+  }
+
+  UnusableSources unusable() {
+    return unusable;
   }
 
   /** Returns the number of readings since the last flush. */
@@ -90,22 +118,23 @@ final class ReadBuffer {
   /** Sends the batches, and a report of everything since the last flush. */
   void flush(List<PartitionProgress> partitions, long gapUntil, Consumer<SourceElement> out) {
     batches.flush(out);
-    var counts = new Counts(read, 0, snapshotRows.size(), 0, filtered, rejects.size(), 0);
+
     var progress =
         new Progress(
             input,
-            counts,
+            counts.take(read),
             Times.NONE,
             Times.NONE,
             partitions,
+            unusable.take(),
             arrivalDelay.takeBuckets(),
             disorder.takeBuckets());
     out.accept(
         new SourceElement.ReadReport(
-            progress, List.copyOf(rejects), List.copyOf(snapshotRows), gapUntil));
+            progress, List.copyOf(rejects), List.copyOf(setAside), gapUntil));
     read = 0;
-    filtered = 0;
+
     rejects.clear();
-    snapshotRows.clear();
+    setAside.clear();
   }
 }

@@ -1,6 +1,5 @@
 package io.paylake.ingest.source;
 
-import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
 import io.paylake.ingest.time.PartitionClock;
@@ -14,8 +13,8 @@ final class ReaderMetrics {
   private volatile long watermark = Times.NONE;
   private volatile List<State> states = List.of();
 
-  ReaderMetrics(MetricGroup parent, Input input, ReadBuffer buffer) {
-    MetricGroup group = parent.addGroup("paylake").addGroup("input", input.label());
+  ReaderMetrics(MetricGroup parent, String block, ReadBuffer buffer) {
+    MetricGroup group = parent.addGroup("paylake").addGroup("input", block);
     group.gauge("watermark", () -> watermark);
     group.gauge("idlePartitions", () -> count(State.IDLE));
     group.gauge("unreachablePartitions", () -> count(State.UNREACHABLE));

@@ -9,7 +9,7 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Adds an input to a job. */
+/** Adds a block of an input to a job. */
 public final class Sources {
   private Sources() {}
 
@@ -17,7 +17,7 @@ public final class Sources {
   public static SingleOutputStreamOperator<SourceElement> read(
       StreamExecutionEnvironment env, ReadPlan plan) {
     WatermarkGenerators.create(plan.watermark(), Thread.currentThread().getContextClassLoader());
-    String name = plan.input().label();
+    String name = plan.block().id();
     // The readers emit their own watermarks. Flink only keeps the readers of both inputs abreast.
     var aligned =
         WatermarkStrategy.<SourceElement>noWatermarks()
@@ -25,7 +25,7 @@ public final class Sources {
                 "inputs",
                 Duration.ofMillis(plan.maxDriftMillis()),
                 Duration.ofMillis(plan.alignmentIntervalMillis()));
-    SourceConfig source = plan.config().input(plan.input()).source();
+    SourceConfig source = plan.block().source();
     if (source instanceof SourceConfig.Kafka kafka) {
       return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, SourceElementCodec.TYPE)
           .uid(name + "-kafka");

@@ -1,12 +1,15 @@
 package io.paylake.ingest.time;
 
 import io.paylake.common.Times;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One input's event time, from the latest watermark of each of its readers. It never goes back. */
 final class InputClock {
-  private final Map<Integer, ReaderWatermark> latestByReader = new HashMap<>();
+  private final Map<List<Integer>, ReaderWatermark> latestByReader = new HashMap<>();
   private final RunMode mode;
   private long watermark;
   private long newestTime;
@@ -21,7 +24,8 @@ final class InputClock {
   }
 
   void accept(ReaderWatermark readerWatermark) {
-    latestByReader.put(readerWatermark.sender().reader(), readerWatermark);
+    ReaderWatermark.Sender sender = readerWatermark.sender();
+    latestByReader.put(List.of(sender.block(), sender.reader()), readerWatermark);
     newestTime = Math.max(newestTime, readerWatermark.newestTime());
   }
 
@@ -35,9 +39,7 @@ final class InputClock {
   void update(long now) {
     long least = Long.MAX_VALUE;
     long greatest = Times.NONE;
-    int missingReaders = 1;
-    int partitions = 0;
-    int allPartitions = 0;
+
     confirmedAt = now;
     for (ReaderWatermark readerWatermark : latestByReader.values()) {
       boolean outdated =
@@ -50,15 +52,31 @@ final class InputClock {
       greatest = Math.max(greatest, readerWatermark.watermark());
       movedAt = Math.max(movedAt, readerWatermark.movedAt());
       confirmedAt = Math.min(confirmedAt, readerWatermark.confirmedAt());
-      missingReaders = readerWatermark.sender().readers() - latestByReader.size();
-      partitions += readerWatermark.sender().partitions();
-      allPartitions = readerWatermark.sender().allPartitions();
     }
-    boolean everyoneHeard = missingReaders == 0 && partitions >= allPartitions;
+    boolean everyoneHeard = isEveryoneHeard();
     holding = !everyoneHeard || least != Long.MAX_VALUE;
     if (everyoneHeard) {
       watermark = Math.max(watermark, holding ? least : greatest);
     }
+  }
+
+  /** Returns whether every reader of every block has spoken, and every partition has its reader. */
+  private boolean isEveryoneHeard() {
+    Collection<List<ReaderWatermark.Sender>> blocks =
+        latestByReader.values().stream()
+            .map(ReaderWatermark::sender)
+            .collect(Collectors.groupingBy(ReaderWatermark.Sender::block))
+            .values();
+    for (List<ReaderWatermark.Sender> heard : blocks) {
+      ReaderWatermark.Sender any = heard.get(0);
+      if (blocks.size() < any.blocks()
+          || heard.size() < any.readers()
+          || heard.stream().mapToInt(ReaderWatermark.Sender::partitions).sum()
+              < any.allPartitions()) {
+        return false;
+      }
+    }
+    return !blocks.isEmpty();
   }
 
   /** Returns whether records may be waiting: false once all is idle or, if bounded, read. */

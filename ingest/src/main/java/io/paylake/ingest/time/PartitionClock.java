@@ -156,6 +156,11 @@ public final class PartitionClock {
     return watermark;
   }
 
+  /** Returns the greatest time that has been shown to the watermark's generator. */
+  public long newestEventTime() {
+    return newestCounted;
+  }
+
   long newestTime() {
     return newestTime;
   }

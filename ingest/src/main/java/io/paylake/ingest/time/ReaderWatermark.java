@@ -30,12 +30,19 @@ public record ReaderWatermark(
     long sentAt) {
 
   /**
-   * A reader's place among its peers.
+   * A reader's place among its input's blocks, and among that block's readers.
    *
    * @param partitions how many it reads of the partitions that existed when the job was started
    * @param allPartitions how many existed; event time waits until each has found its reader
    */
-  public record Sender(Input input, int reader, int readers, int partitions, int allPartitions) {}
+  public record Sender(
+      Input input,
+      int block,
+      int blocks,
+      int reader,
+      int readers,
+      int partitions,
+      int allPartitions) {}
 
   /** The orders or payments read since the watermark before, and the event times that they span. */
   public record Arrivals(long count, long oldestTime, long newestTime) implements Serializable {

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.FileContent;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Reject;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.element.SourceElement.ReadReport;
@@ -20,9 +23,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -93,11 +98,17 @@ class FileSourceTest {
   }
 
   private CloseableIterator<SourceElement> read(RunMode mode) throws Exception {
+    return Sources.read(StreamExecutionEnvironment.createLocalEnvironment(1), plan(mode))
+        .executeAndCollect();
+  }
+
+  private ReadPlan plan(RunMode mode) {
     String yaml = "{orders: {files: orders}, payments: {files: payments}, warehouse: {path: w}}";
     Config config = Config.parse(yaml, folder.resolve("paylake.yaml"), Map.of());
-    var env = StreamExecutionEnvironment.createLocalEnvironment(1);
-    return Sources.read(env, new ReadPlan(config, Input.ORDERS, mode, false, Map.of()))
-        .executeAndCollect();
+
+    FileContent.Numbering unnumbered =
+        contents -> Collections.nCopies(contents.size(), FileState.NONE);
+    return new ReadPlan(config, config.firstBlock(Input.ORDERS), mode, false, Map.of(), unnumbered);
   }
 
   private void takeUntil(CloseableIterator<SourceElement> elements, BooleanSupplier done) {
@@ -114,5 +125,20 @@ class FileSourceTest {
         watermark = ((ShardWatermark) element).readerWatermark();
       }
     }
+  }
+
+  @Test
+  void aWatchedFileThatEndsWithinALineIsGivenLongerToBeFinished() throws Exception {
+    Path file = Files.createDirectories(folder.resolve("orders")).resolve("1.csv");
+    Files.writeString(file, "order_id,order_time\no1,2026-03-02 10:00");
+    Files.setLastModifiedTime(file, FileTime.fromMillis(System.currentTimeMillis() - 3_000));
+    ReadPlan plan = plan(RunMode.LIVE);
+    var lister =
+        new FileLister(FileInput.find(plan, (SourceConfig.Files) plan.block().source()), Map.of());
+    assertThat(lister.list().changing()).isEqualTo(file);
+
+    Files.writeString(file, ":30\n", StandardOpenOption.APPEND);
+    Files.setLastModifiedTime(file, FileTime.fromMillis(System.currentTimeMillis() - 3_000));
+    assertThat(lister.list().files()).hasSize(1);
   }
 }

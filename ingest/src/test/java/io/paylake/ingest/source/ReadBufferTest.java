@@ -9,6 +9,7 @@ import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.answer.Rules;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.element.SourceElement.ReadReport;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ReadBufferTest {
   private static final SourcePosition SOMEWHERE = new SourcePosition("orders-0", 7, Times.NONE);
 
-  private final ReadBuffer buffer = new ReadBuffer(Input.ORDERS);
+  private final ReadBuffer buffer = new ReadBuffer(Input.ORDERS, Rules.DEFAULT);
   private final PartitionClock partition =
       new PartitionClock("orders-0", new AscendingTimestampsWatermarks<>(), 30_000, Times.HOUR, 0);
 
@@ -35,7 +36,7 @@ class ReadBufferTest {
         .isInstanceOfSatisfying(
             ReadReport.class,
             report ->
-                assertThat(report.snapshotRows())
+                assertThat(report.setAside())
                     .extracting(LateRecord::origin)
                     .containsExactly(LateRecord.Origin.SNAPSHOT));
     assertThat(partition.watermark()).isEqualTo(Times.NONE);

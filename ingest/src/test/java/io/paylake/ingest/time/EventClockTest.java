@@ -23,7 +23,7 @@ class EventClockTest {
   }
 
   private void readerWatermark(Input input, boolean holding, long time, Arrivals arrivals) {
-    var sender = new Sender(input, 0, 1, 1, 1);
+    var sender = new Sender(input, 0, 1, 0, 1, 1, 1);
     clock.accept(new ReaderWatermark(sender, holding, time, time, arrivals, time, now, now));
   }
 
@@ -52,9 +52,9 @@ class EventClockTest {
   void waitsForEveryPartitionToFindItsReader() {
     flowing(PAYMENTS, "10:00");
     long time = at("09:00");
-    var first = new Sender(ORDERS, 0, 2, 1, 2);
+    var first = new Sender(ORDERS, 0, 1, 0, 2, 1, 2);
     clock.accept(new ReaderWatermark(first, true, time, time, Arrivals.NONE, now, now, now));
-    var unassigned = new Sender(ORDERS, 1, 2, 0, 2);
+    var unassigned = new Sender(ORDERS, 0, 1, 1, 2, 0, 2);
     clock.accept(
         new ReaderWatermark(unassigned, false, Times.NONE, 0, Arrivals.NONE, now, now, now));
 

@@ -5,6 +5,7 @@ import static io.paylake.common.Facts.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -41,7 +42,7 @@ class PartitionClockTest {
     var config = Config.parse(yaml, Path.of("paylake.yaml"), Map.of());
     var generator =
         WatermarkGenerators.create(
-            config.orders().watermark(), PartitionClockTest.class.getClassLoader());
+            config.firstBlock(Input.ORDERS).watermark(), PartitionClockTest.class.getClassLoader());
     return new PartitionClock("t-0", generator, 30_000, config.maxFutureMillis(), 0);
   }
 

@@ -15,6 +15,7 @@ import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.config.Config;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
@@ -170,7 +171,8 @@ class EnginesSuite {
     shop.store(
             order("paid", at("08:00")),
             payment("paid", at("08:10")),
-            new Order("big", "ann", Money.MAX, "JPY", Dimensions.of("北"), at("08:30"), false),
+            new Order(
+                "big", "ann", Money.MAX, "JPY", Dimensions.of("北"), at("08:30"), Version.EVENT),
             order("slow", at("09:00")),
             payment("slow", at("09:10:00.001")),
             payment("nobody", at("09:14:59.999")),

@@ -12,6 +12,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.feed.publish.FeedWriter;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
@@ -57,7 +58,8 @@ class LiveDatabaseTest {
   }
 
   private Order placed(String id, long offset) {
-    return new Order(id, "ann", money(100), "EUR", Dimensions.of("北"), start + offset, false);
+    return new Order(
+        id, "ann", money(100), "EUR", Dimensions.of("北"), start + offset, Version.EVENT);
   }
 
   @Test

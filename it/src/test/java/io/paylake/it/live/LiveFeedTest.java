@@ -13,6 +13,7 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.feed.FeedReader;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
@@ -58,7 +59,8 @@ class LiveFeedTest {
   }
 
   private Order placed(String id, String user, long offset) {
-    return new Order(id, user, money(100), "EUR", Dimensions.of("north"), start + offset, false);
+    return new Order(
+        id, user, money(100), "EUR", Dimensions.of("north"), start + offset, Version.EVENT);
   }
 
   /** Moves both watermarks to just before a time, with an order that is paid at once. */

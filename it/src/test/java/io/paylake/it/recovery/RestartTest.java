@@ -9,6 +9,7 @@ import io.paylake.cli.Cli;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Order;
+import io.paylake.common.Version;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
@@ -91,7 +92,8 @@ class RestartTest {
     pipeline.send(order("closed", at("09:00")), order("open", at("10:00")));
     pipeline.send(payment("closed", at("10:00"))).ok("run", "--once");
 
-    var tagged = new Order("new", "u", 0, "EUR", Dimensions.of("north"), at("10:00:30"), false);
+    var tagged =
+        new Order("new", "u", 0, "EUR", Dimensions.of("north"), at("10:00:30"), Version.EVENT);
     pipeline.set("orders.dimensions", "[region]").send(tagged, payment("open", at("10:02")));
     assertThat(pipeline.ok("run", "--drain").err())
         .contains("The mapping has changed: orders.dimensions.region is region, but was not set");

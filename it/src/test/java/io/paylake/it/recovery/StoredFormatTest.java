@@ -6,8 +6,11 @@ import static io.paylake.common.Facts.payment;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.cli.Cli;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Times;
+import io.paylake.it.ChangeMessages;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
 import java.io.IOException;
@@ -20,6 +23,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A stored warehouse and savepoint must still open, and finish exactly. They hold a sealed and
@@ -27,22 +32,20 @@ import org.junit.jupiter.api.io.TempDir;
  * users have on disk, so it is never made anew: a new format gets a further one.
  */
 class StoredFormatTest {
-  private static final Path FIXTURE = Path.of("src/test/resources/stored/format-1.zip");
+  private static final Path FIXTURES = Path.of("src/test/resources/stored");
   private static final String STOPPED_AT = "10:45";
   private static final Fact[] LATE = {order("late", at("09:20")), payment("o8", at("09:06"))};
 
   @TempDir Path folder;
 
-  @Test
-  void aStoredWarehouseAndSavepointOpenAndFinishExactly() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1.zip", "format-2.zip"})
+  void aStoredWarehouseAndSavepointOpenAndFinishExactly(String fixture) throws Exception {
 
-    if (System.getProperty("newFixture") != null) {
-      make(FIXTURE.resolveSibling(System.getProperty("newFixture")), folder.resolve("made"));
+    if (fixture.equals(System.getProperty("newFixture"))) {
+      make(FIXTURES.resolve(fixture), folder.resolve("made"));
     }
-    try (FileSystem zip = FileSystems.newFileSystem(FIXTURE)) {
-      copy(zip.getPath("/"), folder.resolve("warehouse"));
-    }
-    Pipeline pipeline = pipelineIn(folder);
+    Pipeline pipeline = unpack(fixture);
     var trade = new Trade(pipeline).sentUntil(STOPPED_AT).expect(List.of(LATE));
     assertThat(pipeline.lines("SELECT hour(hour) FROM seals")).containsExactly("9");
     assertThat(pipeline.lines("FROM late_records WHERE applied_by IS NULL")).hasSize(2);
@@ -55,6 +58,42 @@ class StoredFormatTest {
 
     trade.assertExact();
     assertThat(pipeline.lines("SELECT DISTINCT epoch FROM progress")).containsExactly("1");
+  }
+
+  /**
+   * The first release stored this from a change log. Order 1's payment was touched 30 hours later,
+   * and stored again. Order 3, of 80, and its payment of 70 are still open.
+   */
+  @Test
+  void aPaymentThatFormatOneDoubledIsFoundAndRemovedAndItsOpenOrdersTakeUpdates() throws Exception {
+    Pipeline pipeline = unpack("format-1-change-log.zip").setBoth("format", "debezium-json");
+    long third = at("10:00") + 33 * Times.HOUR;
+
+    Cli.Result doubled = pipeline.run("verify");
+    assertThat(doubled.status()).isOne();
+    assertThat(doubled.out()).containsPattern("FAILED +reconciled payments hold no repeats");
+    pipeline.ok("reconcile", "--from", "2026-03-02");
+    assertThat(pipeline.lines("SELECT payment_id, strftime(pay_time, '%d %H:%M') FROM payments"))
+        .containsExactly("a,02 10:01");
+    pipeline.ok("verify");
+
+    pipeline.sendText(
+        Input.ORDERS,
+        0,
+        ChangeMessages.change(
+            "u", "'order_id':3,'amount':70,'order_time':" + third, third + 5_000));
+    pipeline.ok("run", "--drain", "--accept-gap");
+    assertThat(pipeline.lines("SELECT amount, paid_amount FROM orders WHERE order_id = '3'"))
+        .containsExactly("70.0000,70.0000");
+    assertThat(pipeline.lines("FROM rejects")).isEmpty();
+    pipeline.ok("verify");
+  }
+
+  private Pipeline unpack(String fixture) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(FIXTURES.resolve(fixture))) {
+      copy(zip.getPath("/"), folder.resolve("warehouse"));
+    }
+    return pipelineIn(folder);
   }
 
   /** RocksDB's files, and state kept inside _metadata, would name the machine and its folders. */

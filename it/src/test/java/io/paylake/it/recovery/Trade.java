@@ -10,10 +10,10 @@ import io.paylake.common.Fact;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
-import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.it.Pipeline;
+import io.paylake.shop.TruthComparison;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.table.PaymentRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +40,14 @@ final class Trade {
       String id = "o" + number;
       long time = at("09:00") + number * 30_000L;
       facts.add(
-          new Order(id, "u" + number / 3, money(1 + number), "EUR", Dimensions.NONE, time, false));
+          new Order(
+              id,
+              "u" + number / 3,
+              money(1 + number),
+              "EUR",
+              Dimensions.NONE,
+              time,
+              Version.EVENT));
       if (number % 4 != 0) {
         long minutes = number % 4 == 1 ? 11 : number % 9;
         facts.add(payment(id, "p" + number, time + minutes * Times.MINUTE, 1 + number));
@@ -97,17 +104,12 @@ final class Trade {
   void assertExact() {
     var answer = new NaiveAnswer(sent);
     try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
-      assertThat(warehouse.orders().rows().stream().map(Trade::uncorrected))
+      assertThat(warehouse.orders().rows().stream().map(TruthComparison::answerIn))
           .containsExactlyInAnyOrderElementsOf(answer.verdicts());
-      assertThat(warehouse.payments().rows().stream().map(PaymentRow::payment))
+      assertThat(warehouse.payments().rows().stream().map(TruthComparison::answerIn))
           .containsExactlyInAnyOrderElementsOf(answer.payments());
       assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
     }
     pipeline.ok("verify");
-  }
-
-  private static Verdict uncorrected(Verdict row) {
-    return new Verdict(
-        row.order(), row.paidInTime(), row.paymentId(), row.payTime(), row.paidAmount(), null);
   }
 }

@@ -100,6 +100,9 @@ public final class Committer extends AbstractStreamOperator<Void>
       group.gauge("duplicates", () -> counted.totals().duplicates());
       group.gauge("filtered", () -> counted.totals().filtered());
       group.gauge("rejected", () -> counted.totals().rejected());
+      group.gauge("superseded", () -> counted.totals().superseded());
+      group.gauge("deferred", () -> counted.totals().deferred());
+      group.gauge("deletes", () -> counted.totals().deletes());
     }
   }
 

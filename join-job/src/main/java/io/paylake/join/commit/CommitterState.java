@@ -29,8 +29,8 @@ record CommitterState(
     long earliestTime,
     List<FlaggedTime> flags) {
 
-  /** One input's running totals, and its partitions. */
-  record InputState(Counts totals, List<PartitionHistory> partitions) {}
+  /** One input's running totals, its partitions, and its sources with no usable row. */
+  record InputState(Counts totals, List<PartitionHistory> partitions, Map<String, Long> unusable) {}
 
   static CommitterState withoutCheckpoint(FreshStart start) {
     return new CommitterState(
@@ -41,7 +41,9 @@ record CommitterState(
         null,
         List.of(),
         PerInput.of(
-            input -> new InputState(start.carried().getOrDefault(input, Counts.ZERO), List.of())),
+            input ->
+                new InputState(
+                    start.carried().getOrDefault(input, Counts.ZERO), List.of(), Map.of())),
         start.earliestTime(),
         start.flags());
   }

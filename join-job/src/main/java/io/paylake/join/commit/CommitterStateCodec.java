@@ -17,7 +17,7 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
 
   @Override
   public int version() {
-    return 1;
+    return ProgressCodec.VERSION;
   }
 
   @Override
@@ -46,8 +46,8 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
         epoch,
         sequence,
         committed == null ? null : CommitMark.parse(committed),
-        in.readAll(CommitterStateCodec::readCommit),
-        PerInput.of(input -> readInput(in)),
+        in.readAll(from -> readCommit(from, version)),
+        PerInput.of(input -> readInput(in, version)),
         in.readSigned(),
         in.readAll(SubtaskReportCodec::readFlag));
   }
@@ -61,11 +61,11 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
     out.writeAll(commit.flags(), SubtaskReportCodec::writeFlag);
   }
 
-  private static StreamCommit readCommit(ByteReader in) {
+  private static StreamCommit readCommit(ByteReader in, int version) {
     return new StreamCommit(
         CommitMark.parse(in.readText()),
         in.readAll(SubtaskReportCodec::readFiles),
-        in.readAll(ProgressCodec.INSTANCE::read),
+        in.readAll(from -> ProgressCodec.read(from, version)),
         in.readOptional(),
         in.readSigned(),
         in.readAll(SubtaskReportCodec::readFlag));
@@ -74,11 +74,14 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
   private static void writeInput(CommitterState.InputState inputState, ByteWriter out) {
     ProgressCodec.writeCounts(inputState.totals(), out);
     out.writeAll(inputState.partitions(), CommitterStateCodec::writeHistory);
+    ProgressCodec.writeUnusable(inputState.unusable(), out);
   }
 
-  private static CommitterState.InputState readInput(ByteReader in) {
+  private static CommitterState.InputState readInput(ByteReader in, int version) {
     return new CommitterState.InputState(
-        ProgressCodec.readCounts(in), in.readAll(CommitterStateCodec::readHistory));
+        ProgressCodec.readCounts(in, version),
+        in.readAll(CommitterStateCodec::readHistory),
+        ProgressCodec.readUnusable(in, version));
   }
 
   private static void writeHistory(PartitionHistory history, ByteWriter out) {

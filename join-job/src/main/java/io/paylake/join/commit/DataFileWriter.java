@@ -1,5 +1,7 @@
 package io.paylake.join.commit;
 
+import io.paylake.common.LateRecord;
+import io.paylake.common.Order;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.RowWriter;
@@ -27,6 +29,10 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
   private transient Target<PaymentRow> payments;
   private transient Target<MinuteMetrics> minutes;
   private transient Target<LateRow> late;
+
+  /** In files of their own, which reconcile can mostly drop whole. */
+  private transient Target<LateRow> orderUpdates;
+
   private transient Target<RejectRow> rejects;
 
   public DataFileWriter(TableHandles tables) {
@@ -39,8 +45,9 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
     payments = new Target<>(tables.payments());
     minutes = new Target<>(tables.metrics());
     late = new Target<>(tables.late());
+    orderUpdates = new Target<>(tables.late());
     rejects = new Target<>(tables.rejects());
-    targets.addAll(List.of(orders, payments, minutes, late, rejects));
+    targets.addAll(List.of(orders, payments, minutes, late, orderUpdates, rejects));
   }
 
   @Override
@@ -50,7 +57,11 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
     rows.orders().forEach(orders::write);
     rows.payments().forEach(payment -> payments.write(new PaymentRow(payment, null)));
     rows.metrics().forEach(minutes::write);
-    rows.late().forEach(record -> late.write(new LateRow(record, now, null)));
+    for (LateRecord record : rows.late()) {
+      boolean orderUpdate =
+          record.origin() == LateRecord.Origin.UPDATE && record.fact() instanceof Order;
+      (orderUpdate ? orderUpdates : late).write(new LateRow(record, now, null));
+    }
     rows.rejects().forEach(reject -> rejects.write(RejectRow.ofStream(reject, now)));
   }
 

@@ -14,11 +14,14 @@ import java.util.TreeMap;
 
 /** Adds up the reports about one input to its row of {@code progress}. */
 final class InputProgressTracker {
+  private static final int MOST_UNUSABLE = 100;
+
   private final Input input;
   private final ReadTotals read;
   private final Map<String, PartitionHistory> histories = new TreeMap<>();
   private final Map<Integer, SubtaskReport.InputCounts> latestBySubtask = new HashMap<>();
   private final Map<String, PartitionProgress> startPositions;
+  private final Map<String, Long> unusable;
   private Counts totals;
 
   /** Takes the positions from which a recovery reads, for partitions that have yet to report. */
@@ -29,6 +32,7 @@ final class InputProgressTracker {
     this.input = input;
     this.read = new ReadTotals(input);
     this.totals = inputState.totals();
+    this.unusable = new TreeMap<>(inputState.unusable());
     this.startPositions = startPositions;
     inputState.partitions().forEach(history -> histories.put(history.partition(), history));
   }
@@ -57,14 +61,32 @@ final class InputProgressTracker {
             .mapToLong(SubtaskReport.InputCounts::watermark)
             .min()
             .orElse(Times.NONE);
+    List<PartitionProgress> partitions = partitions(sums.partitions(), closedTime);
+    noteUnusable(sums.unusable(), partitions);
     return new Progress(
         input,
         totals,
         watermark,
         joinWatermark,
-        partitions(sums.partitions(), closedTime),
+        partitions,
+        Map.copyOf(unusable),
         sums.arrivalDelay(),
         sums.disorder());
+  }
+
+  /** A topic is usable if any of its partitions has ever given a record, to whichever reader. */
+  private void noteUnusable(Map<String, Long> news, List<PartitionProgress> partitions) {
+    news.forEach(
+        (source, rows) -> {
+          if (rows == 0) {
+            unusable.remove(source);
+          } else if (unusable.size() < MOST_UNUSABLE || unusable.containsKey(source)) {
+            unusable.merge(source, rows, Long::sum);
+          }
+        });
+    partitions.stream()
+        .filter(partition -> partition.newestTime() != Times.NONE)
+        .forEach(partition -> unusable.remove(partition.partition().replaceFirst("-\\d+$", "")));
   }
 
   /** Describes every partition ever read, so that no commit loses a position to recover from. */
@@ -104,6 +126,7 @@ final class InputProgressTracker {
   }
 
   CommitterState.InputState inputState() {
-    return new CommitterState.InputState(totals, List.copyOf(histories.values()));
+    return new CommitterState.InputState(
+        totals, List.copyOf(histories.values()), Map.copyOf(unusable));
   }
 }

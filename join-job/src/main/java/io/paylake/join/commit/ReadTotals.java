@@ -15,6 +15,7 @@ public final class ReadTotals {
   private final Map<String, PartitionProgress> partitions = new TreeMap<>();
   private Map<Long, Long> arrivalDelay = new TreeMap<>();
   private Map<Long, Long> disorder = new TreeMap<>();
+  private Map<String, Long> unusable = new TreeMap<>();
   private Counts counts = Counts.ZERO;
 
   public ReadTotals(Input input) {
@@ -24,6 +25,8 @@ public final class ReadTotals {
   public void add(Progress read) {
     counts = counts.plus(read.counts());
     read.partitions().forEach(partition -> partitions.put(partition.partition(), partition));
+    read.unusable()
+        .forEach((source, rows) -> unusable.merge(source, rows, ReadTotals::addUnusable));
     read.arrivalDelay().forEach((bound, count) -> arrivalDelay.merge(bound, count, Long::sum));
     read.disorder().forEach((bound, count) -> disorder.merge(bound, count, Long::sum));
   }
@@ -31,10 +34,18 @@ public final class ReadTotals {
   /** Returns the sums since the last call, with the latest progress of each partition. */
   public Progress take() {
     var latest = List.copyOf(partitions.values());
-    var sums = new Progress(input, counts, Times.NONE, Times.NONE, latest, arrivalDelay, disorder);
+    var sums =
+        new Progress(
+            input, counts, Times.NONE, Times.NONE, latest, unusable, arrivalDelay, disorder);
     counts = Counts.ZERO;
+    unusable = new TreeMap<>();
     arrivalDelay = new TreeMap<>();
     disorder = new TreeMap<>();
     return sums;
+  }
+
+  /** A usable row, which is told by a zero, outweighs any number of others. */
+  private static long addUnusable(long rows, long more) {
+    return rows == 0 || more == 0 ? 0 : rows + more;
   }
 }

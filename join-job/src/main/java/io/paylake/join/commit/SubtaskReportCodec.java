@@ -66,7 +66,8 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
   }
 
   private static SubtaskReport.InputCounts readCounts(ByteReader in) {
-    return new SubtaskReport.InputCounts(ProgressCodec.readCounts(in), in.readOptional());
+    return new SubtaskReport.InputCounts(
+        ProgressCodec.readCounts(in, ProgressCodec.VERSION), in.readOptional());
   }
 
   public static void writeFiles(StagedFiles files, ByteWriter out) {

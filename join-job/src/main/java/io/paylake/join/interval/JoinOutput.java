@@ -1,17 +1,23 @@
 package io.paylake.join.interval;
 
 import io.paylake.common.Counts;
+import io.paylake.common.Counts.Fate;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Payment;
 import io.paylake.common.PerInput;
 import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.OrderMatcher;
 import io.paylake.join.commit.TableRows;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the rows that the join decides on, and counts each record as it leaves. */
 final class JoinOutput {
+
   private final PerInput<Counters> counters = PerInput.of(input -> new Counters());
   private TableRows rows = TableRows.empty();
 
@@ -24,28 +30,45 @@ final class JoinOutput {
   }
 
   void store(Verdict verdict) {
-    counters.get(Input.ORDERS).stored++;
+    count(verdict.order(), Fate.STORED);
     rows.orders().add(verdict);
   }
 
   void store(Payment payment) {
-    counters.get(Input.PAYMENTS).stored++;
+    count(payment, Fate.STORED);
     rows.payments().add(payment);
   }
 
   void late(Fact fact, LateArrival arrival) {
-    counters.get(fact.input()).late++;
+    count(fact, Fate.LATE);
     rows.late()
         .add(new LateRecord(fact, LateRecord.Origin.LATE, arrival.watermark(), arrival.position()));
   }
 
-  void duplicate(Fact fact) {
-    counters.get(fact.input()).duplicates++;
+  /** Leaves an update for reconcile. The state keeps no position of one that came on time. */
+  void defer(Fact fact, @Nullable LateArrival arrival) {
+    count(fact, Fate.DEFERRED);
+    LateArrival known =
+        arrival == null ? new LateArrival(Times.NONE, SourcePosition.UNKNOWN) : arrival;
+    rows.late()
+        .add(new LateRecord(fact, LateRecord.Origin.UPDATE, known.watermark(), known.position()));
   }
 
-  void conflict(Fact fact) {
-    counters.get(fact.input()).rejected++;
-    rows.rejects().add(Reject.conflict(fact));
+  void repeat(Fact fact, OrderMatcher.Repeat kind) {
+    count(
+        fact,
+        switch (kind) {
+          case DUPLICATE -> Fate.DUPLICATE;
+          case SUPERSEDED -> Fate.SUPERSEDED;
+          case CONFLICT, RECURRENCE -> Fate.REJECTED;
+        });
+    if (kind.isRejected()) {
+      rows.rejects().add(Reject.conflict(fact));
+    }
+  }
+
+  private void count(Fact fact, Fate fate) {
+    counters.get(fact.input()).fates.add(fate, 1);
   }
 
   boolean hasRows() {
@@ -64,22 +87,11 @@ final class JoinOutput {
 
   /** Returns the counts since the last call, and the records that are open now. */
   Counts takeCounts(Input input) {
-    Counters counted = counters.get(input);
-    var counts =
-        new Counts(
-            0, counted.stored, counted.late, counted.duplicates, 0, counted.rejected, counted.open);
-    counted.stored = 0;
-    counted.late = 0;
-    counted.duplicates = 0;
-    counted.rejected = 0;
-    return counts;
+    return counters.get(input).fates.take(0).withOpen(open(input));
   }
 
   private static final class Counters {
-    long stored;
-    long late;
-    long duplicates;
-    long rejected;
+    final Counts.Counter fates = new Counts.Counter();
     long open;
   }
 }

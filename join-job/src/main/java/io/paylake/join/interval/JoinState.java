@@ -60,7 +60,7 @@ final class JoinState {
       Input input = record.input();
       long time = record.time();
       if (schedule.isLate(input, time, watermark)) {
-        results.late(record.fact(), new LateArrival(watermark, record.position()));
+        closer.setAside(record.fact(), new LateArrival(watermark, record.position()));
       } else {
         boolean behind = schedule.mayHaveMissedOrder(input, time, watermark);
         shard.add(record, behind ? new LateArrival(watermark, record.position()) : null);

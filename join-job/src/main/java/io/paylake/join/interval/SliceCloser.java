@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Closes a slice: matches its records, emits those that are due, and puts the others back. */
 final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
   private final OrderMatcher<Unpacked> matcher;
+  private final Rules rules;
   private final SliceSchedule schedule;
   private final JoinOutput output;
   private final IntArrayList offsetsNotDue = new IntArrayList();
@@ -27,6 +28,7 @@ final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
   SliceCloser(Rules rules, SliceSchedule schedule, JoinOutput output) {
     // Of two equal copies, the one that arrived late is the duplicate.
     this.matcher = new OrderMatcher<>(rules, Comparator.comparing(each -> each.arrival() != null));
+    this.rules = rules;
     this.schedule = schedule;
     this.output = output;
   }
@@ -50,10 +52,7 @@ final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
 
   @Override
   public void onRepeat(Unpacked record, OrderMatcher.Repeat kind) {
-    switch (kind) {
-      case DUPLICATE -> output.duplicate(record.fact());
-      case CONFLICT -> output.conflict(record.fact());
-    }
+    output.repeat(record.fact(), kind);
   }
 
   @Override
@@ -74,10 +73,21 @@ final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
       output.store(payment);
     } else if (!isDue(payment)) {
       offsetsNotDue.add(record.offset());
-    } else if (arrival == null) {
-      output.store(payment);
+    } else if (arrival != null) {
+      setAside(payment, arrival);
+    } else if (Rules.mayBeStoredAlready(payment)) {
+      output.defer(payment, null);
     } else {
-      output.late(payment, arrival);
+      output.store(payment);
+    }
+  }
+
+  /** Leaves for reconcile a record that came too late for the join. */
+  void setAside(Fact fact, LateArrival arrival) {
+    if (rules.isOverdueUpdate(fact)) {
+      output.defer(fact, arrival);
+    } else {
+      output.late(fact, arrival);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.paylake.join.metrics;
 
+import io.paylake.common.answer.Tally;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.StateCodec;
@@ -19,7 +20,7 @@ record PartialTally(long minute, int userBucket, byte[] tally) {
 
     @Override
     public int version() {
-      return 1;
+      return 2;
     }
 
     @Override
@@ -31,7 +32,10 @@ record PartialTally(long minute, int userBucket, byte[] tally) {
 
     @Override
     public PartialTally read(ByteReader in, int version) {
-      return new PartialTally(in.readSigned(), in.readSize(), in.readBytes());
+      return new PartialTally(
+          in.readSigned(),
+          in.readSize(),
+          version == 1 ? Tally.fromFormatOne(in.readBytes()) : in.readBytes());
     }
   }
 }

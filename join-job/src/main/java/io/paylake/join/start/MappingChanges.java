@@ -1,6 +1,6 @@
 package io.paylake.join.start;
 
-import io.paylake.common.Input;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.StoredMapping;
@@ -24,12 +24,12 @@ public final class MappingChanges {
     GuardedCommit commit = warehouse.seals().newCommit();
     List<String> changes = new ArrayList<>();
     boolean first = false;
-    for (Input input : Input.values()) {
-      var mapping = StoredMapping.of(config, input);
-      String stored = warehouse.seals().property(StoredMapping.OF_STREAM + input.label());
+    for (BlockConfig block : config.blocks()) {
+      var mapping = StoredMapping.of(block);
+      String stored = warehouse.seals().property(StoredMapping.OF_STREAM + block.id());
       first |= stored == null;
       changes.addAll(stored == null ? List.of() : mapping.changesSince(stored));
-      commit.set(StoredMapping.OF_STREAM + input.label(), mapping.toJson());
+      commit.set(StoredMapping.OF_STREAM + block.id(), mapping.toJson());
     }
     if (hasRecords && !changes.isEmpty()) {
       LOG.warn(

@@ -3,6 +3,7 @@ package io.paylake.join.start;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.time.ClockState;
@@ -125,10 +126,12 @@ final class StartChoice {
   /** To begin at the latest offsets once more would skip what has arrived since. */
   private Set<Input> repeatableInputs() {
     Set<Input> inputs = EnumSet.allOf(Input.class);
-    inputs.removeIf(
-        input ->
-            config.input(input).source() instanceof SourceConfig.Kafka kafka
-                && kafka.startMillis() == SourceConfig.Kafka.LATEST);
+    for (BlockConfig block : config.blocks()) {
+      if (block.source() instanceof SourceConfig.Kafka kafka
+          && kafka.startMillis() == SourceConfig.Kafka.LATEST) {
+        inputs.remove(block.input());
+      }
+    }
     return inputs;
   }
 

@@ -46,7 +46,8 @@ class PendingCommitsTest {
     var state = PartitionProgress.State.ACTIVE;
     var partition = new PartitionProgress("t-0", position, 0, at(time), at(time), state, topicId);
     var read =
-        new Progress(Input.ORDERS, Counts.ZERO, 0, 0, List.of(partition), Map.of(), Map.of());
+        new Progress(
+            Input.ORDERS, Counts.ZERO, 0, 0, List.of(partition), Map.of(), Map.of(), Map.of());
     commits.add(new SubtaskReport.Read(read, Times.NONE));
     closed(0, time);
     return commit().progress().get(0).partitions().get(0).oldestOpenPosition();

@@ -91,7 +91,7 @@ final class JoinTimeline implements AutoCloseable {
   /** Moves both inputs' watermarks, and lets the join finish closing. */
   void watermark(long time) throws Exception {
     for (Input input : Input.values()) {
-      var sender = new ReaderWatermark.Sender(input, 0, 1, 1, 1);
+      var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);
       var readerWatermark =
           new ReaderWatermark(sender, true, time, time, ReaderWatermark.Arrivals.NONE, 0, 0, 0);
       for (int shard = 0; shard < Shards.COUNT; shard++) {

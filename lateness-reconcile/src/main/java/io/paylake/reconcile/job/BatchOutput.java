@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -31,6 +32,12 @@ record BatchOutput(List<TaskResult> results) {
   Map<Long, HourFigures> figures() {
     return all(TaskResult.JudgedHour.class)
         .collect(Collectors.toMap(TaskResult.JudgedHour::hour, TaskResult.JudgedHour::figures));
+  }
+
+  Collection<CorrectedFile> correctedFiles() {
+    return all(CorrectedFile.class)
+        .collect(Collectors.toMap(CorrectedFile::key, file -> file, CorrectedFile::merge))
+        .values();
   }
 
   private <T extends TaskResult> Stream<T> all(Class<T> kind) {

@@ -33,6 +33,7 @@ final class CorrectionWriter implements AutoCloseable {
   private final TableRewrite<PaymentRow> payments;
   private final TableRewrite<MinuteMetrics> metrics;
   private final RowWriter<RejectRow> conflicts;
+  private final Replacements replacements = new Replacements();
   private final Long2ObjectMap<HourFigures> figures = new Long2ObjectOpenHashMap<>();
 
   CorrectionWriter(BatchStage<CopyUntouchedRows.Rewritten> stage) {
@@ -92,6 +93,7 @@ final class CorrectionWriter implements AutoCloseable {
   void finish() {
     List.of(orders, payments, metrics).forEach(TableRewrite::finish);
     stage.reportAdded(plan.conflicts().table(), conflicts.complete());
+    replacements.correctedFiles().forEach(stage::report);
     figures.forEach((hour, counts) -> stage.report(new TaskResult.JudgedHour(hour, counts)));
   }
 
@@ -116,9 +118,18 @@ final class CorrectionWriter implements AutoCloseable {
     @Override
     public void onRepeat(ReconcileRecord record, OrderMatcher.Repeat kind) {
       Plan.Run run = plan.run();
-      if (count(record, kind) && kind == OrderMatcher.Repeat.CONFLICT && !run.dry()) {
+      replacements.gaveWay(record);
+      if (count(record, kind) && kind.isRejected() && !run.dry()) {
         conflicts.write(
             new RejectRow(Reject.conflict(record.fact()), run.startedAt(), run.id(), null));
+      }
+    }
+
+    @Override
+    public void onEarlierRepeat(ReconcileRecord predecessor, OrderMatcher.Repeat kind) {
+      if (predecessor.source() == RecordSource.CONFLICT
+          && hours.contains(predecessor.fact().time())) {
+        figuresAt(predecessor.fact().time()).addRecurrence(predecessor, kind);
       }
     }
 
@@ -128,8 +139,12 @@ final class CorrectionWriter implements AutoCloseable {
         return;
       }
       long time = record.fact().time();
-      Verdict row = record.before();
-      figuresAt(time).addVerdict(row, verdict);
+      Verdict before = replacements.rowBefore(record);
+      figuresAt(time).addVerdict(before, verdict);
+      Verdict row =
+          equalStored(record) != null && before != null
+              ? before.withOrder(verdict.order())
+              : before;
       if (row == null || !verdict.equals(row.withCorrectedBy(null))) {
         row = verdict.withCorrectedBy(plan.run().id());
         figuresAt(time).addChange();
@@ -141,8 +156,23 @@ final class CorrectionWriter implements AutoCloseable {
     @Override
     public void onPayment(ReconcileRecord record, @Nullable Order countsFor) {
       if (count(record, null)) {
-        paymentRows.add(record, record.fact().time() - hours.start(), hours.end() - hours.start());
+        ReconcileRecord stored = equalStored(record);
+        paymentRows.add(
+            stored == null
+                ? record
+                : ReconcileRecord.of(stored.source(), record.fact(), stored.correctedBy()),
+            record.fact().time() - hours.start(),
+            hours.end() - hours.start());
       }
+    }
+
+    /** Returns the stored record that differs from this one only in its version, and so stays. */
+    private @Nullable ReconcileRecord equalStored(ReconcileRecord record) {
+      ReconcileRecord stored = replacements.stands(record);
+      if (stored != null) {
+        figuresAt(record.fact().time()).keepRow(record.fact().input());
+      }
+      return stored;
     }
 
     /** Counts a record if it is in the chunk's own hours, and returns whether it is. */

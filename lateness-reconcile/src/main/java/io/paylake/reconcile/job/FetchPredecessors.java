@@ -13,7 +13,7 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Finds the records behind matched fingerprints, and sends them to the tasks that judge their later
+ * Finds the records behind matched fingerprints, and sends them to the tasks that judge their other
  * copies. A hash only decides what is fetched: whether a record is a repeat follows from its id.
  */
 final class FetchPredecessors extends BatchStage<RecordBatch>
@@ -22,7 +22,7 @@ final class FetchPredecessors extends BatchStage<RecordBatch>
   private final Long2ObjectOpenHashMap<LongSet> forHoursByHash = new Long2ObjectOpenHashMap<>();
   private final RoutedRecords routed = new RoutedRecords();
 
-  /** Asks the task that holds a time for its records with a hash, on behalf of a later hour. */
+  /** Asks the task that holds a time for its records with a hash, on behalf of another hour. */
   record Request(int task, long hash, long time, long forHour) {
     static final CodecType<Request> TYPE =
         new CodecType<>(Request.class, Codec.of(Request::write, Request::read));
@@ -68,7 +68,7 @@ final class FetchPredecessors extends BatchStage<RecordBatch>
           for (long hour :
               forHoursByHash.getOrDefault(IdentityFingerprint.hash(fact), LongSet.of())) {
             Range read = plan.margins().readFor(fact.input(), new Range(hour, hour + Times.HOUR));
-            if (fact.time() < read.start()) {
+            if (!read.contains(fact.time())) {
               batches.add(plan.assignment().taskOf(hour), hour, RecordSource.PREDECESSOR, fact);
             }
           }

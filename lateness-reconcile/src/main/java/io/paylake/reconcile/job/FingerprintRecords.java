@@ -7,6 +7,7 @@ import io.paylake.common.codec.Codec;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.table.Selection;
+import io.paylake.warehouse.table.VersionColumns;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
@@ -77,7 +78,8 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
   }
 
   /**
-   * Gives each stored or routed record that a later one could repeat. Stored ones have only ids.
+   * Gives each stored or routed record that a later one could repeat. Stored ones lack their
+   * values.
    */
   static void forEachIdentity(
       Plan plan, TimeRanges hours, RoutedRecords routed, BiConsumer<RecordSource, Fact> action) {
@@ -93,7 +95,7 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
           .read(times.only("order_id"), row -> repeatable.accept(RecordSource.STORED, row.order()));
       plan.payments()
           .read(
-              times.only("order_id", "payment_id"),
+              VersionColumns.and(times, "order_id", "payment_id"),
               row -> repeatable.accept(RecordSource.STORED, row.payment()));
       routed.forEach(range, repeatable);
     }

@@ -1,6 +1,7 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
+import io.paylake.common.Order;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.codec.ByteReader;
@@ -16,14 +17,18 @@ final class HourFigures {
   private static final int EVICTED = 3;
   private static final int DUPLICATES = 4;
   private static final int CONFLICTS = 5;
+  private static final int SUPERSEDED = 6;
+
   private static final int ORDERS = 0;
-  private static final int PAYMENTS = 6;
-  private static final int VERDICTS_CHANGED = 12;
-  private static final int ORDERS_BEFORE = 13;
-  private static final int PAID_BEFORE = 14;
-  private static final int ORDERS_AFTER = 15;
-  private static final int PAID_AFTER = 16;
-  private static final int CHANGES = 17;
+  private static final int PAYMENTS = 7;
+
+  private static final int VERDICTS_CHANGED = 14;
+  private static final int ORDERS_BEFORE = 15;
+  private static final int PAID_BEFORE = 16;
+  private static final int ORDERS_AFTER = 17;
+  private static final int PAID_AFTER = 18;
+  private static final int RECURRING_ORDERS = 19;
+  private static final int CHANGES = 20;
 
   private final long[] counts = new long[CHANGES + 1];
 
@@ -42,8 +47,15 @@ final class HourFigures {
     if (pending == stands) {
       counts[input + (stands ? INSERTED : EVICTED)]++;
     }
-    if (!stands) {
-      counts[input + (repeat == OrderMatcher.Repeat.DUPLICATE ? DUPLICATES : CONFLICTS)]++;
+    if (repeat != null) {
+      counts[
+          input
+              + switch (repeat) {
+                case DUPLICATE -> DUPLICATES;
+                case SUPERSEDED -> SUPERSEDED;
+                case CONFLICT, RECURRENCE -> CONFLICTS;
+              }]++;
+      addRecurrence(record, repeat);
     }
     if (record.before() != null) {
       counts[ORDERS_BEFORE]++;
@@ -51,6 +63,26 @@ final class HourFigures {
     }
     counts[CHANGES] += pending || !stands ? 1 : 0;
     return pending == stands;
+  }
+
+  /** Counts a repeat if it is an order that uses an id again. */
+  void addRecurrence(ReconcileRecord record, OrderMatcher.Repeat kind) {
+    counts[RECURRING_ORDERS] +=
+        kind == OrderMatcher.Repeat.RECURRENCE && record.fact() instanceof Order ? 1 : 0;
+  }
+
+  /** Takes back the count of a row's eviction and insertion, where only its version has changed. */
+  void keepRow(Input input) {
+    counts[offsetOf(input) + INSERTED]--;
+    counts[offsetOf(input) + EVICTED]--;
+  }
+
+  long recurringOrders() {
+    return counts[RECURRING_ORDERS];
+  }
+
+  long ordersAfter() {
+    return counts[ORDERS_AFTER];
   }
 
   /** Counts the verdict of an order that stands. */
@@ -114,6 +146,7 @@ final class HourFigures {
         counts[input + INSERTED],
         counts[input + EVICTED],
         counts[input + DUPLICATES],
-        counts[input + CONFLICTS]);
+        counts[input + CONFLICTS],
+        counts[input + SUPERSEDED]);
   }
 }

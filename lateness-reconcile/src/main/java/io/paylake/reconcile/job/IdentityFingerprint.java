@@ -2,20 +2,23 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.codec.FactCodec;
 import it.unimi.dsi.fastutil.HashCommon;
 
 /**
  * The twelve bytes that stand for a record in the search for repeats: a hash of its identity, and a
- * stamp with its minute, its input and whether it is pending. Stamps sort by time.
+ * stamp with its minute, its input, whether it is pending and whether it is a payment's version.
+ * Stamps sort by time.
  */
 final class IdentityFingerprint {
   static final int BYTES = Long.BYTES + Integer.BYTES;
 
   private static final int PENDING = 1;
 
-  private static final int FLAG_BITS = 2;
+  private static final int VERSIONED = 2;
+  private static final int FLAG_BITS = 3;
   private static final long FNV_OFFSET = 0xCBF29CE484222325L;
   private static final long FNV_PRIME = 0x100000001B3L;
 
@@ -43,7 +46,11 @@ final class IdentityFingerprint {
   }
 
   static int stamp(Fact fact, boolean pending) {
-    int flags = FactCodec.inputBit(fact.input()) << 1 | (pending ? PENDING : 0);
+    boolean versioned = fact instanceof Payment && !fact.version().isPlain();
+    int flags =
+        FactCodec.inputBit(fact.input()) << 2
+            | (versioned ? VERSIONED : 0)
+            | (pending ? PENDING : 0);
     return Math.toIntExact((fact.time() / Times.MINUTE) << FLAG_BITS) | flags;
   }
 
@@ -52,16 +59,20 @@ final class IdentityFingerprint {
   }
 
   static Input input(int stamp) {
-    return FactCodec.inputOf(stamp >> 1);
+    return FactCodec.inputOf(stamp >> 2);
   }
 
   static boolean isPending(int stamp) {
     return (stamp & PENDING) != 0;
   }
 
-  /** Returns whether two stamps differ at most in being pending. */
+  static boolean isVersioned(int stamp) {
+    return (stamp & VERSIONED) != 0;
+  }
+
+  /** Returns whether two stamps have the same minute and input. */
   static boolean coincide(int left, int right) {
-    return (left | PENDING) == (right | PENDING);
+    return (left | PENDING | VERSIONED) == (right | PENDING | VERSIONED);
   }
 
   private static long mix(long hash, String text) {

@@ -11,12 +11,14 @@ import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Finds the hashes that occur at several times. Where an earlier occurrence lies outside what is
- * read to judge a later one, it has that record fetched.
+ * read to judge a later one, it has that record fetched. Of a payment's versions any may stand, so
+ * there it has all others fetched.
  */
 final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
     implements OneInputStreamOperator<FingerprintRecords.Batch, FetchPredecessors.Request> {
@@ -63,6 +65,8 @@ final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
 
   private void requestPredecessors(long hash, int[] stamps, Input input) {
     var served = new LongOpenHashSet();
+    boolean versions =
+        input == Input.PAYMENTS && IntStream.of(stamps).anyMatch(IdentityFingerprint::isVersioned);
     for (int index = 0; index < stamps.length; index++) {
       if (IdentityFingerprint.input(stamps[index]) != input) {
         continue;
@@ -74,10 +78,28 @@ final class MatchFingerprints extends BatchStage<FetchPredecessors.Request>
         if (hour < plan.readyUntil()
             && plan.assignment().taskOf(hour) != HourAssignment.NONE
             && served.add(hour)) {
-          requestFor(hour, hash, stamps, index);
+          if (versions) {
+            requestVersions(hour, hash, stamps);
+          } else {
+            requestFor(hour, hash, stamps, index);
+          }
         }
       }
     }
+  }
+
+  private void requestVersions(long hour, long hash, int[] stamps) {
+    Range read = plan.margins().readFor(Input.PAYMENTS, new Range(hour, hour + Times.HOUR));
+    IntStream.of(stamps)
+        .mapToLong(IdentityFingerprint::minute)
+        .filter(minute -> !read.contains(minute))
+        .map(Times::hourOf)
+        .distinct()
+        .forEach(
+            other ->
+                emit(
+                    new FetchPredecessors.Request(
+                        plan.assignment().taskOf(other), hash, other, hour)));
   }
 
   private void requestFor(long hour, long hash, int[] stamps, int successor) {

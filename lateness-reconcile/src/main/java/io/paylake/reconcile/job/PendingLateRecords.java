@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
 import io.paylake.common.Times;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.table.LateRow;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** Where in time the pending late records lie. */
+/** Where in time the pending late records lie, apart from the superseded updates. */
 final class PendingLateRecords {
   private static final Selection TIMES =
       Selection.ALL.only("stream", "origin", "event_time", "applied_by");
@@ -22,17 +23,23 @@ final class PendingLateRecords {
   private final ReadMargins margins;
   private final Map<Input, Map<Long, Extent>> byHour = new EnumMap<>(Input.class);
   private final PinnedTable<LateRow> files;
+  private final SupersededUpdates superseded;
+  private final TimeRanges distantVersions;
+  private final Map<Input, Long> readyUpdates = new EnumMap<>(Input.class);
   private long relevant;
   private long ready;
   private long waiting;
 
-  PendingLateRecords(PinnedTable<LateRow> pending, long readyUntil, ReadMargins margins) {
+  PendingLateRecords(
+      PinnedTable<LateRow> pending, VersionLookup lookup, long readyUntil, ReadMargins margins) {
     this.readyUntil = readyUntil;
     this.margins = margins;
+    this.superseded = lookup.superseded();
+    this.distantVersions = lookup.distantVersions();
     List<StoredFile> useful = new ArrayList<>();
     for (StoredFile file : pending.files()) {
       long before = relevant;
-      file.read(pending.table(), TIMES, this::count);
+      superseded.readOthers(pending.table(), file, TIMES, this::count);
       if (relevant > before) {
         useful.add(file);
       }
@@ -45,6 +52,11 @@ final class PendingLateRecords {
     return ready;
   }
 
+  /** Returns how many of those are deferred updates of an input. */
+  long readyUpdates(Input input) {
+    return readyUpdates.getOrDefault(input, 0L);
+  }
+
   /** Returns the number that stay pending. */
   long waiting() {
     return waiting;
@@ -53,6 +65,14 @@ final class PendingLateRecords {
   /** Returns the number that bear on ready time: those in it, and payments just after it. */
   long relevant() {
     return relevant;
+  }
+
+  SupersededUpdates superseded() {
+    return superseded;
+  }
+
+  TimeRanges distantVersions() {
+    return distantVersions;
   }
 
   /** Returns the files with a record that bears on ready time. */
@@ -81,6 +101,9 @@ final class PendingLateRecords {
     long time = fact.time();
     if (time < readyUntil) {
       ready++;
+      if (row.late().origin() == LateRecord.Origin.UPDATE) {
+        readyUpdates.merge(fact.input(), 1L, Long::sum);
+      }
     } else {
       waiting++;
     }

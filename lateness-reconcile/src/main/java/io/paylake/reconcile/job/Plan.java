@@ -1,5 +1,6 @@
 package io.paylake.reconcile.job;
 
+import io.paylake.common.Input;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Rules;
@@ -8,6 +9,7 @@ import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.RejectRow;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 
 /**
  * All that the job's tasks are told.
@@ -18,6 +20,8 @@ import java.util.List;
  * @param matchTasks how many tasks match the fingerprints
  * @param pending the files of late records that bear on ready time
  * @param conflicts the files of rejects that may hold conflicts, which count as predecessors
+ * @param exportedOnly the inputs that have only plain files, so that their rows of format 1, which
+ *     name no file, are known to be older than any export
  */
 record Plan(
     Run run,
@@ -31,7 +35,9 @@ record Plan(
     PinnedTable<PaymentRow> payments,
     PinnedTable<MinuteMetrics> metrics,
     PinnedTable<LateRow> pending,
-    PinnedTable<RejectRow> conflicts)
+    SupersededUpdates superseded,
+    PinnedTable<RejectRow> conflicts,
+    Set<Input> exportedOnly)
     implements Serializable {
 
   /**

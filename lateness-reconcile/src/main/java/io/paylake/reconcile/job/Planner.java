@@ -2,12 +2,16 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.table.LateRow;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -22,7 +26,7 @@ final class Planner {
   private final long readyUntil;
   private final long reconciledUntil;
   private final PinnedSnapshots snapshots = new PinnedSnapshots();
-  private final PendingLateRecords pendingRecords;
+  private final PinnedTable<LateRow> pending;
 
   /**
    * Pins the late records.
@@ -34,16 +38,28 @@ final class Planner {
     this.margins = ReadMargins.of(warehouse.settings().rules());
     this.readyUntil = readyUntil;
     this.reconciledUntil = Math.min(readyUntil, cursor == Times.NONE ? firstHour() : cursor);
-    var pending = snapshots.pin(warehouse.lateRecords(), Expressions.isNull("applied_by"));
-    this.pendingRecords = new PendingLateRecords(pending, readyUntil, margins);
+    this.pending = snapshots.pin(warehouse.lateRecords(), Expressions.isNull("applied_by"));
   }
 
   PinnedSnapshots snapshots() {
     return snapshots;
   }
 
-  PendingLateRecords pendingRecords() {
-    return pendingRecords;
+  PinnedTable<LateRow> pending() {
+    return pending;
+  }
+
+  /**
+   * Looks up the pending updates, and the payments that are stored past the cursor or in a forced
+   * range.
+   */
+  VersionLookup lookUp(TimeRanges forced) {
+    var lookup = new VersionLookup(warehouse, pending.files());
+    if (readyUntil != Times.NONE
+        && (reconciledUntil < readyUntil || !pending.files().isEmpty() || !forced.isEmpty())) {
+      lookup.run(new TimeRanges().add(reconciledUntil, readyUntil + margins.after()), forced);
+    }
+    return lookup;
   }
 
   /** Returns the ready hours that no run has taken. */
@@ -57,8 +73,12 @@ final class Planner {
   }
 
   /** Returns the ready hours that have to be judged, given those that are asked for. */
-  TimeRanges required(TimeRanges asked) {
+  TimeRanges required(TimeRanges asked, PendingLateRecords pendingRecords) {
     var required = new TimeRanges().addAll(asked);
+    pendingRecords
+        .distantVersions()
+        .ranges()
+        .forEach(hours -> addReady(required, margins.readersOf(Input.PAYMENTS, hours)));
     pendingRecords.forEachRange(
         (input, records) -> addReady(required, margins.readersOf(input, records)));
     if (readyUntil == Times.NONE) {
@@ -67,15 +87,18 @@ final class Planner {
     // Payments past the cursor may be repeats that are still stored. Whatever reads them therefore
     // needs their predecessors, as a new hour does.
     long unsettled = Times.hourOf(reconciledUntil - margins.after());
-    if (reconciledUntil < readyUntil || toRead(required).overlaps(unsettled, Long.MAX_VALUE)) {
+    if (reconciledUntil < readyUntil
+        || toRead(required, pendingRecords).overlaps(unsettled, Long.MAX_VALUE)) {
       required.add(unsettled, readyUntil);
     }
     return required;
   }
 
   /** Pins the other tables, and plans the judging of hours of which there is at least one. */
-  Plan plan(Plan.Run run, TimeRanges required, Sizing sizing) {
-    TimeRanges read = toRead(required);
+  Plan plan(
+      Plan.Run run, TimeRanges required, PendingLateRecords pendingRecords, BatchOptions options) {
+    Sizing sizing = options.sizing();
+    TimeRanges read = toRead(required, pendingRecords);
     var withMargins = new TimeRanges();
     read.ranges().stream()
         .map(range -> margins.readFor(Input.PAYMENTS, range))
@@ -108,17 +131,30 @@ final class Planner {
         payments,
         metrics,
         pendingRecords.files(),
-        conflicts);
+        pendingRecords.superseded(),
+        conflicts,
+        exportedOnly(options.config()));
+  }
+
+  private static Set<Input> exportedOnly(Config config) {
+    Set<Input> inputs = EnumSet.allOf(Input.class);
+    config.blocks().stream()
+        .filter(block -> block.mapping().formatIsOfMessages() || block.mapping().hasVersions())
+        .forEach(block -> inputs.remove(block.input()));
+    return inputs;
   }
 
   /**
    * Returns the required hours, all that may precede their rows, and all that a pending row may
    * evict.
    */
-  private TimeRanges toRead(TimeRanges required) {
-    var read = new TimeRanges();
+  private TimeRanges toRead(TimeRanges required, PendingLateRecords pendingRecords) {
+    var read = new TimeRanges().addAll(pendingRecords.distantVersions());
     for (Range range : required.ranges()) {
-      read.add(range.start() - margins.before() - margins.horizon(), range.end() + margins.after());
+      // A payment's version may evict an earlier one, whose order is up to a window earlier still.
+      read.add(
+          range.start() - margins.before() - margins.horizon() - margins.after(),
+          range.end() + margins.after());
     }
     pendingRecords.forEachRange(
         (input, records) -> {

@@ -57,7 +57,11 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
         record -> {
           long position = chunk.positionOf(record.fact().orderId());
           if (position / Chunk.POSITIONS_IN_PART == part) {
-            buckets.add(record, position % Chunk.POSITIONS_IN_PART, Chunk.POSITIONS_IN_PART);
+            boolean exported = plan.exportedOnly().contains(record.fact().input());
+            buckets.add(
+                exported ? record.asExport() : record,
+                position % Chunk.POSITIONS_IN_PART,
+                Chunk.POSITIONS_IN_PART);
           }
         };
     var placed = Selection.between(hours.start(), hours.end());
@@ -79,7 +83,7 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
     predecessors.forEach(
         hours,
         (source, fact) -> {
-          if (fact.time() < margins.readFor(fact.input(), hours).start()) {
+          if (!margins.readFor(fact.input(), hours).contains(fact.time())) {
             keep.accept(ReconcileRecord.of(source, fact, null));
           }
         });

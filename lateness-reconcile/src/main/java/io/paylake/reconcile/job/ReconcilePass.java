@@ -1,5 +1,7 @@
 package io.paylake.reconcile.job;
 
+import io.paylake.common.Input;
+import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
@@ -13,6 +15,8 @@ public final class ReconcilePass {
   private final Readiness readiness;
   private final Planner planner;
   private final TimeRanges cleared = new TimeRanges();
+  private final VersionLookup lookup;
+  private final PendingLateRecords pending;
   private final boolean judged;
   private final BatchOutput output;
   private final List<Correction> corrections;
@@ -28,19 +32,24 @@ public final class ReconcilePass {
     readiness.suspectHours().stream()
         .filter(hour -> canClear(hour, request))
         .forEach(cleared::addHourOf);
-    TimeRanges asked = planner.newHours().addAll(cleared);
-    if (request.forcesRange()) {
-      asked.addAll(planner.readyHours(request.from(), request.to()));
-    }
-    PendingLateRecords pending = planner.pendingRecords();
+    TimeRanges forced =
+        request.forcesRange() ? planner.readyHours(request.from(), request.to()) : new TimeRanges();
+    TimeRanges asked = planner.newHours().addAll(cleared).addAll(forced);
+    this.lookup = planner.lookUp(forced);
+    this.pending =
+        new PendingLateRecords(
+            planner.pending(),
+            lookup,
+            readiness.readyUntil(),
+            ReadMargins.of(warehouse.settings().rules()));
     boolean nothingNew =
         asked.isEmpty()
             && cursor == readiness.readyUntil()
             && pending.ready() == 0
             && pending.relevant() == RunCommitter.countedPending(warehouse);
-    TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked);
+    TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked, pending);
     this.judged = !required.isEmpty();
-    Plan plan = required.isEmpty() ? null : planner.plan(run, required, options.sizing());
+    Plan plan = required.isEmpty() ? null : planner.plan(run, required, pending, options);
     this.output = plan != null && plan.hasRows() ? BatchJob.run(plan, options) : BatchOutput.NONE;
     this.corrections = corrections(run, asked);
   }
@@ -57,7 +66,7 @@ public final class ReconcilePass {
 
   /** Returns the number of late records that are left for a later run. */
   public long stillPending() {
-    return planner.pendingRecords().waiting();
+    return pending.waiting();
   }
 
   /** Returns the number of hours that stay suspect. */
@@ -65,11 +74,37 @@ public final class ReconcilePass {
     return readiness.suspectHours().size() - (int) cleared.hours().count();
   }
 
+  /** Returns the number of an input's deferred updates that lost to a stored row. */
+  public long supersededUpdates(Input input) {
+    return lookup.supersededCount(input);
+  }
+
+  /** Returns how many orders of the judged hours use an id again too soon. */
+  public long recurringOrders() {
+    return output.figures().values().stream().mapToLong(HourFigures::recurringOrders).sum();
+  }
+
+  /** Returns how many orders of the judged hours stand. */
+  public long standingOrders() {
+    return output.figures().values().stream().mapToLong(HourFigures::ordersAfter).sum();
+  }
+
+  /**
+   * After the commit, names the stored rows that the corrected state of their file no longer has.
+   */
+  public List<String> vanishedRows() {
+    return CorrectedFile.describeVanished(
+        output.correctedFiles(), warehouse, readiness.readyUntil());
+  }
+
   public void commit(BatchLock lock) {
-    if (judged) {
-      PendingLateRecords pending = planner.pendingRecords();
+    if (judged || !pending.superseded().rowsByFile().isEmpty()) {
       new RunCommitter(warehouse, lock, planner.snapshots(), readiness.readyUntil())
-          .commit(output, corrections, pending.relevant() - pending.ready());
+          .commit(
+              pending.superseded().removeFrom(planner.pending(), output),
+              corrections,
+              pending.relevant() - pending.ready(),
+              PerInput.of(input -> supersededUpdates(input) + pending.readyUpdates(input)));
     }
   }
 

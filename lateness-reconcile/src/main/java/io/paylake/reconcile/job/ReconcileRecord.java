@@ -1,7 +1,10 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Fact;
+import io.paylake.common.FileState;
+import io.paylake.common.Order;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -30,6 +33,16 @@ record ReconcileRecord(
 
   static ReconcileRecord of(RecordSource source, Fact fact, @Nullable String correctedBy) {
     return new ReconcileRecord(source, fact, null, correctedBy);
+  }
+
+  /** Takes a row of format 1, which does not say where it came from, for the oldest of exports. */
+  ReconcileRecord asExport() {
+    if (fact.version().kind() != Version.Kind.EVENT) {
+      return this;
+    }
+    Fact exported = fact.withVersion(Version.exportedIn(FileState.NONE));
+    return new ReconcileRecord(
+        source, exported, before == null ? null : before.withOrder((Order) exported), correctedBy);
   }
 
   @Override

@@ -9,11 +9,17 @@ import io.paylake.common.config.ConfigException;
  * @param from the start of the time to judge again, or {@code Long.MIN_VALUE}
  * @param to its end, or {@code Long.MAX_VALUE}; nothing is judged again if both are open
  * @param accept whether to clear the suspect hours, within that time if it is given
+ * @param acceptRepeats whether to go on, from now on, when many orders use an id again
  */
 public record ReconcileRequest(
-    boolean dryRun, long from, long to, boolean accept, boolean retryRejects) {
+    boolean dryRun,
+    long from,
+    long to,
+    boolean accept,
+    boolean retryRejects,
+    boolean acceptRepeats) {
   public static final ReconcileRequest NIGHTLY =
-      new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false);
+      new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false, false);
 
   public ReconcileRequest {
     if (from >= to) {

@@ -7,9 +7,9 @@ enum RecordSource {
   CONFLICT,
   /** Pending, set aside by the stream. */
   LATE,
-  /** Pending, from a load or a retry. */
+  /** Pending, from a load or a retry, or deferred as an update. */
   QUEUED,
-  /** The identity and time of a record from before the range that is being read. */
+  /** The identity, time and version of a record from outside the range that is being read. */
   PREDECESSOR;
 
   boolean isPending() {

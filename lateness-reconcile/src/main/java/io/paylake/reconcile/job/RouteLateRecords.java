@@ -8,6 +8,7 @@ import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Selection;
+import io.paylake.warehouse.table.VersionColumns;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +22,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 final class RouteLateRecords extends BatchStage<RecordBatch>
     implements OneInputStreamOperator<Integer, RecordBatch> {
   private static final Selection CONFLICTS =
-      Selection.ALL.only(
+      VersionColumns.and(
+          Selection.ALL,
           "stream",
           "event_time",
           "order_id",
@@ -29,8 +31,7 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
           "payment_id",
           "amount",
           "currency",
-          "dimensions",
-          "restated");
+          "dimensions");
 
   private final ReadMargins margins;
   private final BitSet sentTo = new BitSet();
@@ -82,15 +83,17 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
     var table = plan.pending().table();
     try (RowWriter<LateRow> writer = table.newWriter()) {
       for (StoredFile file : files) {
-        file.read(
-            table,
-            Selection.ALL,
-            row -> {
-              LateRow marked = row.appliedBy() == null ? take(row) : row;
-              if (!plan.run().dry()) {
-                writer.write(marked);
-              }
-            });
+        plan.superseded()
+            .readOthers(
+                table,
+                file,
+                Selection.ALL,
+                row -> {
+                  LateRow marked = row.appliedBy() == null ? take(row) : row;
+                  if (!plan.run().dry()) {
+                    writer.write(marked);
+                  }
+                });
         report(new TaskResult.RemovedFile(TableName.LATE_RECORDS, file.location()));
       }
       reportAdded(table, writer.complete());
@@ -101,7 +104,9 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
     Fact fact = row.late().fact();
     Origin origin = row.late().origin();
     send(
-        origin == Origin.LOAD || origin == Origin.RETRY ? RecordSource.QUEUED : RecordSource.LATE,
+        origin == Origin.LATE || origin == Origin.SNAPSHOT
+            ? RecordSource.LATE
+            : RecordSource.QUEUED,
         fact);
     return fact.time() < plan.readyUntil()
         ? new LateRow(row.late(), row.writtenAt(), plan.run().id())

@@ -1,12 +1,16 @@
 package io.paylake.reconcile.job;
 
+import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.PerInput;
 import io.paylake.common.Times;
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.batch.TakenUpdates;
 import io.paylake.warehouse.table.Correction;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +60,11 @@ final class RunCommitter {
    * that a drain had made ready: a record applied now may precede their rows, so they are taken
    * again.
    */
-  void commit(BatchOutput output, List<Correction> corrections, long countedPending) {
+  void commit(
+      BatchOutput output,
+      List<Correction> corrections,
+      long countedPending,
+      PerInput<Long> updatesTaken) {
     lock.newCommit(warehouse.corrections()).set(Rollback.UNFINISHED, "" + lock.run()).commit();
     for (TableName name : Rollback.COMMIT_ORDER) {
       TypedTable<?> table = warehouse.table(name);
@@ -73,8 +81,11 @@ final class RunCommitter {
             e);
       }
     }
-    lock.newCommit(warehouse.corrections())
-        .remove(Rollback.UNFINISHED)
+    GuardedCommit last = lock.newCommit(warehouse.corrections());
+    for (Input input : Input.values()) {
+      new TakenUpdates(warehouse.corrections()).add(input, updatesTaken.get(input), last);
+    }
+    last.remove(Rollback.UNFINISHED)
         .set(BatchLock.RECONCILED_UNTIL, Times.format(readyUntil))
         .set(COUNTED, "" + countedPending)
         .append(warehouse.corrections().write(corrections));

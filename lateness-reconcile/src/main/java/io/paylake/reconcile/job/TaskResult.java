@@ -8,7 +8,8 @@ import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 
 /** One thing that a task hands to the committer. */
-sealed interface TaskResult {
+sealed interface TaskResult
+    permits TaskResult.AddedFile, TaskResult.RemovedFile, TaskResult.JudgedHour, CorrectedFile {
   CodecType<TaskResult> TYPE =
       new CodecType<>(TaskResult.class, Codec.of(TaskResult::write, TaskResult::read));
 
@@ -29,6 +30,9 @@ sealed interface TaskResult {
       out.writeUnsigned(1);
       out.writeEnum(removed.table);
       out.writeText(removed.location);
+    } else if (this instanceof CorrectedFile corrected) {
+      out.writeUnsigned(3);
+      corrected.writeFields(out);
     } else {
       out.writeUnsigned(2);
       out.writeSigned(((JudgedHour) this).hour);
@@ -40,6 +44,7 @@ sealed interface TaskResult {
     return switch (in.readSize()) {
       case 0 -> new AddedFile(in.readEnum(TableName.values()), in.readBytes());
       case 1 -> new RemovedFile(in.readEnum(TableName.values()), in.readText());
+      case 3 -> CorrectedFile.read(in);
       default -> new JudgedHour(in.readSigned(), HourFigures.read(in));
     };
   }

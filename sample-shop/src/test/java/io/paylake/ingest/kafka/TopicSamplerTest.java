@@ -28,8 +28,8 @@ class TopicSamplerTest {
   }
 
   private static List<String> sample(TestInputs<?> inputs, Input input, int size) {
-    var kafka = (SourceConfig.Kafka) inputs.config().input(input).source();
-    return new TopicSampler(kafka, input)
+    var kafka = (SourceConfig.Kafka) inputs.config().firstBlock(input).source();
+    return new TopicSampler(kafka, input.label())
         .take(size).stream().map(message -> new String(message.value(), UTF_8)).toList();
   }
 }

@@ -26,24 +26,31 @@ final class StreamTable {
   static final List<TableName> ALL =
       Stream.concat(DATA.stream(), Stream.of(TableName.PROGRESS, TableName.SEALS)).toList();
 
+  /** A number for each input, and for {@code late_records} one more each: the deferred updates. */
   static final String RECEIVED = "paylake.stream.received";
 
   private StreamTable() {}
 
   static String received(TableName table, List<Progress> progress) {
-    return progress.stream()
-        .map(input -> Long.toString(share(table, input.input(), input.counts())))
-        .collect(Collectors.joining(","));
+    Stream<Long> shares =
+        progress.stream().map(input -> share(table, input.input(), input.counts()));
+    Stream<Long> deferred =
+        table == TableName.LATE_RECORDS
+            ? progress.stream().map(input -> input.counts().deferred())
+            : Stream.of();
+    return Stream.concat(shares, deferred).map(Object::toString).collect(Collectors.joining(","));
   }
 
   /** Returns what a table has received of an input beyond these counts, as counts. */
   static Counts beyond(TableName table, Map<String, String> properties, Input input, Counts known) {
-    String[] received = properties.getOrDefault(RECEIVED, "0,0").split(",", 2);
-    long rows =
-        Long.parseLong(received[List.of(Input.values()).indexOf(input)])
-            - share(table, input, known);
+    String[] received = properties.getOrDefault(RECEIVED, "0,0").split(",", -1);
+    int index = List.of(Input.values()).indexOf(input);
+    long rows = Long.parseLong(received[index]) - share(table, input, known);
+    index += Input.values().length;
+    long deferred =
+        index < received.length ? Long.parseLong(received[index]) - known.deferred() : 0;
     return switch (table) {
-      case LATE_RECORDS -> new Counts(rows, 0, rows, 0, 0, 0, 0);
+      case LATE_RECORDS -> new Counts(rows + deferred, 0, rows, 0, 0, 0, 0, 0, deferred, 0);
       case REJECTS -> new Counts(rows, 0, 0, 0, 0, rows, 0);
       default -> new Counts(rows, rows, 0, 0, 0, 0, 0);
     };

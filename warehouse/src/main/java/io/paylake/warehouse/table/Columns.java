@@ -51,6 +51,10 @@ public final class Columns {
     return this;
   }
 
+  Columns version(boolean payments) {
+    return VersionColumns.addTo(this, payments);
+  }
+
   public Columns dimensions(List<String> names) {
     names.forEach(name -> optional(name, TEXT, DIMENSION_DOC));
     return this;
@@ -71,6 +75,11 @@ public final class Columns {
   public Columns map(String name, Type key, Type value, String doc) {
     int keyId = ++lastId;
     return required(name, Types.MapType.ofRequired(keyId, ++lastId, key, value), doc);
+  }
+
+  Columns optionalMap(String name, Type key, Type value, String doc) {
+    int keyId = ++lastId;
+    return optional(name, Types.MapType.ofRequired(keyId, ++lastId, key, value), doc);
   }
 
   public List<String> names() {

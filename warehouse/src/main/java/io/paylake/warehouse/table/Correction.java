@@ -28,14 +28,21 @@ public record Correction(
   }
 
   /**
-   * The changes to one input, where late + queued + evicted = inserted + duplicates + conflicts.
+   * The changes to one input, where late + queued + evicted = inserted + duplicates + conflicts +
+   * superseded.
    *
    * @param late applied records that the stream had set aside
-   * @param queued applied records from a load or from retried rejects
+   * @param queued applied records from a load, from retried rejects, or deferred as updates
    */
   public record Changes(
-      long late, long queued, long inserted, long evicted, long duplicates, long conflicts) {
-    public static final Changes NONE = new Changes(0, 0, 0, 0, 0, 0);
+      long late,
+      long queued,
+      long inserted,
+      long evicted,
+      long duplicates,
+      long conflicts,
+      long superseded) {
+    public static final Changes NONE = new Changes(0, 0, 0, 0, 0, 0, 0);
 
     public long applied() {
       return late + queued;

@@ -22,11 +22,16 @@ record CorrectionsLayout() implements Layout<Correction> {
       String name = input.label();
       columns
           .required(name + "_late", LONG, "Applied " + name + " that the stream had set aside.")
-          .required(name + "_queued", LONG, "Applied " + name + " from a load or a retry.")
+          .required(
+              name + "_queued", LONG, "Applied " + name + " from a load, a retry or an update.")
           .required(name + "_inserted", LONG, "Rows added to " + name + ".")
           .required(name + "_evicted", LONG, "Rows removed from " + name + ".")
           .required(name + "_duplicates", LONG, "Applied or evicted " + name + " that were copies.")
-          .required(name + "_conflicts", LONG, "Applied or evicted " + name + " sent to rejects.");
+          .required(name + "_conflicts", LONG, "Applied or evicted " + name + " sent to rejects.")
+          .optional(
+              name + "_superseded",
+              LONG,
+              "Applied or evicted " + name + " that gave way to another version.");
     }
     return columns
         .required("verdicts_changed", LONG, "Stored orders whose paid_in_time changed.")
@@ -80,10 +85,11 @@ record CorrectionsLayout() implements Layout<Correction> {
     out.number(changes.evicted());
     out.number(changes.duplicates());
     out.number(changes.conflicts());
+    out.number(changes.superseded());
   }
 
   private static Changes readChanges(RowInput in) {
     return new Changes(
-        in.number(), in.number(), in.number(), in.number(), in.number(), in.number());
+        in.number(), in.number(), in.number(), in.number(), in.number(), in.number(), in.count());
   }
 }

@@ -1,13 +1,16 @@
 package io.paylake.warehouse.table;
 
 import io.paylake.common.PaylakeException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
@@ -16,16 +19,20 @@ import org.apache.parquet.schema.MessageType;
 /** A layout bound to the field ids of one table: what its Parquet files look like. */
 public final class FileShape<T> {
 
+  private static final int UNUSED_IDS = 1 << 30;
+
   final Layout<T> layout;
   final Schema schema;
   final MessageType type;
   final List<ColumnDescriptor> leaves;
+  final String timeColumn;
   private final Columns columns;
 
   public FileShape(Layout<T> layout, Table table) {
     this.columns = layout.columns();
     this.layout = layout;
-    this.schema = new Schema(columns.names().stream().map(name -> field(table, name)).toList());
+    this.timeColumn = columns.timeColumn();
+    this.schema = new Schema(bind(columns, table));
     this.type = ParquetSchemaUtil.convert(schema, "table");
     this.leaves = type.getColumns();
   }
@@ -52,13 +59,28 @@ public final class FileShape<T> {
     return schema.columns().get(type.getFieldIndex(leaf.getPath()[0])).name();
   }
 
-  private static NestedField field(Table table, String name) {
-    NestedField field = table.schema().asStruct().field(name);
-    if (field == null) {
-      throw new PaylakeException(
-          "The table %s has lost its column %s. Undo the change to its schema."
-              .formatted(table.name(), name));
+  /**
+   * Returns the table's fields for the columns. Until a writer upgrades it, a table of an earlier
+   * format lacks some optional ones, and those get ids that no file has.
+   */
+  public static List<NestedField> bind(Columns columns, Table table) {
+    var unusedIds = new AtomicInteger(UNUSED_IDS);
+    List<NestedField> fields = new ArrayList<>();
+    for (NestedField wanted :
+        TypeUtil.assignFreshIds(columns.toSchema(), unusedIds::incrementAndGet).columns()) {
+      NestedField field = table.schema().asStruct().field(wanted.name());
+      if (field == null && (wanted.isRequired() || everHad(table, wanted.name()))) {
+        throw new PaylakeException(
+            "The table %s has lost its column %s. Undo the change to its schema."
+                .formatted(table.name(), wanted.name()));
+      }
+      fields.add(field == null ? wanted : field);
     }
-    return field;
+    return fields;
+  }
+
+  private static boolean everHad(Table table, String column) {
+    return table.schemas().values().stream()
+        .anyMatch(schema -> schema.asStruct().field(column) != null);
   }
 }

@@ -17,7 +17,7 @@ record LateLayout(RecordColumns record) implements Layout<LateRow> {
     var head =
         new Columns()
             .required("stream", TEXT, "The input: orders or payments.")
-            .required("origin", TEXT, "Why it waits: late, snapshot, load or retry.");
+            .required("origin", TEXT, "Why it waits: late, snapshot, update, load or retry.");
     return record
         .addTo(head)
         .optional("watermark", TIME, "The join's watermark when the record arrived.")

@@ -25,6 +25,7 @@ record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<Min
         .required("amount", SUM, "The sum of the orders' amounts.")
         .required("paid_amount", SUM, "The sum of the orders' paid_amount.")
         .required("paying_users", LONG, "Distinct users with an order paid in time. Not additive.")
+        .optional("estimated_orders", LONG, "Orders with pay_time_estimated.")
         .list(
             "time_to_pay_histogram",
             LONG,
@@ -49,6 +50,7 @@ record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<Min
     out.sum(row.amount());
     out.sum(row.paidAmount());
     out.number(row.payingUsers());
+    out.number(row.estimatedOrders());
     out.repeated(row.timeToPayHistogram(), 1, out::number);
   }
 
@@ -60,6 +62,13 @@ record MetricsLayout(List<String> dimensions, ZoneId zone) implements Layout<Min
     long paidOrders = in.number();
     in.skip();
     return new MinuteMetrics(
-        group, orders, paidOrders, in.sum(), in.sum(), in.number(), in.list(1, in::number));
+        group,
+        orders,
+        paidOrders,
+        in.sum(),
+        in.sum(),
+        in.number(),
+        in.count(),
+        in.list(1, in::number));
   }
 }

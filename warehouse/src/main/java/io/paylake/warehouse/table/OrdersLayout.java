@@ -27,7 +27,7 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
         .dimensions(dimensions)
         .time("order_time", "When the order was placed.")
         .distinct()
-        .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
+        .version(false)
         .required("order_date", DATE, "The day of order_time in the configured time zone.")
         .required("paid_in_time", FLAG, "Whether the order was paid within the window.")
         .optional("payment_id", TEXT, "The id of the payment that made it paid in time.")
@@ -35,6 +35,8 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
         .optional("pay_time", TIME, "The time of the payment that made it paid in time.")
         .distinct()
         .required("paid_amount", SUM, "The sum of the payments within the window.")
+        .optional(
+            "pay_time_estimated", FLAG, "True if the time of a payment that counts is estimated.")
         .optional("corrected_by", TEXT, "The batch run that last inserted or changed the row.");
   }
 
@@ -52,12 +54,13 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
     out.text(order.currency());
     out.dimensions(order.dimensions(), dimensions.size());
     out.time(order.time());
-    out.flag(order.restated());
+    VersionColumns.write(order.version(), false, out);
     out.date(order.time(), zone);
     out.flag(row.paidInTime());
     out.text(row.paymentId());
     out.time(row.payTime());
     out.sum(row.paidAmount());
+    out.flag(row.estimated());
     out.text(row.correctedBy());
   }
 
@@ -71,8 +74,9 @@ record OrdersLayout(List<String> dimensions, ZoneId zone) implements Layout<Verd
             in.optionalText(),
             in.dimensions(dimensions.size()),
             in.time(),
-            in.flag());
+            VersionColumns.read(false, in));
     in.skip();
-    return new Verdict(order, in.flag(), in.optionalText(), in.time(), in.sum(), in.optionalText());
+    return new Verdict(
+        order, in.flag(), in.optionalText(), in.time(), in.sum(), in.flag(), in.optionalText());
   }
 }

@@ -82,14 +82,14 @@ public final class ParquetInput<T> {
       boolean wanted =
           selection.columns().isEmpty()
               || selection.columns().contains(column)
-              || column.equals(shape.layout.timeColumn());
+              || column.equals(shape.timeColumn);
       leaves.add(wanted ? byId.get(idOf(leaf)) : null);
     }
     return leaves;
   }
 
   private boolean mayHoldSelectedTimes(BlockMetaData block) {
-    int timeId = shape.schema.findField(shape.layout.timeColumn()).fieldId();
+    int timeId = shape.schema.findField(shape.timeColumn).fieldId();
     for (ColumnChunkMetaData chunk : block.getColumns()) {
       if (chunk.getPrimitiveType().getId().intValue() == timeId
           && chunk.getStatistics() instanceof LongStatistics micros

@@ -1,7 +1,6 @@
 package io.paylake.warehouse.table;
 
 import static io.paylake.warehouse.table.Columns.AMOUNT;
-import static io.paylake.warehouse.table.Columns.FLAG;
 import static io.paylake.warehouse.table.Columns.TEXT;
 
 import io.paylake.common.Payment;
@@ -22,7 +21,7 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
         .dimensions(dimensions)
         .time("pay_time", "When the payment was made.")
         .distinct()
-        .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
+        .version(true)
         .optional("corrected_by", TEXT, "The batch run that inserted the row.");
   }
 
@@ -40,7 +39,7 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
     out.text(payment.currency());
     out.dimensions(payment.dimensions(), dimensions.size());
     out.time(payment.time());
-    out.flag(payment.restated());
+    VersionColumns.write(payment.version(), true, out);
     out.text(row.correctedBy());
   }
 
@@ -54,7 +53,7 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
             in.optionalText(),
             in.dimensions(dimensions.size()),
             in.time(),
-            in.flag());
+            VersionColumns.read(true, in));
     return new PaymentRow(payment, in.optionalText());
   }
 }

@@ -28,16 +28,20 @@ record ProgressLayout() implements Layout<ProgressRow> {
             .optional("topic_id", TEXT, "Kafka's id of the topic. One made anew has another.");
     return new Columns()
         .required("stream", TEXT, "The input: orders or payments.")
-        .required("rows_read", LONG, "Rows read in this epoch: the sum of the next six columns.")
+        .required("rows_read", LONG, "Rows read in this epoch: the sum of the next nine columns.")
         .required("stored", LONG, "Rows written to the input's table.")
         .required("late", LONG, "Rows written to late_records.")
         .required("duplicates", LONG, "Rows dropped as copies.")
         .required("filtered", LONG, "Rows that are not orders or payments.")
         .required("rejected", LONG, "Rows written to rejects.")
         .required("open", LONG, "Rows that the join still holds.")
+        .optional("superseded", LONG, "Versions dropped for another version of their row.")
+        .optional("deferred", LONG, "Updates written to late_records, for reconcile to look up.")
+        .optional("deletes", LONG, "A change log's deletes, which change nothing.")
         .optional("watermark", TIME, "This input's own watermark.")
         .optional("join_watermark", TIME, "The time up to which the join has closed.")
         .list("partitions", partition, "How far each partition has been read.")
+        .optionalMap("unusable", TEXT, LONG, "Topics and files with no usable row, and their rows.")
         .map("arrival_delay", LONG, LONG, "This commit's records by delay (upper bound in ms).")
         .map("disorder", LONG, LONG, "This commit's records by disorder (upper bound in ms).")
         .required("epoch", LONG, "Counts run within an epoch. A recovery starts a new one.")
@@ -63,9 +67,19 @@ record ProgressLayout() implements Layout<ProgressRow> {
     out.number(counts.filtered());
     out.number(counts.rejected());
     out.number(counts.open());
+    out.number(counts.superseded());
+    out.number(counts.deferred());
+    out.number(counts.deletes());
     out.time(progress.watermark());
     out.time(progress.joinWatermark());
     out.repeated(progress.partitions(), PARTITION_COLUMNS, each -> writePartition(each, out));
+    out.repeated(
+        progress.unusable().entrySet(),
+        2,
+        source -> {
+          out.text(source.getKey());
+          out.number(source.getValue());
+        });
     writeHistogram(progress.arrivalDelay(), out);
     writeHistogram(progress.disorder(), out);
     out.number(row.epoch());
@@ -86,10 +100,14 @@ record ProgressLayout() implements Layout<ProgressRow> {
                 in.number(),
                 in.number(),
                 in.number(),
-                in.number()),
+                in.number(),
+                in.count(),
+                in.count(),
+                in.count()),
             in.time(),
             in.time(),
             in.list(PARTITION_COLUMNS, () -> readPartition(in)),
+            in.map(in::text, in::number),
             in.map(in::number, in::number),
             in.map(in::number, in::number));
     return new ProgressRow(progress, in.number(), in.number(), in.number(), in.time());

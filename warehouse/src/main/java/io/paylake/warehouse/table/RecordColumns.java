@@ -1,7 +1,6 @@
 package io.paylake.warehouse.table;
 
 import static io.paylake.warehouse.table.Columns.AMOUNT;
-import static io.paylake.warehouse.table.Columns.FLAG;
 import static io.paylake.warehouse.table.Columns.LONG;
 import static io.paylake.warehouse.table.Columns.TEXT;
 import static io.paylake.warehouse.table.Columns.TIME;
@@ -14,6 +13,7 @@ import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
         .optional("amount", AMOUNT, "The record's amount.")
         .optional("currency", TEXT, "The currency of the amount.")
         .map("dimensions", TEXT, TEXT, "The dimensions that have a value, by name.")
-        .required("restated", FLAG, "Whether it came from a CDC update or snapshot row.")
+        .version(true)
         .optional("source_partition", TEXT, "The Kafka topic and partition, or the file.")
         .optional("source_offset", LONG, "The Kafka offset, or the line or row counted from 1.")
         .distinct()
@@ -59,7 +59,7 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
           out.text(entry.getKey());
           out.text(entry.getValue());
         });
-    out.flag(fact != null && fact.restated());
+    VersionColumns.write(fact == null ? Version.EVENT : fact.version(), true, out);
   }
 
   /** Returns the record, whose time is {@link Times#NONE} if the row holds none. */
@@ -80,13 +80,22 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
           case ORDERS -> userId;
           case PAYMENTS -> paymentId;
         };
-    return Fact.of(input, orderId, secondaryId, amount, currency, dimensions, time, in.flag());
+    return Fact.of(
+        input,
+        orderId,
+        secondaryId,
+        amount,
+        currency,
+        dimensions,
+        time,
+        VersionColumns.read(true, in));
   }
 
   static void writePosition(@Nullable SourcePosition position, RowOutput out) {
-    out.text(position == null ? null : position.partition());
-    out.number(position == null ? Long.MIN_VALUE : position.offset());
-    out.time(position == null ? Times.NONE : position.sourceTime());
+    SourcePosition known = position == null ? SourcePosition.UNKNOWN : position;
+    out.text(known.partition().isEmpty() ? null : known.partition());
+    out.number(known.offset());
+    out.time(known.sourceTime());
   }
 
   /** Returns the position, whose offset is {@code Long.MIN_VALUE} if the row holds none. */

@@ -52,6 +52,11 @@ final class RowInput {
     return cursor == null ? Long.MIN_VALUE : cursor.nextNumber();
   }
 
+  /** Returns a count that older files lack, where it is zero. */
+  long count() {
+    return Math.max(0, number());
+  }
+
   /** Returns a time, or {@link Times#NONE}. */
   long time() {
     long micros = number();

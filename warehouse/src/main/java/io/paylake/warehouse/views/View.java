@@ -24,7 +24,7 @@ public enum View {
         FROM corrections GROUP BY "hour"),
       waiting AS (
         SELECT "stream", event_time, {floor event_time 3600000} AS "hour", written_at
-        FROM late_records WHERE applied_by IS NULL),
+        FROM late_records WHERE applied_by IS NULL AND origin <> 'update'),
       own AS (SELECT "hour", count(*) AS records FROM waiting GROUP BY "hour"),
       -- A run counts the payments that wait next to an hour, so only newer ones unsettle it.
       margins AS (
@@ -35,9 +35,12 @@ public enum View {
           AND w.event_time < {plus m.hour_end {window}}
         WHERE w."stream" = 'payments' AND w.written_at > m.reconciled_at),
       frontier AS (SELECT max("hour") AS last_sealed FROM seals),
+      metered AS (
+        SELECT {floor "minute" 3600000} AS "hour", sum(estimated_orders) > 0 AS estimated
+        FROM order_metrics GROUP BY {floor "minute" 3600000}),
       known AS (
         SELECT "hour" FROM seals UNION SELECT "hour" FROM runs UNION SELECT "hour" FROM own
-        UNION SELECT {floor "minute" 3600000} FROM order_metrics)
+        UNION SELECT "hour" FROM metered)
       SELECT k."hour",
         CASE WHEN last_sealed IS NULL OR k."hour" > last_sealed THEN 'open'
           WHEN s.suspect AND NOT coalesce(r.cleared, false) THEN 'suspect'
@@ -46,15 +49,16 @@ public enum View {
         coalesce(o.records, 0) AS pending_late_records,
         s.sealed_at, r.reconciled_at,
         coalesce(s.drained, false) AS drained, coalesce(s.quiet, false) AS quiet,
-        coalesce(s.gap, false) AS gap
+        coalesce(s.gap, false) AS gap, coalesce(e.estimated, false) AS estimated
       FROM known k CROSS JOIN frontier
         LEFT JOIN seals s ON s."hour" = k."hour" LEFT JOIN runs r ON r."hour" = k."hour"
         LEFT JOIN own o ON o."hour" = k."hour" LEFT JOIN nearby n ON n."hour" = k."hour"
+        LEFT JOIN metered e ON e."hour" = k."hour"
       ORDER BY 1"""),
 
   PAY_RATE_HOURLY(
       """
-      SELECT f.*, coalesce(h."state", 'open') AS "state"
+      SELECT f.*, coalesce(h."state", 'open') AS "state", coalesce(h.estimated, false) AS estimated
       FROM (SELECT {floor order_time 3600000} AS "hour", currency,
         {figures}
         FROM orders GROUP BY {floor order_time 3600000}, currency) f
@@ -75,11 +79,14 @@ public enum View {
       SELECT f.*,
         CASE WHEN d.suspect > 0 THEN 'suspect'
           WHEN open_from IS NULL OR f.order_date >= {day open_from} THEN 'open'
-          WHEN d.unsettled = 0 THEN 'reconciled' ELSE 'sealed' END AS "state"
+          WHEN d.unsettled = 0 THEN 'reconciled' ELSE 'sealed' END AS "state",
+        e.order_date IS NOT NULL AS estimated
       FROM (SELECT order_date, currency,
         {figures}
         FROM orders GROUP BY order_date, currency) f
       CROSS JOIN frontier LEFT JOIN dates d ON d.order_date = f.order_date
+        LEFT JOIN (SELECT DISTINCT order_date FROM order_metrics WHERE estimated_orders > 0) e
+          ON e.order_date = f.order_date
       ORDER BY 1, 2"""),
 
   UNPAID_BY_USER(

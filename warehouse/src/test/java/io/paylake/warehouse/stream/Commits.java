@@ -62,6 +62,7 @@ final class Commits {
   }
 
   private static Progress progress(Input input, Counts counts) {
-    return new Progress(input, counts, Times.NONE, Times.NONE, List.of(), Map.of(), Map.of());
+    return new Progress(
+        input, counts, Times.NONE, Times.NONE, List.of(), Map.of(), Map.of(), Map.of());
   }
 }

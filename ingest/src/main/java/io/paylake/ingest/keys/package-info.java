@@ -1,0 +1,2 @@
+/** Tests on the sources that an order's id really identifies it. */
+package io.paylake.ingest.keys;

@@ -1,0 +1,54 @@
+package io.paylake.reconcile;
+
+import io.paylake.common.PaylakeException;
+import io.paylake.common.config.Config;
+import io.paylake.ingest.keys.SharedOrderIds;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.AcceptedRepeats;
+import java.util.Optional;
+
+/** Stops a batch run that would reject many orders because the id does not tell them apart. */
+record OrderIdGuard(Config config, Warehouse warehouse) {
+
+  private static final int SOURCE_ROWS = 5_000_000;
+
+  /** So many recurring orders are refused even where the source does not show them. */
+  private static final long TOO_MANY_TO_TRUST = 50;
+
+  /** The run was refused, and has corrected nothing. */
+  static final class Refusal extends PaylakeException {
+    Refusal(String cause) {
+      super(
+          cause
+              + " Nothing was changed. Rows that are stored under the old id need a new warehouse."
+              + " If these really are repeats, run reconcile or load with --accept-repeats.");
+    }
+  }
+
+  /** Takes the number of orders that recur at another time, and the number of those that stand. */
+  void require(long recurring, long standing) {
+    if (!SharedOrderIds.areTooMany(recurring, recurring + standing)
+        || AcceptedRepeats.in(warehouse)) {
+      return;
+    }
+    Optional<SharedOrderIds> source = sampleSource();
+    Optional<String> fault = source.flatMap(SharedOrderIds::fault);
+    if (fault.isPresent()) {
+      throw new Refusal(fault.get());
+    }
+    if (recurring >= TOO_MANY_TO_TRUST && source.filter(SharedOrderIds::anyRecur).isEmpty()) {
+      throw new Refusal(
+          ("%,d of %,d orders have the id of another order, placed at another time. If they are of different"
+                  + " shops, make orders.fields.id and payments.fields.order lists that name the shop too.")
+              .formatted(recurring, recurring + standing));
+    }
+  }
+
+  private Optional<SharedOrderIds> sampleSource() {
+    try {
+      return Optional.of(SharedOrderIds.in(config, SOURCE_ROWS));
+    } catch (PaylakeException unreadable) {
+      return Optional.empty();
+    }
+  }
+}
