@@ -21,9 +21,12 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -132,6 +135,19 @@ final class VersionLookup {
         .toList();
   }
 
+  /** Files differ greatly in size, so each thread takes the next task, and not a fixed share. */
+  private static void runAll(List<Runnable> tasks) {
+    Queue<Runnable> waiting = new ConcurrentLinkedQueue<>(tasks);
+    IntStream.range(0, Runtime.getRuntime().availableProcessors())
+        .parallel()
+        .forEach(
+            thread -> {
+              for (Runnable task = waiting.poll(); task != null; task = waiting.poll()) {
+                task.run();
+              }
+            });
+  }
+
   /** As many records as fit in memory, and one pass over the stored rows that they may match. */
   private final class Round {
     private final SoughtRecords sought = new SoughtRecords();
@@ -141,19 +157,19 @@ final class VersionLookup {
     private final TypedTable<PaymentRow> payments = warehouse.payments();
 
     void run(List<Source> sources) {
-      sources.parallelStream().forEach(source -> source.read().accept(this));
+      runAll(sources.stream().<Runnable>map(source -> () -> source.read().accept(this)).toList());
       TimeRanges hours = sought.orderHours();
       List<Runnable> scans = new ArrayList<>();
       for (StoredFile file : filesOf(orders, Expressions.alwaysTrue(), hours)) {
         Selection ids =
-            VersionColumns.and(
-                Selection.between(hours.span().start(), hours.span().end()), "order_id");
+            Selection.between(hours.span().start(), hours.span().end())
+                .only("order_id", "version_kind", "version_time");
         scans.add(() -> file.read(orders, ids, row -> compare(row.order())));
       }
       for (DataFile file : payments.files(search.filter())) {
         scans.add(() -> payments.read(file, PAYMENT_IDS, row -> compare(row.payment())));
       }
-      scans.parallelStream().forEach(Runnable::run);
+      runAll(scans);
     }
 
     void addPending(int file) {
@@ -203,7 +219,10 @@ final class VersionLookup {
       sought.find(
           stored,
           (fact, number) -> {
-            boolean storedWins = precedence.compareVersions(stored, fact) < 0;
+            // An order's place in the log was not read, so a tie of times is left to the job.
+            boolean tie =
+                fact instanceof Order && stored.version().changedAt() == fact.version().changedAt();
+            boolean storedWins = !tie && precedence.compareVersions(stored, fact) < 0;
             if (storedWins && number != NOT_DEFERRED) {
               drop(fact, number);
             } else if (Math.abs(fact.time() - stored.time()) > rules.horizonMillis()
