@@ -1,7 +1,9 @@
 package io.paylake.cli;
 
+import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.diagnostics.setup.JoinKeyProbe;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.join.start.RunOptions;
 import io.paylake.reconcile.job.ReconcileRequest;
@@ -12,6 +14,7 @@ import io.paylake.runtime.StopSignal;
 import io.paylake.runtime.StreamRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -82,6 +85,11 @@ final class RunCommand extends ConfiguredCommand {
       out().println();
       Reconcilers.reconcile(
           config, cluster, ReconcileRequest.NIGHTLY, ReportFormat.TEXT.printer(out(), err()));
+    }
+    Optional<String> blockFault =
+        mode == RunMode.LIVE ? Optional.empty() : JoinKeyProbe.amongSeveralBlocks(config);
+    if (blockFault.isPresent()) {
+      throw new PaylakeException(blockFault.get());
     }
     return 0;
   }

@@ -7,6 +7,7 @@ public final class Times {
   /** No time: an absent timestamp, or a watermark that has not started. It precedes all others. */
   public static final long NONE = Long.MIN_VALUE;
 
+  public static final long SECOND = 1_000;
   public static final long MINUTE = 60_000;
   public static final long HOUR = 60 * MINUTE;
   public static final long DAY = 24 * HOUR;

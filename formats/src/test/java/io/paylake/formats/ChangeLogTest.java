@@ -98,9 +98,14 @@ class ChangeLogTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"r,600000,false", "r,600001,true", "u,600001,false"})
-  void aSnapshotRowTouchedLongAfterItsCreationTakesItsCreationTime(
-      String op, long after, boolean estimated) {
+  @CsvSource({
+    "r,600000,false,false",
+    "r,600001,false,true",
+    "u,600001,false,false",
+    "u,600001,true,true"
+  })
+  void aSnapshotRowOrAKnownTouchLongAfterItsCreationTakesItsCreationTime(
+      String op, long after, boolean countedBefore, boolean estimated) {
     Config config =
         config(
             """
@@ -111,7 +116,9 @@ class ChangeLogTest {
           fields: {time: updated_at, created: created_at}""");
     String row = "{'order_id':1,'created_at':%d,'updated_at':%d}".formatted(TEN, TEN + after);
 
-    Fact payment = only(decode(config, Input.PAYMENTS, debezium(op, "null", row))).fact();
+    Fact payment =
+        only(decode(config, Input.PAYMENTS, debezium(op, countedBefore ? row : "null", row)))
+            .fact();
 
     assertThat(payment.time()).isEqualTo(estimated ? TEN : TEN + after);
     assertThat(payment.version().estimated()).isEqualTo(estimated);

@@ -2,14 +2,17 @@ package io.paylake.reconcile;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.Input;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Reject;
 import io.paylake.common.answer.IdSample;
-import io.paylake.common.answer.JoinKeyFault;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldsConfig;
 import io.paylake.ingest.keys.SharedOrderIds;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.views.UnmatchedPayments;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,15 +30,19 @@ final class LoadChecks {
   private final Map<BlockConfig, Counts> counts = new LinkedHashMap<>();
   private final Map<BlockConfig, Reject> firstRejects = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
-  private final IdSample<Fact> sample = new IdSample<>();
+  private final IdSample<Read> sample = new IdSample<>();
+
+  private record Read(String block, Fact fact) {}
 
   LoadChecks(Config config, Collection<BlockConfig> blocks) {
     this.config = config;
     blocks.forEach(block -> counts.put(block, Counts.ZERO));
   }
 
-  void onFact(Fact fact) {
-    sample.add(fact.orderId(), fact);
+  void onFact(BlockConfig block, Fact fact) {
+    if (sample.takes(fact.orderId())) {
+      sample.add(fact.orderId(), new Read(block.id(), fact));
+    }
   }
 
   synchronized void onReject(BlockConfig block, Reject reject) {
@@ -44,7 +51,7 @@ final class LoadChecks {
 
   synchronized void onFileRead(BlockConfig block, Path file, Counts rows) {
     counts.merge(block, rows, Counts::plus);
-    if (rows.read() > 0 && rows.usable() == 0 && !config.mayBeAllUnpaid(block)) {
+    if (rows.read() > 0 && rows.usable() == 0 && !config.sharesFiles(block)) {
       warnings.add(
           "warning: none of the %,d rows of %s can be used as %s. If the file has another shape, give it a block of its own."
               .formatted(rows.read(), file, block.label()));
@@ -62,26 +69,35 @@ final class LoadChecks {
         .toList();
   }
 
-  void requireSound(OrderIdGuard guard) {
+  void requireSound(Warehouse warehouse) {
     requireUsable();
     long recurring = 0;
     long orders = 0;
-    for (List<Fact> sameId : sample.groups()) {
+    for (List<Read> sameId : sample.groups()) {
       long[] times =
           sameId.stream()
-              .filter(fact -> fact instanceof Order && !fact.restated())
+              .map(Read::fact)
+              .filter(fact -> fact instanceof Order)
               .mapToLong(Fact::time)
               .distinct()
               .toArray();
       recurring += SharedOrderIds.recurrences(LongStream.of(times), config.rules());
       orders += times.length;
     }
-    guard.require(recurring, orders - recurring);
-    List<Fact> facts = sample.groups().stream().flatMap(List::stream).toList();
-    Optional<String> unmatched =
-        JoinKeyFault.among(facts, config.rules(), "orders.fields.id", "payments.fields.order");
-    if (unmatched.isPresent()) {
-      throw new PaylakeException(unmatched.get() + " Nothing was loaded.");
+    new OrderIdGuard(config, warehouse).require(recurring, orders - recurring);
+    for (BlockConfig block : config.blocks(Input.PAYMENTS)) {
+      List<Fact> facts =
+          sample.groups().stream()
+              .flatMap(List::stream)
+              .filter(read -> read.fact instanceof Order || read.block.equals(block.id()))
+              .map(Read::fact)
+              .toList();
+      Optional<String> unmatched =
+          UnmatchedPayments.among(
+              facts, warehouse, block.mapping().fields().setting(FieldsConfig.Role.ORDER_ID));
+      if (unmatched.isPresent()) {
+        throw new PaylakeException(unmatched.get() + " Nothing was loaded.");
+      }
     }
   }
 

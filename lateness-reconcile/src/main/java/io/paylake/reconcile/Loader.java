@@ -74,7 +74,7 @@ final class Loader {
       if (!failures.isEmpty()) {
         throw failures.get(failures.firstKey());
       }
-      checks.requireSound(new OrderIdGuard(config, warehouse));
+      checks.requireSound(warehouse);
       checks.warnings().forEach(warnings);
       mappings.record(checks.usableBlocks(), lock);
       List<DataFile> files = rejects.complete();
@@ -120,7 +120,7 @@ final class Loader {
         rows = rows.plus(queue.add(block.input(), row, reject -> keep(block, reject, rejects)));
         Fact fact = row.fact();
         if (fact != null) {
-          checks.onFact(fact);
+          checks.onFact(block, fact);
         }
       }
     }

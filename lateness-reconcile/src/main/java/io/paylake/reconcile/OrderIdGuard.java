@@ -12,15 +12,12 @@ record OrderIdGuard(Config config, Warehouse warehouse) {
 
   private static final int SOURCE_ROWS = 5_000_000;
 
-  /** So many recurring orders are refused even where the source does not show them. */
-  private static final long TOO_MANY_TO_TRUST = 50;
-
   /** The run was refused, and has corrected nothing. */
   static final class Refusal extends PaylakeException {
     Refusal(String cause) {
       super(
           cause
-              + " Nothing was changed. Rows that are stored under the old id need a new warehouse."
+              + " This batch run has changed nothing. Rows that are stored under the old id need a new warehouse."
               + " If these really are repeats, run reconcile or load with --accept-repeats.");
     }
   }
@@ -36,7 +33,8 @@ record OrderIdGuard(Config config, Warehouse warehouse) {
     if (fault.isPresent()) {
       throw new Refusal(fault.get());
     }
-    if (recurring >= TOO_MANY_TO_TRUST && source.filter(SharedOrderIds::anyRecur).isEmpty()) {
+    if (recurring >= SharedOrderIds.TOO_MANY_TO_TRUST
+        && source.filter(SharedOrderIds::anyRecur).isEmpty()) {
       throw new Refusal(
           ("%,d of %,d orders have the id of another order, placed at another time. If they are of different"
                   + " shops, make orders.fields.id and payments.fields.order lists that name the shop too.")

@@ -40,7 +40,7 @@ public record UnusableSource(BlockConfig block, String name, long rows) {
   private static boolean isRead(Config config, BlockConfig block, String name) {
     return block.source() instanceof SourceConfig.Kafka kafka
         ? !name.contains(":") && kafka.subscribes(name)
-        : name.startsWith("/") && Files.exists(Path.of(name)) && !config.mayBeAllUnpaid(block);
+        : name.startsWith("/") && Files.exists(Path.of(name)) && !config.sharesFiles(block);
   }
 
   public String describe() {

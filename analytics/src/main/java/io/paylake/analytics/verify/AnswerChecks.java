@@ -24,7 +24,8 @@ final class AnswerChecks {
 
   /**
    * The stored rows that another record precedes within the horizon. That may be a conflict, unless
-   * the row is a version of a payment, since those do not go by their time.
+   * the row is a version of a payment, since those do not go by their time. Orders go by the
+   * second.
    */
   private static final String REPEATS =
       """
@@ -44,7 +45,7 @@ final class AnswerChecks {
           CASE WHEN versioned THEN lag(CASE WHEN stored THEN time END IGNORE NULLS) OVER turn
             ELSE lag(time) OVER turn END AS preceded_at
         FROM near WHERE hash(order_id, identity) IN (SELECT key FROM doubled)
-        WINDOW turn AS (PARTITION BY order_id, identity ORDER BY time, stored DESC))
+        WINDOW turn AS (PARTITION BY order_id, identity ORDER BY {moment}, stored DESC, time))
       SELECT time, order_id, identity, preceded_at, any_version FROM ranked
       WHERE stored AND epoch_ms(time) - epoch_ms(preceded_at) <= {horizon}""";
 
@@ -184,6 +185,7 @@ final class AnswerChecks {
             .replace("{input}", name)
             .replace("{time}", time)
             .replace("{identity}", identity)
+            .replace("{moment}", input == Input.ORDERS ? "epoch_ms(time) // 1000" : "time")
             .replace(
                 "{versioned}",
                 input == Input.PAYMENTS

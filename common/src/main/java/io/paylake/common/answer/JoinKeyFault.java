@@ -23,8 +23,7 @@ public final class JoinKeyFault {
    *
    * @param facts some orders and payments, among which every payment has its order if that exists
    */
-  public static Optional<String> among(
-      List<Fact> facts, Rules rules, String orderKey, String paymentKey) {
+  public static Optional<String> among(List<Fact> facts, Rules rules, String paymentKey) {
     List<Fact> orders = facts.stream().filter(Order.class::isInstance).toList();
     Set<String> ids = orders.stream().map(Fact::orderId).collect(Collectors.toSet());
     List<Fact> payments = facts.stream().filter(Payment.class::isInstance).toList();
@@ -45,9 +44,9 @@ public final class JoinKeyFault {
       return Optional.empty();
     }
     return Optional.of(
-        ("No payment names an order, so the pay rate would be 0%%. %s gives ids such as \"%s\", and %s"
-                + " such as \"%s\". Name fields that spell an order's id alike.")
-            .formatted(orderKey, orders.get(0).orderId(), paymentKey, named.get(0))
+        ("No payment names an order, so none can count. Orders have ids such as \"%s\", and %s gives"
+                + " ids such as \"%s\". Name fields that spell an order's id alike.")
+            .formatted(orders.get(0).orderId(), paymentKey, named.get(0))
             .replaceAll("\\p{Cc}", " "));
   }
 }

@@ -64,19 +64,31 @@ public record Precedence(Rules rules) implements Comparator<Fact> {
     };
   }
 
-  /** The earliest time is the order's. Its last version up to the deadline stands, or its first. */
+  /**
+   * The earliest second is the order's, since an export may drop the fractions. Its last version up
+   * to the deadline stands, or else its first.
+   */
   private int compareOrders(Fact left, Fact right) {
-    if (left.time() != right.time()) {
+    if (!inSameSecond(left, right)) {
       return Long.compare(left.time(), right.time());
     }
     Tier tier = tierOf(left);
     if (tier != tierOf(right)) {
       return tier.compareTo(tierOf(right));
     }
+    Version first = left.version();
+    Version second = right.version();
     int direction = tier.latestFirst ? -1 : 1;
-    int order = direction * Long.compare(left.version().changedAt(), right.version().changedAt());
-    order = order != 0 ? order : comparePlaces(left.version(), right.version(), direction);
-    return order != 0 ? order : left.version().kind().compareTo(right.version().kind());
+    int order = direction * Long.compare(first.changedAt(), second.changedAt());
+    // An insert precedes its updates, even where the log has no positions to show it.
+    order = order != 0 ? order : direction * Boolean.compare(first.restated(), second.restated());
+    order = order != 0 ? order : comparePlaces(first, second, direction);
+    order = order != 0 ? order : first.kind().compareTo(second.kind());
+    return order != 0 ? order : Long.compare(left.time(), right.time());
+  }
+
+  public static boolean inSameSecond(Fact left, Fact right) {
+    return Math.floorDiv(left.time(), Times.SECOND) == Math.floorDiv(right.time(), Times.SECOND);
   }
 
   private Tier tierOf(Fact order) {

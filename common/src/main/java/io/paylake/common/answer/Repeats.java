@@ -1,7 +1,9 @@
 package io.paylake.common.answer;
 
 import io.paylake.common.Fact;
+import io.paylake.common.Order;
 import io.paylake.common.Payment;
+import io.paylake.common.Times;
 import io.paylake.common.Version;
 import io.paylake.common.answer.OrderMatcher.Repeat;
 import java.util.ArrayList;
@@ -95,13 +97,20 @@ final class Repeats<R extends OrderMatcher.Item> {
   private static Repeat kindOf(Fact repeat, Fact rival) {
     Version own = repeat.version();
     Version other = rival.version();
-    if (repeat.time() != rival.time()) {
-      // An order inserted at another time is another row, whatever became of the first.
-      boolean versions = own.restated() || (repeat instanceof Payment && !other.isPlain());
-      return versions ? Repeat.SUPERSEDED : Repeat.RECURRENCE;
+    boolean versions = !own.isPlain() || !other.isPlain();
+    long gap = Math.abs(repeat.time() - rival.time());
+    if (gap == 0 || (repeat instanceof Order && gap < Times.SECOND)) {
+      return versions || other.file().number() > own.file().number()
+          ? Repeat.SUPERSEDED
+          : Repeat.CONFLICT;
     }
-    boolean newerFile = other.file().number() > own.file().number();
-    return newerFile || !own.isPlain() || !other.isPlain() ? Repeat.SUPERSEDED : Repeat.CONFLICT;
+    // At another time, only a later change is the same order. Anything else may be another shop's.
+    boolean laterChange =
+        own.changedAt() != repeat.time()
+            && (own.kind() == Version.Kind.UPDATE || own.kind() == Version.Kind.TRANSITION);
+    return (repeat instanceof Order ? laterChange : versions)
+        ? Repeat.SUPERSEDED
+        : Repeat.RECURRENCE;
   }
 
   /**

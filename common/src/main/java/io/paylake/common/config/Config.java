@@ -170,6 +170,15 @@ public record Config(
     return mayLackTime(block) && block.mapping().where().isEmpty();
   }
 
+  /**
+   * Returns whether another block reads the same files, so that some may hold nothing for this one.
+   */
+  public boolean sharesFiles(BlockConfig block) {
+    return block.source() instanceof SourceConfig.Files
+        && blocks.stream()
+            .anyMatch(other -> !other.id().equals(block.id()) && other.sharesSourceWith(block));
+  }
+
   /** Returns how the configuration spells a constant: "fully-paid" for {@code FULLY_PAID}. */
   public static String spelling(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which version of a row stands, and what the other is called. */
 class VersionsTest {
@@ -37,6 +38,7 @@ class VersionsTest {
   @CsvSource({
     "UPDATE 10 1 0,  INSERT 0 9 0,    SUPERSEDED",
     "INSERT 0 1 0,   UPDATE 11 2 0,   SUPERSEDED",
+    "UPDATE 0 1 0,   INSERT 0 2 0,    SUPERSEDED",
     "UPDATE 5 2 0,   UPDATE 5 1 0,    SUPERSEDED",
     "UPDATE 11 1 0,  UPDATE 12 2 0,   SUPERSEDED",
     "INSERT 900 1 0, SNAPSHOT 5 2 0,  SUPERSEDED",
@@ -85,12 +87,28 @@ class VersionsTest {
         Repeat.SUPERSEDED);
   }
 
-  @Test
-  void anOrderInsertedAtAnotherTimeIsNoVersion() {
+  @ParameterizedTest
+  @CsvSource({
+    "INSERT 180 2 0,RECURRENCE",
+    "SNAPSHOT 900 2 0,RECURRENCE",
+    "EXPORT 900 2 1,RECURRENCE",
+    "UPDATE 180 2 0,RECURRENCE",
+    "UPDATE 185 2 0,SUPERSEDED"
+  })
+  void atAnotherTimeOnlyALaterChangeIsAVersionOfTheOrder(String later, Repeat kind) {
     assertStands(
         order("o", TEN).withVersion(version("UPDATE 5 1 0")),
-        order("o", TEN + 180 * MINUTE).withVersion(version("INSERT 180 2 0")),
-        Repeat.RECURRENCE);
+        order("o", TEN + 180 * MINUTE).withVersion(version(later)),
+        kind);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 1000})
+  void anExportInWholeSecondsYieldsToTheChangeLog(long rounded) {
+    assertStands(
+        order("o", TEN + 750).withVersion(version("UPDATE 5 1 0")),
+        order("o", TEN + rounded).withVersion(version("EXPORT - - 1")),
+        Repeat.SUPERSEDED);
   }
 
   @Test

@@ -97,18 +97,31 @@ public final class Check {
     if (!sample.facts().isEmpty()) {
       checkSources(block, sample);
       checkPaymentIds(block, sample);
+      checkCreated(block.mapping().fields());
+    }
+  }
+
+  private void checkCreated(FieldsConfig fields) {
+    String time = requireNonNull(fields.field(Role.TIME));
+    if (fields.timeIsLastModified() && FieldGuess.namesSuccess(time)) {
+      findings.warn(
+          ("%s makes \"%s\" a last-modified column, so that slow payments in a snapshot or an export count from their"
+                  + " creation. If it is the true time of success, remove that key, or also set %s.")
+              .formatted(fields.setting(Role.CREATED), time, fields.setting(Role.CHANGED)));
     }
   }
 
   private void checkSources(BlockConfig block, DecodedSample sample) {
-    boolean mayBeUnpaid = config.mayBeAllUnpaid(block);
+    if (config.sharesFiles(block)) {
+      return;
+    }
     sample
         .unusable()
         .forEach(
             (name, rows) ->
                 findings.add(
                     new UnusableSource(block, name, rows).describe(),
-                    !mayBeUnpaid && (rows >= ENOUGH_TO_JUDGE || 10 * rows > sample.rows())));
+                    rows >= ENOUGH_TO_JUDGE || 10 * rows > sample.rows()));
   }
 
   /** Without an id, a payment is known by its time, which a touch of its row may change. */

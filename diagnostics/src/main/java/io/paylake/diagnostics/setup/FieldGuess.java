@@ -95,6 +95,11 @@ final class FieldGuess {
     }
   }
 
+  static boolean namesSuccess(String field) {
+    return SampledColumn.matches(field, PAYING + "|" + SUCCEEDING)
+        && !SampledColumn.matches(field, UPDATING);
+  }
+
   /** Makes the two guesses name columns that share values, if they do not and others do. */
   static void agreeOnOrderId(FieldGuess orders, FieldGuess payments) {
     SampledColumn id = orders.column(Role.ORDER_ID);
@@ -212,7 +217,13 @@ final class FieldGuess {
     String[] names =
         switch (input) {
           case ORDERS -> new String[] {user + ".*(" + ID + "|id$)", user + "(_?name)?$|会员名|^uid$"};
-          case PAYMENTS -> new String[] {"^payment_id$", payment, shared ? payment : "^id$"};
+          case PAYMENTS ->
+              new String[] {
+                "^payment_id$",
+                changeLog && !shared ? "^id$" : payment,
+                payment,
+                shared ? payment : "^id$"
+              };
         };
     pick(Role.secondaryId(input), id, names);
   }

@@ -5,7 +5,6 @@ import static io.paylake.common.text.TextTable.count;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
-import io.paylake.common.answer.JoinKeyFault;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -17,15 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Each input can decode well and still not fit the other, in its ids or its zone. */
 record PairCheck(Config config, List<Fact> orders, CheckFindings findings, PrintWriter out) {
 
   private static final int ENOUGH_TO_JUDGE = 20;
   private static final int ENOUGH_TO_SHOW_A_GAP = 5;
-  private static final int ORDERS_TO_BE_SURE = 2_000_000;
 
   void run(BlockConfig block, List<Fact> payments) {
     Map<String, Long> placed = new HashMap<>();
@@ -58,32 +54,16 @@ record PairCheck(Config config, List<Fact> orders, CheckFindings findings, Print
     checkZones(block, delays.stream().sorted().toList(), inTime);
   }
 
-  /** The samples of two large sources may miss each other, so this reads many more orders. */
   private void checkUnmatched(BlockConfig block, List<Fact> payments) {
-    Set<String> named = payments.stream().map(Fact::orderId).collect(Collectors.toSet());
-    List<Fact> facts = new ArrayList<>(orders);
-    facts.addAll(payments);
-    for (BlockConfig ofOrders : config.blocks(Input.ORDERS)) {
-      BlockReadings.forEach(
-          config,
-          ofOrders,
-          ORDERS_TO_BE_SURE,
-          reading -> {
-            Fact order = reading.fact();
-            if (order != null && named.remove(order.orderId())) {
-              facts.add(order);
-            }
-          });
-    }
     String orderKey = config.firstBlock(Input.ORDERS).mapping().fields().setting(Role.ORDER_ID);
     String paymentKey = block.mapping().fields().setting(Role.ORDER_ID);
-    Optional<String> fault = JoinKeyFault.among(facts, config.rules(), orderKey, paymentKey);
-    fault.ifPresent(findings::fail);
-    if (fault.isEmpty() && facts.size() == orders.size() + payments.size()) {
-      findings.warn(
-          "No sampled payment names a sampled order. Do %s and %s spell ids alike?"
-              .formatted(orderKey, paymentKey));
-    }
+    JoinKeyProbe.faultOf(config, block, orders, payments)
+        .ifPresentOrElse(
+            findings::fail,
+            () ->
+                findings.warn(
+                    "No sampled payment names a sampled order. Do %s and %s spell ids alike?"
+                        .formatted(orderKey, paymentKey)));
   }
 
   private void checkZones(BlockConfig block, List<Long> sortedDelays, long inTime) {

@@ -4,6 +4,7 @@ import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.diagnostics.setup.JoinKeyProbe;
 import io.paylake.runtime.JobHealth;
 import io.paylake.runtime.UnusableSource;
 import io.paylake.warehouse.Warehouse;
@@ -61,6 +62,7 @@ public record Status(
           stream.latest().values().stream()
               .map(row -> aside(() -> describe(config, row, earlier, now)))
               .toList();
+      var blockFault = aside(() -> JoinKeyProbe.amongSeveralBlocks(config));
       HourSummary hours = HourSummary.read(config, Times.NONE, Long.MAX_VALUE);
       List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
       // A warehouse with its own catalog is written on this machine, so a closed port is proof.
@@ -77,7 +79,7 @@ public record Status(
           known,
           hours,
           job.join(),
-          UnmatchedPayments.in(warehouse).orElse(null));
+          UnmatchedPayments.in(warehouse).or(blockFault::join).orElse(null));
     }
   }
 

@@ -61,7 +61,9 @@ final class VersionReader {
           case SNAPSHOT -> Version.Kind.SNAPSHOT;
         };
     long createdAt = created == null ? Times.NONE : times.parse(created);
-    boolean lastStateOnly = kind == Version.Kind.SNAPSHOT || kind == Version.Kind.EXPORT;
+    // None of these shows the moment of success, so its time may be that of any later touch.
+    boolean lastStateOnly =
+        kind == Version.Kind.SNAPSHOT || kind == Version.Kind.EXPORT || countedBefore;
     long position = log.position();
     return new Version(
         kind,

@@ -16,7 +16,11 @@ public interface RowSink {
     /** A row was updated, and the log does not say from what. */
     BLIND_UPDATE,
     /** A row as it stood when the table was copied. */
-    SNAPSHOT
+    SNAPSHOT;
+
+    public boolean isUpdate() {
+      return this == UPDATE || this == BLIND_UPDATE;
+    }
   }
 
   /**

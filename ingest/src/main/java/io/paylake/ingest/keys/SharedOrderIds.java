@@ -1,6 +1,7 @@
 package io.paylake.ingest.keys;
 
 import io.paylake.common.Input;
+import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -41,6 +42,9 @@ public final class SharedOrderIds {
       Pattern.compile(
           "(?i).*(shop|store|tenant|site|merchant|brand|market|seller|\\.db|database|schema|店).*");
 
+  /** So many recurring orders are a fault even where no column shows it. */
+  public static final long TOO_MANY_TO_TRUST = 50;
+
   private final Config config;
   private final List<List<Placed>> byId;
   private final long orders;
@@ -72,11 +76,12 @@ public final class SharedOrderIds {
     return 10 * recurring > orders;
   }
 
-  /** Counts the different times, of one id, that lie within the horizon after another. */
+  /** Counts the different times, of one id, that lie from a second to the horizon after another. */
   public static long recurrences(LongStream times, Rules rules) {
     long[] sorted = times.distinct().sorted().toArray();
     return IntStream.range(1, sorted.length)
-        .filter(at -> sorted[at] - sorted[at - 1] <= rules.horizonMillis())
+        .mapToLong(at -> sorted[at] - sorted[at - 1])
+        .filter(gap -> gap >= Times.SECOND && gap <= rules.horizonMillis())
         .count();
   }
 
@@ -116,7 +121,7 @@ public final class SharedOrderIds {
         .findFirst();
   }
 
-  /** Says what is wrong and how to mend it, if a column or the blocks tell the orders apart. */
+  /** Says what is wrong and how to mend it, if a column or their sources tell the orders apart. */
   public Optional<String> fault() {
     FieldsConfig fields = config.firstBlock(Input.ORDERS).mapping().fields();
     String found =
@@ -133,10 +138,12 @@ public final class SharedOrderIds {
                         String.join(", ", fields.fields(Role.ORDER_ID))))
         .or(
             () ->
-                areTooMany(recurring, orders) && areToldApartBy(row -> row.block().id())
+                recurring >= TOO_MANY_TO_TRUST
+                        && areTooMany(recurring, orders)
+                        && areToldApartBy(Placed::source)
                     ? Optional.of(
                         found
-                            + " in another block. Add a field that names the shop to each block's id.")
+                            + " and in another file or block. If those are of different shops, their ids need a field that names the shop.")
                     : Optional.empty())
         .map(text -> text.replaceAll("\\p{Cc}", " "));
   }

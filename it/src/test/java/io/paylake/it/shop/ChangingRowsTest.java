@@ -145,6 +145,25 @@ class ChangingRowsTest {
     shop.ok("verify");
   }
 
+  @Test
+  void twoShopsThatComeBySnapshotStopTheReconcile() {
+    for (int store = 0; store < 2; store++) {
+      for (int id = 0; id < 5; id++) {
+        orders(
+            change(
+                "r",
+                "'store':%d,'id':%d,'created_at':%d".formatted(store, id, TEN + store * 3 * HOUR),
+                TEN + DAY));
+      }
+    }
+
+    var drain = shop.run("run", "--drain");
+
+    assertThat(drain.status()).isOne();
+    assertThat(drain.err()).contains("\"store\" tells them apart");
+    assertThat(shop.lines("FROM corrections")).isEmpty();
+  }
+
   private void orders(String... changes) {
     shop.sendText(Input.ORDERS, 0, changes);
   }

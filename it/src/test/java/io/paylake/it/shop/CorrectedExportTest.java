@@ -65,7 +65,8 @@ class CorrectedExportTest {
         .containsExactly(
             "a,100.0000,100.0000", "b,100.0000,100.0000", "c,5.0000,0.0000", "d,7.0000,7.0000");
     assertThat(again.err())
-        .contains("1 stored orders, as of the order \"c\"", "1 stored payments", "restate");
+        .contains(
+            "1 stored orders, such as that of the order \"c\"", "1 stored payments", "restate");
     assertThat(shop.lines("SELECT order_id FROM orders WHERE corrected_by = 'run-1' ORDER BY 1"))
         .containsExactly("c", "d");
     assertThat(shop.lines("FROM rejects")).isEmpty();

@@ -169,6 +169,37 @@ class WrongSetUpTest {
     assertThat(status.out()).contains(fault);
   }
 
+  @Test
+  void aWrongJoinKeyInOneOfTwoBlocksFailsToo() throws IOException {
+    oneShop("%d");
+    shop.write("wallet.csv", "order_id,pay_time", rows(3, id -> "W-" + id + "," + placed(id)));
+    shop.configure(
+        "orders: {files: orders.csv}\npayments: [{files: payments.csv}, {files: wallet.csv}]");
+
+    assertFails(shop.run("check"), "payments[2].fields.order");
+    assertFails(shop.run("load"), "payments[2].fields.order");
+    assertFails(shop.run("run", "--drain"), "payments[2].fields.order");
+    assertThat(shop.run("status").out()).contains("payments[2].fields.order");
+  }
+
+  @Test
+  void paymentsOfOlderOrdersAndAFileOfTheOtherInputAreNoFault() throws IOException {
+    shop.configure(
+        "orders: {files: log, where: {kind: order}, fields: {time: at}}\npayments: {files: log, where: {kind: payment}, fields: {time: at}}");
+    String header = "kind,order_id,at";
+    shop.write(
+        "log/1.csv", header, rows(1, id -> "order,old%d,%d".formatted(id, placed(id) - 48 * HOUR)));
+    shop.write("log/2.csv", header, rows(1, id -> "order,new%d,%d".formatted(id, placed(id))));
+    Path invoices =
+        shop.write(
+            "log/3.csv", header, rows(1, id -> "payment,old%d,%d".formatted(id, placed(id))));
+
+    shop.ok("check");
+    shop.ok("run", "--drain");
+    shop.ok("status");
+    shop.ok("load", "--orders", folder.resolve("log/2.csv"), "--payments", invoices);
+  }
+
   private void oneShop(String paymentsOrderId) throws IOException {
     shop.write("orders.csv", "order_id,order_time", rows(1, id -> id + "," + placed(id)));
     shop.write(

@@ -68,9 +68,9 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
                       }));
       if (rows.sum() > 0) {
         notices.add(
-            ("warning: %,d stored %s, as of the order \"%s\", are missing from the newer export or no longer pass"
-                    + " %2$s.where. They stay stored: reading a file adds and corrects rows, and only a restate of their"
-                    + " time would remove them. To be rid of them, undo the earlier load and load again.")
+            ("warning: %,d stored %s, such as that of the order \"%s\", are missing from the newer export or no longer pass"
+                    + " %2$s.where. They stay stored: reading a file only adds and corrects rows, and this paylake has no restate"
+                    + " command yet. If a load brought them, undo it and load again.")
                 .formatted(rows.sum(), input.label(), example.get())
                 .replaceAll("\\p{Cc}", " "));
       }

@@ -20,8 +20,8 @@ import java.util.Set;
  * @param matchTasks how many tasks match the fingerprints
  * @param pending the files of late records that bear on ready time
  * @param conflicts the files of rejects that may hold conflicts, which count as predecessors
- * @param exportedOnly the inputs that have only plain files, so that their rows of format 1, which
- *     name no file, are known to be older than any export
+ * @param exportedOnly the inputs whose rows of format 1, which name no file, must have come from
+ *     plain files
  */
 record Plan(
     Run run,

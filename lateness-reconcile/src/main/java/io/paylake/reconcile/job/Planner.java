@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.TypedTable;
@@ -136,11 +137,15 @@ final class Planner {
         exportedOnly(options.config()));
   }
 
+  /** Format 1 had one block, which is taken to be the first. Plain messages look like its rows. */
   private static Set<Input> exportedOnly(Config config) {
     Set<Input> inputs = EnumSet.allOf(Input.class);
-    config.blocks().stream()
-        .filter(block -> block.mapping().formatIsOfMessages() || block.mapping().hasVersions())
-        .forEach(block -> inputs.remove(block.input()));
+    for (BlockConfig block : config.blocks()) {
+      boolean versions = block.mapping().hasVersions();
+      if ((block.mapping().formatIsOfMessages() && !versions) || (block.index() == 0 && versions)) {
+        inputs.remove(block.input());
+      }
+    }
     return inputs;
   }
 

@@ -3,6 +3,7 @@ package io.paylake.reconcile.job;
 import io.paylake.common.Fact;
 import io.paylake.common.Verdict;
 import io.paylake.common.Version;
+import io.paylake.common.answer.Precedence;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,7 @@ final class Replacements {
     boolean replaces =
         replaced != null
             && order.fact().orderId().equals(orderId)
-            && replaced.order().time() == order.fact().time();
+            && Precedence.inSameSecond(replaced.order(), order.fact());
     return order.before() == null && replaces ? replaced : order.before();
   }
 

@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Times;
+import io.paylake.common.answer.Precedence;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.FactCodec;
@@ -41,7 +42,7 @@ final class SoughtRecords {
     }
   }
 
-  /** Gives the records with a stored one's ids: for an order, those of the same time. */
+  /** Gives the records with a stored one's ids: for an order, those of the same second. */
   void find(Fact stored, Match match) {
     Bucket bucket = buckets.get(bucketOf(stored));
     int address = bucket == null ? 0 : bucket.newestByHash.get(stored.orderId().hashCode());
@@ -53,7 +54,7 @@ final class SoughtRecords {
       Fact sought = FactCodec.INSTANCE.read(in);
       boolean same =
           switch (stored.input()) {
-            case ORDERS -> sought.time() == stored.time();
+            case ORDERS -> Precedence.inSameSecond(sought, stored);
             case PAYMENTS -> Objects.equals(sought.secondaryId(), stored.secondaryId());
           };
       if (same && sought.orderId().equals(stored.orderId())) {

@@ -3,18 +3,20 @@ package io.paylake.warehouse.views;
 import io.paylake.common.Fact;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
+import io.paylake.common.Verdict;
 import io.paylake.common.answer.IdSample;
 import io.paylake.common.answer.JoinKeyFault;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Selection;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -26,8 +28,7 @@ public final class UnmatchedPayments {
   /** Describes the fault. While orders are being paid, it reads one small file and no more. */
   public static Optional<String> in(Warehouse warehouse) {
     TypedTable<MinuteMetrics> metrics = warehouse.metrics().refresh();
-    List<DataFile> files = new ArrayList<>(metrics.files(Expressions.alwaysTrue()));
-    files.sort(Comparator.comparingLong(metrics::lastTime).reversed());
+    List<DataFile> files = newestFirst(metrics);
     if (files.isEmpty()) {
       return Optional.empty();
     }
@@ -44,11 +45,41 @@ public final class UnmatchedPayments {
         return Optional.empty();
       }
     }
-    return JoinKeyFault.among(
-        sampleSince(from, warehouse),
-        warehouse.settings().rules(),
-        "orders.fields.id",
-        "payments.fields.order");
+    return among(sampleSince(from, warehouse), warehouse, "payments.fields.order");
+  }
+
+  /**
+   * Describes a fault among some records, unless their payments are of older orders that are
+   * stored.
+   */
+  public static Optional<String> among(List<Fact> facts, Warehouse warehouse, String paymentKey) {
+    return JoinKeyFault.among(facts, warehouse.settings().rules(), paymentKey)
+        .filter(fault -> !payStoredOrder(facts, warehouse));
+  }
+
+  private static boolean payStoredOrder(List<Fact> facts, Warehouse warehouse) {
+    Set<String> named =
+        facts.stream()
+            .filter(Payment.class::isInstance)
+            .map(Fact::orderId)
+            .collect(Collectors.toSet());
+    TypedTable<Verdict> orders = warehouse.orders().refresh();
+    var found = new AtomicBoolean();
+    for (DataFile file : newestFirst(orders)) {
+      if (!found.get()) {
+        orders.read(
+            file,
+            Selection.ALL.only("order_id"),
+            row -> found.compareAndSet(false, named.contains(row.order().orderId())));
+      }
+    }
+    return found.get();
+  }
+
+  private static List<DataFile> newestFirst(TypedTable<?> table) {
+    return table.files(Expressions.alwaysTrue()).stream()
+        .sorted(Comparator.comparingLong(table::lastTime).reversed())
+        .toList();
   }
 
   private static List<Fact> sampleSince(long from, Warehouse warehouse) {
