@@ -1,4 +1,6 @@
 package io.paylake.reconcile;
+import io.paylake.common.answer.MinuteMetrics;
+import java.util.function.Predicate;
 
 import static io.paylake.common.Facts.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -205,19 +207,38 @@ final class Lake implements AutoCloseable {
   /** Compares the tables, before a time, with the naive answer over some records. */
   void assertHoldsTheAnswer(List<Fact> records, long until) {
     var answer = new NaiveAnswer(config.rules(), records);
+    // A payment's version that is still pending may or may not have evicted an estimate of it.
+    Set<String> undecided =
+        pending().stream()
+            .filter(fact -> fact instanceof Payment && !fact.version().isPlain())
+            .map(Fact::orderId)
+            .collect(Collectors.toSet());
+    undecided.retainAll(
+        records.stream()
+            .filter(fact -> fact.version().estimated() && fact.time() < until)
+            .map(Fact::orderId)
+            .toList());
+    Predicate<Fact> settled = fact -> fact.time() < until && !undecided.contains(fact.orderId());
     assertThat(orders())
-        .filteredOn(row -> row.order().time() < until)
+        .filteredOn(row -> settled.test(row.order()))
         .map(row -> row.withCorrectedBy(null).withOrder((Order) unfiled(row.order())))
         .containsExactlyInAnyOrderElementsOf(
-            answer.verdicts().stream().filter(row -> row.order().time() < until).toList());
+            answer.verdicts().stream().filter(row -> settled.test(row.order())).toList());
     assertThat(payments())
-        .filteredOn(payment -> payment.time() < until)
+        .filteredOn(settled)
         .map(Lake::unfiled)
+        .containsExactlyInAnyOrderElementsOf(answer.payments().stream().filter(settled).toList());
+    Set<Long> unsettled =
+        records.stream()
+            .filter(fact -> fact instanceof Order && undecided.contains(fact.orderId()))
+            .map(order -> Times.minuteOf(order.time()))
+            .collect(Collectors.toSet());
+    Predicate<MinuteMetrics> settledMinute =
+        row -> row.group().minute() < until && !unsettled.contains(row.group().minute());
+    assertThat(warehouse.metrics().refresh().rows())
+        .filteredOn(settledMinute)
         .containsExactlyInAnyOrderElementsOf(
-            answer.payments().stream().filter(payment -> payment.time() < until).toList());
-    assertThat(warehouse.metrics().refresh().rows(Long.MIN_VALUE, until))
-        .containsExactlyInAnyOrderElementsOf(
-            answer.metrics().stream().filter(row -> row.group().minute() < until).toList());
+            answer.metrics().stream().filter(settledMinute).toList());
   }
 
   @Override

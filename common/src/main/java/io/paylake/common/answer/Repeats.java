@@ -106,7 +106,8 @@ final class Repeats<R extends OrderMatcher.Item> {
     }
     // At another time, only a later change is the same order. Anything else may be another shop's.
     boolean laterChange =
-        own.changedAt() != repeat.time()
+        own.changedAt() != Times.NONE
+            && own.changedAt() != repeat.time()
             && (own.kind() == Version.Kind.UPDATE || own.kind() == Version.Kind.TRANSITION);
     return (repeat instanceof Order ? laterChange : versions)
         ? Repeat.SUPERSEDED

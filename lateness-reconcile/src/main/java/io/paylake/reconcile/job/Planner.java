@@ -55,10 +55,10 @@ final class Planner {
    * range.
    */
   VersionLookup lookUp(TimeRanges forced) {
-    var lookup = new VersionLookup(warehouse, pending.files());
+    var lookup = new VersionLookup(warehouse, pending.files(), readyUntil);
     if (readyUntil != Times.NONE
         && (reconciledUntil < readyUntil || !pending.files().isEmpty() || !forced.isEmpty())) {
-      lookup.run(new TimeRanges().add(reconciledUntil, readyUntil + margins.after()), forced);
+      lookup.run(reconciledUntil, forced);
     }
     return lookup;
   }

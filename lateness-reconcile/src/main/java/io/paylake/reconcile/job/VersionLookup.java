@@ -1,4 +1,5 @@
 package io.paylake.reconcile.job;
+import java.time.Instant;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
@@ -35,8 +36,8 @@ import org.apache.iceberg.expressions.Expressions;
  * Looks up updates in the tables before the job is planned, by ids, times and versions alone.
  *
  * <p>Nearly every deferred update loses to a stored row, and is dropped here without its hour being
- * judged. The lookup also finds the versions of one payment that lie more than the horizon apart,
- * so that the job reads their hours and no others of the past.
+ * judged. The lookup also finds the versions of one payment that lie far apart, so that the job
+ * reads their hours and no others of the past.
  */
 final class VersionLookup {
 
@@ -46,12 +47,14 @@ final class VersionLookup {
   private static final Selection PENDING_IDS =
       VersionColumns.and(
           Selection.ALL, "stream", "origin", "event_time", "order_id", "payment_id", "applied_by");
+  private static final long END_OF_TIME = Instant.parse("2101-01-01T00:00:00Z").toEpochMilli();
   private static final long NOT_DEFERRED = -1;
 
   /** A quarter of the heap is filled with sought records, which take about 50 bytes each. */
   private static final long HEAP_BYTES_PER_RECORD = 200;
 
   private final Warehouse warehouse;
+  private final long readyUntil;
   private final Rules rules;
   private final Precedence precedence;
   private final List<StoredFile> lateFiles;
@@ -62,7 +65,8 @@ final class VersionLookup {
   /** A file's share of the records that are sought. */
   private record Source(long rows, Consumer<Round> read) {}
 
-  VersionLookup(Warehouse warehouse, List<StoredFile> pending) {
+  VersionLookup(Warehouse warehouse, List<StoredFile> pending, long readyUntil) {
+    this.readyUntil = readyUntil;
     this.warehouse = warehouse;
     this.rules = warehouse.settings().rules();
     this.precedence = new Precedence(rules);
@@ -71,11 +75,11 @@ final class VersionLookup {
   }
 
   /**
-   * Looks up the pending records, and the stored payments that have not been looked up before.
+   * Looks up the pending records, and the stored payments from the end of the reconciled time on.
    *
    * @param again time whose payments are sought in the whole table, even if they have been before
    */
-  void run(TimeRanges unsettled, TimeRanges again) {
+  void run(long reconciledUntil, TimeRanges again) {
     TypedTable<PaymentRow> payments = warehouse.payments().refresh();
     warehouse.orders().refresh();
     if (warehouse
@@ -90,8 +94,9 @@ final class VersionLookup {
       int number = index;
       sources.add(new Source(lateFiles.get(index).rows(), round -> round.addPending(number)));
     }
-    TimeRanges hours = new TimeRanges().addAll(unsettled).addAll(again);
-    for (StoredFile file : filesOf(payments, RESTATED, hours)) {
+    TimeRanges hours = new TimeRanges().add(reconciledUntil, END_OF_TIME).addAll(again);
+    for (StoredFile file :
+        filesOf(payments, Expressions.or(RESTATED, Expressions.notNull("row_created_at")), hours)) {
       sources.add(new Source(file.rows(), round -> round.addStored(file, hours, again)));
     }
     long budget = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_RECORD;
@@ -117,9 +122,17 @@ final class VersionLookup {
     return supersededCounts.get(input).sum();
   }
 
-  /** Returns the hours with a payment that has another version beyond the horizon. */
+  /** Returns the hours with a payment that has another version far away. */
   TimeRanges distantVersions() {
     return distantVersions;
+  }
+
+  /**
+   * Returns whether the job, which reads a horizon around ready time, would miss one of two times.
+   */
+  private boolean areApart(long one, long other) {
+    return Math.abs(one - other) > rules.horizonMillis()
+        || (one < readyUntil) != (other < readyUntil);
   }
 
   private static List<StoredFile> filesOf(
@@ -200,14 +213,13 @@ final class VersionLookup {
           PAYMENT_IDS,
           row -> {
             Payment payment = row.payment();
-            if (payment.restated()
-                && payment.paymentId() != null
-                && hours.contains(payment.time())) {
+            boolean versioned = payment.restated() || payment.version().createdAt() != Times.NONE;
+            if (versioned && payment.paymentId() != null && hours.contains(payment.time())) {
               long since =
                   again.contains(payment.time())
                       ? Times.NONE
                       : PaymentSearch.earliestVersion(payment, rules);
-              if (since < payment.time() - rules.horizonMillis()) {
+              if (since == Times.NONE || areApart(since, payment.time())) {
                 sought.add(payment, NOT_DEFERRED);
                 search.add(payment, since);
               }
@@ -225,7 +237,7 @@ final class VersionLookup {
             boolean storedWins = !tie && precedence.compareVersions(stored, fact) < 0;
             if (storedWins && number != NOT_DEFERRED) {
               drop(fact, number);
-            } else if (Math.abs(fact.time() - stored.time()) > rules.horizonMillis()
+            } else if (areApart(fact.time(), stored.time())
                 && (storedWins
                     ? precedence.isRepeat(fact, stored)
                     : precedence.isRepeat(stored, fact))) {
