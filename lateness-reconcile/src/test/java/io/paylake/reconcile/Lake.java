@@ -1,6 +1,4 @@
 package io.paylake.reconcile;
-import io.paylake.common.answer.MinuteMetrics;
-import java.util.function.Predicate;
 
 import static io.paylake.common.Facts.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +17,7 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.Version;
+import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.BatchOptions;
@@ -36,6 +35,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;

@@ -1,5 +1,4 @@
 package io.paylake.reconcile.job;
-import java.time.Instant;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
@@ -17,6 +16,7 @@ import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.table.VersionColumns;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
