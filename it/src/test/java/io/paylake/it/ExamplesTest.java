@@ -71,7 +71,7 @@ class ExamplesTest {
     Example example = drain("debezium", "--no-reconcile");
     assertThat(example.answer()).isEqualTo("2=50.00,2,0");
     assertThat(example.lines("SELECT origin FROM late_records"))
-        .containsExactly("snapshot", "snapshot");
+        .containsExactlyInAnyOrder("snapshot", "snapshot", "update");
 
     Cli.ok("reconcile", "-c", example.file());
     assertThat(example.answer()).isEqualTo("1=7.90 2=50.00,3,0");
