@@ -15,10 +15,10 @@ public record Version(
     Kind kind, long changedAt, long position, FileState file, long createdAt, boolean estimated) {
 
   public static final long NO_POSITION = Long.MIN_VALUE;
-  public static final Version EVENT = undated(Kind.EVENT);
+  public static final Version EVENT = at(Kind.EVENT, Times.NONE);
 
   /** An update or a snapshot row in format 1, which kept no more than that. */
-  public static final Version RESTATED = undated(Kind.UPDATE);
+  public static final Version RESTATED = at(Kind.UPDATE, Times.NONE);
 
   /** Where a record came from. Of payments made at one moment, the earliest kind here stands. */
   public enum Kind {
@@ -42,8 +42,9 @@ public record Version(
     }
   }
 
-  private static Version undated(Kind kind) {
-    return new Version(kind, Times.NONE, NO_POSITION, FileState.NONE, Times.NONE, false);
+  /** Returns a version of which only the kind and the time of the change are known. */
+  public static Version at(Kind kind, long changedAt) {
+    return new Version(kind, changedAt, NO_POSITION, FileState.NONE, Times.NONE, false);
   }
 
   /** Returns the version of a file's plain rows. */

@@ -8,6 +8,7 @@ import io.paylake.common.codec.ByteWriter;
 import io.paylake.warehouse.table.FileShape;
 import io.paylake.warehouse.table.Layout;
 import io.paylake.warehouse.table.ParquetInput;
+import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
 import java.io.IOException;
 import java.io.Serializable;
@@ -119,8 +120,17 @@ public final class TypedTable<T> implements Serializable {
   }
 
   public void read(String location, long bytes, Selection selection, Consumer<? super T> rows) {
+    read(location, bytes, shape().wholeRows(), selection, rows);
+  }
+
+  public <R> void read(
+      String location,
+      long bytes,
+      Projection<R> projection,
+      Selection selection,
+      Consumer<? super R> rows) {
     try {
-      new ParquetInput<>(shape(), selection)
+      new ParquetInput<>(shape(), projection, selection)
           .read(table.io().newInputFile(location, bytes), bytes, rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

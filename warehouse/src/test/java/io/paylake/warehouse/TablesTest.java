@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Dimensions;
+import io.paylake.common.Fact;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
@@ -32,6 +33,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -160,6 +162,32 @@ class TablesTest {
     assertThat(warehouse.payments().lastTime(file)).isEqualTo(NOON + 299_999);
     assertThat(read).map(row -> row.payment().orderId()).containsExactly("o262143", "o262144");
     assertThat(read).allMatch(row -> row.payment().paymentId() == null);
+  }
+
+  @Test
+  void skippedRowsLeaveTheOthersWholeAcrossRowGroups() {
+    var random = new Random(2);
+    var skipped = new BitSet();
+    List<LateRow> rows = new ArrayList<>();
+    for (int row = 0; row < 30_000; row++) {
+      Fact fact = random.nextBoolean() ? order("o" + row, NOON + row) : BARE;
+      rows.add(
+          new LateRow(new LateRecord(fact, LateRecord.Origin.UPDATE, row, POSITION), NOON, null));
+      skipped.set(row, random.nextInt(50) > 0);
+    }
+    TypedTable<LateRow> late = warehouse.lateRecords();
+    late.iceberg()
+        .updateProperties()
+        .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "100000")
+        .commit();
+    DataFile file = late.write(rows).get(0);
+    List<LateRow> read = new ArrayList<>();
+    late.read(file, Selection.ALL.without(skipped), read::add);
+
+    assertThat(file.splitOffsets()).hasSizeGreaterThan(2);
+    assertThat(read)
+        .isEqualTo(
+            rows.stream().filter(row -> !skipped.get((int) row.late().watermark())).toList());
   }
 
   @Test

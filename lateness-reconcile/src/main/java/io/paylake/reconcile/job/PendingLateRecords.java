@@ -1,50 +1,32 @@
 package io.paylake.reconcile.job;
 
-import io.paylake.common.Fact;
 import io.paylake.common.Input;
-import io.paylake.common.LateRecord;
 import io.paylake.common.Times;
 import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.table.LateRow;
-import io.paylake.warehouse.table.Selection;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** Where in time the pending late records lie, apart from the superseded updates. */
 final class PendingLateRecords {
-  private static final Selection TIMES =
-      Selection.ALL.only("stream", "origin", "event_time", "applied_by");
 
   private final long readyUntil;
   private final ReadMargins margins;
   private final Map<Input, Map<Long, Extent>> byHour = new EnumMap<>(Input.class);
   private final PinnedTable<LateRow> files;
-  private final SupersededUpdates superseded;
-  private final TimeRanges distantVersions;
+  private final BitSet relevantFiles = new BitSet();
   private final Map<Input, Long> readyUpdates = new EnumMap<>(Input.class);
   private long relevant;
   private long ready;
   private long waiting;
 
-  PendingLateRecords(
-      PinnedTable<LateRow> pending, VersionLookup lookup, long readyUntil, ReadMargins margins) {
+  PendingLateRecords(PinnedTable<LateRow> files, long readyUntil, ReadMargins margins) {
+    this.files = files;
     this.readyUntil = readyUntil;
     this.margins = margins;
-    this.superseded = lookup.superseded();
-    this.distantVersions = lookup.distantVersions();
-    List<StoredFile> useful = new ArrayList<>();
-    for (StoredFile file : pending.files()) {
-      long before = relevant;
-      superseded.readOthers(pending.table(), file, TIMES, this::count);
-      if (relevant > before) {
-        useful.add(file);
-      }
-    }
-    this.files = new PinnedTable<>(pending.table(), useful);
   }
 
   /** Returns the number of records in ready time, which the run applies. */
@@ -67,17 +49,10 @@ final class PendingLateRecords {
     return relevant;
   }
 
-  SupersededUpdates superseded() {
-    return superseded;
-  }
-
-  TimeRanges distantVersions() {
-    return distantVersions;
-  }
-
   /** Returns the files with a record that bears on ready time. */
   PinnedTable<LateRow> files() {
-    return files;
+    return new PinnedTable<>(
+        files.table(), relevantFiles.stream().mapToObj(files.files()::get).toList());
   }
 
   /** Gives, for each input and hour, the range of the records that bear on ready time. */
@@ -93,35 +68,51 @@ final class PendingLateRecords {
     }
   }
 
-  private void count(LateRow row) {
-    if (row.appliedBy() != null) {
-      return;
-    }
-    Fact fact = row.late().fact();
-    long time = fact.time();
-    if (time < readyUntil) {
-      ready++;
-      if (row.late().origin() == LateRecord.Origin.UPDATE) {
-        readyUpdates.merge(fact.input(), 1L, Long::sum);
-      }
-    } else {
+  /** Counts a record of the file with this index. */
+  void add(int file, Input input, long time, boolean deferred) {
+    if (time >= readyUntil) {
       waiting++;
+    } else {
+      ready++;
+      if (deferred) {
+        readyUpdates.merge(input, 1L, Long::sum);
+      }
     }
-    if (margins.readersOf(fact.input(), new Range(time, time + 1)).start() < readyUntil) {
+    if (margins.readersOf(input, new Range(time, time + 1)).start() < readyUntil) {
       relevant++;
-      Extent extent =
-          byHour
-              .computeIfAbsent(fact.input(), input -> new HashMap<>())
-              .computeIfAbsent(Times.hourOf(time), hour -> new Extent());
-      extent.rows++;
-      extent.first = Math.min(extent.first, time);
-      extent.end = Math.max(extent.end, time + 1);
+      relevantFiles.set(file);
+      extentAt(input, Times.hourOf(time)).add(1, time, time + 1);
     }
+  }
+
+  /** Takes over what another thread has counted. */
+  synchronized void addAll(PendingLateRecords other) {
+    ready += other.ready;
+    waiting += other.waiting;
+    relevant += other.relevant;
+    relevantFiles.or(other.relevantFiles);
+    other.readyUpdates.forEach((input, count) -> readyUpdates.merge(input, count, Long::sum));
+    other.byHour.forEach(
+        (input, hours) ->
+            hours.forEach(
+                (hour, each) -> extentAt(input, hour).add(each.rows, each.first, each.end)));
+  }
+
+  private Extent extentAt(Input input, long hour) {
+    return byHour
+        .computeIfAbsent(input, unused -> new HashMap<>())
+        .computeIfAbsent(hour, unused -> new Extent());
   }
 
   private static final class Extent {
     long rows;
     long first = Long.MAX_VALUE;
     long end = Long.MIN_VALUE;
+
+    void add(long more, long from, long to) {
+      rows += more;
+      first = Math.min(first, from);
+      end = Math.max(end, to);
+    }
   }
 }

@@ -55,11 +55,8 @@ final class Planner {
    * range.
    */
   VersionLookup lookUp(TimeRanges forced) {
-    var lookup = new VersionLookup(warehouse, pending.files(), readyUntil);
-    if (readyUntil != Times.NONE
-        && (reconciledUntil < readyUntil || !pending.files().isEmpty() || !forced.isEmpty())) {
-      lookup.run(reconciledUntil, forced);
-    }
+    var lookup = new VersionLookup(warehouse, pending, readyUntil);
+    lookup.run(reconciledUntil, forced);
     return lookup;
   }
 
@@ -74,14 +71,15 @@ final class Planner {
   }
 
   /** Returns the ready hours that have to be judged, given those that are asked for. */
-  TimeRanges required(TimeRanges asked, PendingLateRecords pendingRecords) {
+  TimeRanges required(TimeRanges asked, VersionLookup lookup) {
     var required = new TimeRanges().addAll(asked);
-    pendingRecords
+    lookup
         .distantVersions()
         .ranges()
         .forEach(hours -> addReady(required, margins.readersOf(Input.PAYMENTS, hours)));
-    pendingRecords.forEachRange(
-        (input, records) -> addReady(required, margins.readersOf(input, records)));
+    lookup
+        .pending()
+        .forEachRange((input, records) -> addReady(required, margins.readersOf(input, records)));
     if (readyUntil == Times.NONE) {
       return required;
     }
@@ -89,17 +87,16 @@ final class Planner {
     // needs their predecessors, as a new hour does.
     long unsettled = Times.hourOf(reconciledUntil - margins.after());
     if (reconciledUntil < readyUntil
-        || toRead(required, pendingRecords).overlaps(unsettled, Long.MAX_VALUE)) {
+        || toRead(required, lookup).overlaps(unsettled, Long.MAX_VALUE)) {
       required.add(unsettled, readyUntil);
     }
     return required;
   }
 
   /** Pins the other tables, and plans the judging of hours of which there is at least one. */
-  Plan plan(
-      Plan.Run run, TimeRanges required, PendingLateRecords pendingRecords, BatchOptions options) {
+  Plan plan(Plan.Run run, TimeRanges required, VersionLookup lookup, BatchOptions options) {
     Sizing sizing = options.sizing();
-    TimeRanges read = toRead(required, pendingRecords);
+    TimeRanges read = toRead(required, lookup);
     var withMargins = new TimeRanges();
     read.ranges().stream()
         .map(range -> margins.readFor(Input.PAYMENTS, range))
@@ -110,7 +107,7 @@ final class Planner {
     var conflicts = snapshots.pin(warehouse.rejects(), filter("event_time", withMargins));
 
     Map<Long, Long> rowsByHour = new HashMap<>();
-    pendingRecords.addRowsTo(rowsByHour);
+    lookup.pending().addRowsTo(rowsByHour);
     Stream.concat(orders.files().stream(), payments.files().stream())
         .forEach(file -> spread(file, rowsByHour));
     var others = new TimeRanges();
@@ -131,8 +128,8 @@ final class Planner {
         orders,
         payments,
         metrics,
-        pendingRecords.files(),
-        pendingRecords.superseded(),
+        lookup.pending().files(),
+        lookup.superseded(),
         conflicts,
         exportedOnly(options.config()));
   }
@@ -153,19 +150,21 @@ final class Planner {
    * Returns the required hours, all that may precede their rows, and all that a pending row may
    * evict.
    */
-  private TimeRanges toRead(TimeRanges required, PendingLateRecords pendingRecords) {
-    var read = new TimeRanges().addAll(pendingRecords.distantVersions());
+  private TimeRanges toRead(TimeRanges required, VersionLookup lookup) {
+    var read = new TimeRanges().addAll(lookup.distantVersions());
     for (Range range : required.ranges()) {
       // A payment's version may evict an earlier one, whose order is up to a window earlier still.
       read.add(
           range.start() - margins.before() - margins.horizon() - margins.after(),
           range.end() + margins.after());
     }
-    pendingRecords.forEachRange(
-        (input, records) -> {
-          long end = records.end() + margins.horizon() + margins.before();
-          read.add(records.start(), Math.min(end, readyUntil + margins.after()));
-        });
+    lookup
+        .pending()
+        .forEachRange(
+            (input, records) -> {
+              long end = records.end() + margins.horizon() + margins.before();
+              read.add(records.start(), Math.min(end, readyUntil + margins.after()));
+            });
     return read;
   }
 

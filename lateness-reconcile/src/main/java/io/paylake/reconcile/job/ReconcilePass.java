@@ -36,20 +36,15 @@ public final class ReconcilePass {
         request.forcesRange() ? planner.readyHours(request.from(), request.to()) : new TimeRanges();
     TimeRanges asked = planner.newHours().addAll(cleared).addAll(forced);
     this.lookup = planner.lookUp(forced);
-    this.pending =
-        new PendingLateRecords(
-            planner.pending(),
-            lookup,
-            readiness.readyUntil(),
-            ReadMargins.of(warehouse.settings().rules()));
+    this.pending = lookup.pending();
     boolean nothingNew =
         asked.isEmpty()
             && cursor == readiness.readyUntil()
             && pending.ready() == 0
             && pending.relevant() == RunCommitter.countedPending(warehouse);
-    TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked, pending);
+    TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked, lookup);
     this.judged = !required.isEmpty();
-    Plan plan = required.isEmpty() ? null : planner.plan(run, required, pending, options);
+    Plan plan = required.isEmpty() ? null : planner.plan(run, required, lookup, options);
     this.output = plan != null && plan.hasRows() ? BatchJob.run(plan, options) : BatchOutput.NONE;
     this.corrections = corrections(run, asked);
   }
@@ -98,10 +93,10 @@ public final class ReconcilePass {
   }
 
   public void commit(BatchLock lock) {
-    if (judged || !pending.superseded().rowsByFile().isEmpty()) {
+    if (judged || !lookup.superseded().rowsByFile().isEmpty()) {
       new RunCommitter(warehouse, lock, planner.snapshots(), readiness.readyUntil())
           .commit(
-              pending.superseded().removeFrom(planner.pending(), output),
+              lookup.superseded().removeFrom(planner.pending(), output),
               corrections,
               pending.relevant() - pending.ready(),
               PerInput.of(input -> supersededUpdates(input) + pending.readyUpdates(input)));

@@ -87,7 +87,6 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
             .readOthers(
                 table,
                 file,
-                Selection.ALL,
                 row -> {
                   LateRow marked = row.appliedBy() == null ? take(row) : row;
                   if (!plan.run().dry()) {

@@ -11,7 +11,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -23,19 +22,10 @@ import java.util.function.Consumer;
 record SupersededUpdates(Map<String, BitSet> rowsByFile) implements Serializable {
 
   /** Reads a file's other rows. */
-  void readOthers(
-      TypedTable<LateRow> table, StoredFile file, Selection columns, Consumer<LateRow> rows) {
+  void readOthers(TypedTable<LateRow> table, StoredFile file, Consumer<LateRow> rows) {
     BitSet dropped = rowsByFile.getOrDefault(file.location(), new BitSet());
     if (dropped.cardinality() < file.rows()) {
-      var numbers = new AtomicInteger();
-      file.read(
-          table,
-          columns,
-          row -> {
-            if (!dropped.get(numbers.getAndIncrement())) {
-              rows.accept(row);
-            }
-          });
+      file.read(table, Selection.ALL.without(dropped), rows);
     }
   }
 
@@ -46,7 +36,7 @@ record SupersededUpdates(Map<String, BitSet> rowsByFile) implements Serializable
     try (RowWriter<LateRow> writer = pending.table().newWriter()) {
       for (StoredFile file : pending.files()) {
         if (rowsByFile.containsKey(file.location()) && !rewritten.contains(file.location())) {
-          readOthers(pending.table(), file, Selection.ALL, writer::write);
+          readOthers(pending.table(), file, writer::write);
           results.add(new TaskResult.RemovedFile(TableName.LATE_RECORDS, file.location()));
         }
       }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import org.apache.iceberg.parquet.ParquetValueReaders;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -17,22 +18,55 @@ final class ColumnCursor extends ParquetValueReaders.UnboxedReader<Object> {
   private final boolean isText;
   private final int presentLevel;
 
-  ColumnCursor(ColumnDescriptor leaf, PageReadStore rowGroup) {
+  private final boolean repeats;
+  private final boolean alwaysNull;
+  private final boolean neverNull;
+
+  /** A dictionary gives the same object for the same value, so a run of it is decoded once. */
+  private @Nullable Binary lastBytes;
+
+  private String lastText = "";
+
+  ColumnCursor(ColumnDescriptor leaf, ColumnChunkMetaData chunk, PageReadStore rowGroup) {
     super(leaf);
     this.type = leaf.getPrimitiveType().getPrimitiveTypeName();
     this.isText = FileShape.isText(leaf);
     this.presentLevel = leaf.getMaxDefinitionLevel();
-    setPageSource(rowGroup);
+    this.repeats = leaf.getMaxRepetitionLevel() > 0;
+    long nulls =
+        repeats || chunk.getStatistics() == null ? -1 : chunk.getStatistics().getNumNulls();
+    this.alwaysNull = nulls == chunk.getValueCount();
+    this.neverNull = nulls == 0;
+    if (!alwaysNull) {
+      setPageSource(rowGroup);
+    }
+  }
+
+  /** Steps over the next value if it is null, and returns whether it was. */
+  private boolean takeNull() {
+    if (alwaysNull || neverNull) {
+      return alwaysNull;
+    }
+    boolean isNull = column.currentDefinitionLevel() < presentLevel;
+    if (isNull) {
+      column.nextNull();
+    }
+    return isNull;
   }
 
   /** Returns a string, a sum or a buffer of bytes, as the column's type has it. */
+  @SuppressWarnings("ReferenceEquality")
   @Nullable Object nextObject() {
-    if (column.currentDefinitionLevel() < presentLevel) {
-      return column.nextNull();
+    if (takeNull()) {
+      return null;
     }
     Binary value = column.nextBinary();
     if (isText) {
-      return value.toStringUsingUTF8();
+      if (value != lastBytes) {
+        lastBytes = value;
+        lastText = value.toStringUsingUTF8();
+      }
+      return lastText;
     }
     return type == PrimitiveTypeName.BINARY
         ? ByteBuffer.wrap(value.getBytes())
@@ -49,8 +83,7 @@ final class ColumnCursor extends ParquetValueReaders.UnboxedReader<Object> {
 
   /** Returns a number, 0 or 1 for a flag, or {@code Long.MIN_VALUE} for null. */
   long nextNumber() {
-    if (column.currentDefinitionLevel() < presentLevel) {
-      column.nextNull();
+    if (takeNull()) {
       return Long.MIN_VALUE;
     }
     return switch (type) {
@@ -63,7 +96,19 @@ final class ColumnCursor extends ParquetValueReaders.UnboxedReader<Object> {
   void skip() {
     switch (type) {
       case INT64, INT32, BOOLEAN -> nextNumber();
-      default -> nextObject();
+      default -> {
+        if (!takeNull()) {
+          column.nextBinary();
+        }
+      }
+    }
+  }
+
+  void skipRows(long rows) {
+    for (long left = alwaysNull ? 0 : rows; left > 0; left--) {
+      do {
+        skip();
+      } while (repeats && continuesList());
     }
   }
 

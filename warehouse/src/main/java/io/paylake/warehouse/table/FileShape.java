@@ -1,11 +1,14 @@
 package io.paylake.warehouse.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.paylake.common.PaylakeException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -26,6 +29,8 @@ public final class FileShape<T> {
   final MessageType type;
   final List<ColumnDescriptor> leaves;
   final String timeColumn;
+  private final Projection<T> wholeRows;
+  private final Map<String, List<ColumnDescriptor>> leavesByColumn;
   private final Columns columns;
 
   public FileShape(Layout<T> layout, Table table) {
@@ -35,6 +40,16 @@ public final class FileShape<T> {
     this.schema = new Schema(bind(columns, table));
     this.type = ParquetSchemaUtil.convert(schema, "table");
     this.leaves = type.getColumns();
+    this.leavesByColumn = leaves.stream().collect(Collectors.groupingBy(this::columnOf));
+    this.wholeRows = Projection.of(layout, schema);
+  }
+
+  public Projection<T> wholeRows() {
+    return wholeRows;
+  }
+
+  List<ColumnDescriptor> leavesOf(String column) {
+    return requireNonNull(leavesByColumn.get(column));
   }
 
   /** Turns dictionaries off where they would be wasted: for numbers, and for distinct text. */

@@ -2,16 +2,22 @@ package io.paylake.warehouse.table;
 
 import static io.paylake.warehouse.table.Columns.TEXT;
 import static io.paylake.warehouse.table.Columns.TIME;
+import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.LateRecord.Origin;
 import io.paylake.common.SourcePosition;
-import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The {@code late_records} table. A selection must include {@code stream} and {@code origin}. */
 record LateLayout(RecordColumns record) implements Layout<LateRow> {
+  private static final Map<String, Origin> ORIGINS =
+      Stream.of(Origin.values()).collect(Collectors.toMap(Origin::label, origin -> origin));
+
   @Override
   public Columns columns() {
     var head =
@@ -45,7 +51,7 @@ record LateLayout(RecordColumns record) implements Layout<LateRow> {
   @Override
   public LateRow read(RowInput in) {
     Input input = Input.ofLabel(in.text());
-    Origin origin = Origin.valueOf(in.text().toUpperCase(Locale.ROOT));
+    Origin origin = requireNonNull(ORIGINS.get(in.text()));
     Fact fact = record.readFact(input, in);
     SourcePosition position = RecordColumns.readPosition(in);
     return new LateRow(

@@ -1,5 +1,7 @@
 package io.paylake.warehouse.table;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +28,12 @@ import org.jspecify.annotations.Nullable;
  * file is opened here because Iceberg's own reader cannot be told to verify the pages' checksums.
  */
 public final class ParquetInput<T> {
-  private final FileShape<T> shape;
+  private final FileShape<?> shape;
+  private final Projection<T> projection;
   private final Selection selection;
 
-  public ParquetInput(FileShape<T> shape, Selection selection) {
+  public ParquetInput(FileShape<?> shape, Projection<T> projection, Selection selection) {
+    this.projection = projection;
     this.shape = shape;
     this.selection = selection;
   }
@@ -42,48 +47,71 @@ public final class ParquetInput<T> {
     try (var file = ParquetFileReader.open(new ParquetFileAdapter(source, bytes), options)) {
       List<@Nullable ColumnDescriptor> leaves = match(file.getFileMetaData().getSchema());
       file.setRequestedSchema(leaves.stream().filter(leaf -> leaf != null).toList());
+      long firstRow = 0;
       for (BlockMetaData block : file.getRowGroups()) {
         if (mayHoldSelectedTimes(block)) {
           try (PageReadStore pages = file.readNextRowGroup()) {
-            read(pages, leaves, rows);
+            read(cursors(block, pages, leaves), firstRow, firstRow + block.getRowCount(), rows);
           }
         } else {
           file.skipNextRowGroup();
         }
+        firstRow += block.getRowCount();
       }
     }
   }
 
-  private void read(
-      PageReadStore pages, List<@Nullable ColumnDescriptor> leaves, Consumer<? super T> rows) {
-    @Nullable ColumnCursor[] cursors = new ColumnCursor[leaves.size()];
-    for (int index = 0; index < cursors.length; index++) {
-      ColumnDescriptor leaf = leaves.get(index);
-      cursors[index] = leaf == null ? null : new ColumnCursor(leaf, pages);
-    }
-    var in = new RowInput(cursors);
-    for (long left = pages.getRowCount(); left > 0; left--) {
+  private void read(RowInput in, long firstRow, long endRow, Consumer<? super T> rows) {
+    long position = firstRow;
+    for (long next = wantedFrom(position); next < endRow; next = wantedFrom(position)) {
+      if (next > position) {
+        in.skipRows(next - position);
+      }
+      position = next + 1;
       in.startRow();
-      T row = shape.layout.read(in);
-      long time = shape.layout.time(row);
+      T row = projection.read(in);
+      long time = projection.time(row);
       if (time >= selection.from() && time < selection.to()) {
         rows.accept(row);
       }
     }
   }
 
-  /** Returns, for each of the layout's leaves, the file's, or null where it is not to be read. */
+  private long wantedFrom(long row) {
+    return selection.skipped().isEmpty()
+        ? row
+        : selection.skipped().nextClearBit(Math.toIntExact(row));
+  }
+
+  private static RowInput cursors(
+      BlockMetaData block, PageReadStore pages, List<@Nullable ColumnDescriptor> leaves) {
+    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+    block.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
+    @Nullable ColumnCursor[] cursors = new ColumnCursor[leaves.size()];
+    for (int index = 0; index < cursors.length; index++) {
+      ColumnDescriptor leaf = leaves.get(index);
+      if (leaf != null) {
+        cursors[index] =
+            new ColumnCursor(
+                leaf, requireNonNull(chunks.get(ColumnPath.get(leaf.getPath()))), pages);
+      }
+    }
+    return new RowInput(cursors);
+  }
+
+  /**
+   * Returns, for each of the projection's leaves, the file's, or null where it is not to be read.
+   */
   private List<@Nullable ColumnDescriptor> match(MessageType stored) {
     Map<Integer, ColumnDescriptor> byId = new HashMap<>();
     stored.getColumns().forEach(leaf -> byId.put(idOf(leaf), leaf));
     List<@Nullable ColumnDescriptor> leaves = new ArrayList<>();
-    for (ColumnDescriptor leaf : shape.leaves) {
-      String column = shape.columnOf(leaf);
+    for (String column : projection.columns) {
       boolean wanted =
           selection.columns().isEmpty()
               || selection.columns().contains(column)
               || column.equals(shape.timeColumn);
-      leaves.add(wanted ? byId.get(idOf(leaf)) : null);
+      shape.leavesOf(column).forEach(leaf -> leaves.add(wanted ? byId.get(idOf(leaf)) : null));
     }
     return leaves;
   }

@@ -28,6 +28,14 @@ final class RowInput {
     column = 0;
   }
 
+  void skipRows(long rows) {
+    for (ColumnCursor cursor : cursors) {
+      if (cursor != null) {
+        cursor.skipRows(rows);
+      }
+    }
+  }
+
   @Nullable String optionalText() {
     return (String) object();
   }

@@ -90,4 +90,10 @@ public final class VersionColumns {
         createdAt,
         estimated);
   }
+
+  static Version readKindAndTime(RowInput in) {
+    String kind = in.optionalText();
+    long changedAt = in.time();
+    return kind == null ? Version.EVENT : Version.at(requireNonNull(KINDS.get(kind)), changedAt);
+  }
 }
