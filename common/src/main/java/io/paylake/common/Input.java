@@ -10,12 +10,21 @@ public enum Input {
   ORDERS,
   PAYMENTS;
 
+  private static final Input[] ALL = values();
+
+  private final String label = name().toLowerCase(Locale.ROOT);
+
   /** Returns the name used in the configuration, the tables and messages. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return label;
   }
 
   public static Input ofLabel(String label) {
-    return valueOf(label.toUpperCase(Locale.ROOT));
+    for (Input input : ALL) {
+      if (input.label.equals(label)) {
+        return input;
+      }
+    }
+    throw new IllegalArgumentException(label + " is not an input");
   }
 }

@@ -120,9 +120,13 @@ public final class TypedTable<T> implements Serializable {
   }
 
   public void read(String location, long bytes, Selection selection, Consumer<? super T> rows) {
-    read(location, bytes, shape().wholeRows(), selection, rows);
+    read(location, bytes, shape().wholeRows(selection), selection, rows);
   }
 
+  /**
+   * Reads the row groups and the columns that a selection leaves. The projection decides on each
+   * row.
+   */
   public <R> void read(
       String location,
       long bytes,

@@ -1,7 +1,7 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Dimensions;
-import io.paylake.common.Fact;
+import io.paylake.common.LateRecord;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
@@ -11,6 +11,7 @@ import io.paylake.common.answer.Precedence;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
@@ -18,13 +19,14 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.expressions.Expressions;
@@ -87,7 +89,7 @@ final class SoughtOrders {
     return bytes.get();
   }
 
-  /** Marks the updates that lose to a stored order. Every writer must have been closed. */
+  /** Drops the updates that lose to a stored order. Every writer must have been closed. */
   void lookUpIn(TypedTable<Verdict> orders) {
     var hours = new TimeRanges();
     pagesByBucket.keySet().forEach(hours::addHourOf);
@@ -115,29 +117,79 @@ final class SoughtOrders {
           var scan = new Scan();
           for (StoredFile file : files) {
             Selection columns = changedSince.contains(file.location()) ? versions : ids;
-            orders.read(file.location(), file.bytes(), Projection.ORDER_KEY, columns, scan);
+            orders.read(
+                file.location(),
+                file.bytes(),
+                Projection.orderKeys(scan::mayMatch),
+                columns,
+                scan::compare);
           }
         });
+    dropLosers();
   }
 
-  /** Gives the row and the time of each update that has not lost. */
-  void forEachSurvivor(ObjLongConsumer<PendingRow> action) {
+  /**
+   * Drops the updates that lose to a pending order, which is sure to be stored or to lose to a
+   * better one.
+   */
+  void lookUpIn(PinnedTable<LateRow> late, List<StoredFile> files) {
+    Map<Long, Index> indexes = new ConcurrentHashMap<>();
+    Workers.forEach(
+        files,
+        file ->
+            late.table()
+                .read(
+                    file.location(),
+                    file.bytes(),
+                    Projection.LATE_ORDER_KEY,
+                    Selection.ALL,
+                    row -> {
+                      if (row.appliedBy() == null
+                          && row.late().origin() != LateRecord.Origin.UPDATE
+                          && row.late().fact() instanceof Order order
+                          && pagesByBucket.containsKey(bucketOf(order.time()))) {
+                        indexes.computeIfAbsent(bucketOf(order.time()), Index::new).compare(order);
+                      }
+                    }));
+    dropLosers();
+  }
+
+  private void dropLosers() {
+    bytes.set(0);
+    Workers.forEach(
+        List.copyOf(pagesByBucket.entrySet()),
+        bucket -> {
+          var survivors = new ByteWriter();
+          for (byte[] page : bucket.getValue()) {
+            for (var in = new ByteReader(page); in.hasMore(); ) {
+              boolean lost = page[in.position()] != 0;
+              Entry entry = Entry.read(bucket.getKey(), in);
+              if (!lost) {
+                entry.write(bucket.getKey(), survivors);
+              }
+            }
+          }
+          bytes.addAndGet(survivors.size());
+          bucket.setValue(survivors.size() == 0 ? List.of() : List.of(survivors.toByteArray()));
+        });
+    pagesByBucket.values().removeIf(List::isEmpty);
+  }
+
+  /** Gives the row and the time of each update that is left. */
+  void forEach(ObjLongConsumer<PendingRow> action) {
     pagesByBucket.forEach(
         (bucket, pages) -> {
           for (byte[] page : pages) {
             for (var in = new ByteReader(page); in.hasMore(); ) {
-              boolean lost = page[in.position()] != 0;
               Entry entry = Entry.read(bucket, in);
-              if (!lost) {
-                action.accept(entry.row(), entry.time());
-              }
+              action.accept(entry.row(), entry.time());
             }
           }
         });
   }
 
-  private static long bucketOf(Fact order) {
-    return order.time() - order.time() % BUCKET_MILLIS;
+  private static long bucketOf(long time) {
+    return time - time % BUCKET_MILLIS;
   }
 
   /** Adds one thread's updates. */
@@ -147,7 +199,7 @@ final class SoughtOrders {
     private long earliest = Long.MAX_VALUE;
 
     void add(Order update, PendingRow row) {
-      long bucket = bucketOf(update);
+      long bucket = bucketOf(update.time());
       ByteWriter page = open.computeIfAbsent(bucket, (long unused) -> new ByteWriter());
       new Entry(update.orderId(), update.time(), update.version().changedAt(), row)
           .write(bucket, page);
@@ -174,16 +226,23 @@ final class SoughtOrders {
   }
 
   /** Takes stored orders, and keeps the indexes that they have needed. */
-  private final class Scan implements Consumer<Order> {
+  private final class Scan {
     private final Map<Long, Index> indexes = new HashMap<>();
     private @Nullable Index last;
 
-    @Override
-    public void accept(Order stored) {
-      if (last == null || last.bucket != bucketOf(stored)) {
-        last = indexes.computeIfAbsent(bucketOf(stored), Index::new);
+    boolean mayMatch(long time) {
+      return indexOf(time).mayMatch(time);
+    }
+
+    void compare(Order stored) {
+      indexOf(stored.time()).compare(stored);
+    }
+
+    private Index indexOf(long time) {
+      if (last == null || time < last.bucket || time >= last.bucket + BUCKET_MILLIS) {
+        last = indexes.computeIfAbsent(bucketOf(time), Index::new);
       }
-      last.compare(stored);
+      return last;
     }
   }
 
@@ -192,6 +251,7 @@ final class SoughtOrders {
     private final long bucket;
     private final List<byte[]> pages;
     private final Int2IntOpenHashMap newestByHash;
+    private final BitSet times = new BitSet();
     private final IntArrayList previous = IntArrayList.of(0);
 
     /** An entry's page in the upper half, and its place there in the lower. */
@@ -204,10 +264,25 @@ final class SoughtOrders {
       for (int page = 0; page < pages.size(); page++) {
         for (var in = new ByteReader(pages.get(page)); in.hasMore(); ) {
           addresses.add((long) page << Integer.SIZE | in.position());
-          previous.add(
-              newestByHash.put(Entry.read(bucket, in).orderId().hashCode(), previous.size()));
+          Entry entry = Entry.read(bucket, in);
+          previous.add(newestByHash.put(entry.orderId().hashCode(), previous.size()));
+          addTime((int) (entry.time() - bucket));
         }
       }
+    }
+
+    /**
+     * An update has its order's time, unless one of them has lost the fraction. The job finds any
+     * other.
+     */
+    private void addTime(int millis) {
+      int fraction = (int) (millis % Times.SECOND);
+      times.set(millis - fraction);
+      times.set(millis, fraction == 0 ? millis + (int) Times.SECOND : millis + 1);
+    }
+
+    boolean mayMatch(long time) {
+      return times.get((int) (time - bucket));
     }
 
     void compare(Order stored) {

@@ -11,6 +11,7 @@ import io.paylake.common.answer.Precedence;
 import io.paylake.common.answer.Rules;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.table.VersionColumns;
 import java.io.Writer;
@@ -20,12 +21,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.mutable.MutableLong;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -58,6 +63,14 @@ final class VersionLookup {
   private final TimeRanges distantVersions = new TimeRanges();
 
   /**
+   * The locations of the files that may hold a payment. The stream keeps the updates of orders
+   * apart.
+   */
+  private Set<String> withPayments = Set.of();
+
+  private final Set<StoredFile> withLateOrders = ConcurrentHashMap.newKeySet();
+
+  /**
    * For each file, its deferred updates until they have been looked up, and then those that lost.
    */
   private final List<BitSet> superseded;
@@ -83,6 +96,10 @@ final class VersionLookup {
     IntStream.range(0, late.files().size())
         .forEach(file -> files.add(reader -> reader.readPending(file, seeks)));
     if (seeks) {
+      withPayments =
+          late.table().files(Expressions.equal("stream", Input.PAYMENTS.label())).stream()
+              .map(DataFile::location)
+              .collect(Collectors.toSet());
       TimeRanges hours = new TimeRanges().add(reconciledUntil, END_OF_TIME).addAll(again);
       StoredFile.within(
               warehouse.payments(),
@@ -93,6 +110,10 @@ final class VersionLookup {
     while (!files.isEmpty()) {
       new Round().run(files);
     }
+  }
+
+  private static double budget() {
+    return HEAP_SHARE * Runtime.getRuntime().maxMemory();
   }
 
   private boolean anyRestated() {
@@ -136,7 +157,12 @@ final class VersionLookup {
       Workers.onEachCore(() -> new Reader().take(files));
       orders.lookUpIn(warehouse.orders());
       payments.lookUpIn(warehouse.payments(), distantVersions);
-      orders.forEachSurvivor((row, time) -> keep(Input.ORDERS, row, time));
+      // An order that came late is not stored yet. Its updates would each have their file
+      // rewritten.
+      if (orders.bytes() > 0 && orders.bytes() < budget() / 2) {
+        orders.lookUpIn(late, List.copyOf(withLateOrders));
+      }
+      orders.forEach((row, time) -> keep(Input.ORDERS, row, time));
       payments.forEachSurvivor((row, time) -> keep(Input.PAYMENTS, row, time));
     }
 
@@ -153,12 +179,12 @@ final class VersionLookup {
           new PendingLateRecords(late, readyUntil, ReadMargins.of(rules));
       private final PerInput<MutableLong> sought = PerInput.of(input -> new MutableLong());
       private int rowsRead;
+      private boolean hasLateOrder;
 
       void take(Queue<Consumer<Reader>> files) {
         try (updates) {
           Consumer<Reader> file;
-          while (orders.bytes() + payments.bytes() < HEAP_SHARE * Runtime.getRuntime().maxMemory()
-              && (file = files.poll()) != null) {
+          while (orders.bytes() + payments.bytes() < budget() && (file = files.poll()) != null) {
             file.accept(this);
           }
         }
@@ -170,22 +196,35 @@ final class VersionLookup {
 
       void readPending(int file, boolean seeks) {
         rowsRead = 0;
-        late.files()
-            .get(file)
-            .read(
-                late.table(),
-                seeks ? IDS : TIMES,
-                row -> {
-                  var place = new PendingRow(file, rowsRead++);
-                  if (row.appliedBy() == null) {
-                    add(row.late(), place, seeks);
-                  }
-                });
+        StoredFile stored = late.files().get(file);
+        Consumer<LateRow> rows =
+            row -> {
+              var place = new PendingRow(file, rowsRead++);
+              if (row.appliedBy() == null) {
+                add(row.late(), place, seeks);
+              }
+            };
+        hasLateOrder = false;
+        if (seeks && !withPayments.contains(stored.location())) {
+          late.table()
+              .read(
+                  stored.location(),
+                  stored.bytes(),
+                  Projection.LATE_ORDER_KEY,
+                  Selection.ALL,
+                  rows);
+        } else {
+          stored.read(late.table(), seeks ? IDS : TIMES, rows);
+        }
+        if (hasLateOrder) {
+          withLateOrders.add(stored);
+        }
       }
 
       private void add(LateRecord record, PendingRow row, boolean seeks) {
         Fact fact = record.fact();
         boolean deferred = record.origin() == LateRecord.Origin.UPDATE;
+        hasLateOrder |= fact instanceof Order && !deferred;
         boolean mayLose = seeks && deferred;
         if (fact instanceof Order order && mayLose && SoughtOrders.takes(order)) {
           updates.add(order, row);

@@ -29,7 +29,7 @@ public final class FileShape<T> {
   final MessageType type;
   final List<ColumnDescriptor> leaves;
   final String timeColumn;
-  private final Projection<T> wholeRows;
+
   private final Map<String, List<ColumnDescriptor>> leavesByColumn;
   private final Columns columns;
 
@@ -41,11 +41,10 @@ public final class FileShape<T> {
     this.type = ParquetSchemaUtil.convert(schema, "table");
     this.leaves = type.getColumns();
     this.leavesByColumn = leaves.stream().collect(Collectors.groupingBy(this::columnOf));
-    this.wholeRows = Projection.of(layout, schema);
   }
 
-  public Projection<T> wholeRows() {
-    return wholeRows;
+  public Projection<T> wholeRows(Selection selection) {
+    return Projection.wholeRows(layout, schema, selection);
   }
 
   List<ColumnDescriptor> leavesOf(String column) {

@@ -51,10 +51,14 @@ record LateLayout(RecordColumns record) implements Layout<LateRow> {
   @Override
   public LateRow read(RowInput in) {
     Input input = Input.ofLabel(in.text());
-    Origin origin = requireNonNull(ORIGINS.get(in.text()));
+    Origin origin = originOf(in.text());
     Fact fact = record.readFact(input, in);
     SourcePosition position = RecordColumns.readPosition(in);
     return new LateRow(
         new LateRecord(fact, origin, in.time(), position), in.time(), in.optionalText());
+  }
+
+  static Origin originOf(String label) {
+    return requireNonNull(ORIGINS.get(label));
   }
 }

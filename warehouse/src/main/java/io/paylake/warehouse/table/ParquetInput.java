@@ -70,8 +70,7 @@ public final class ParquetInput<T> {
       position = next + 1;
       in.startRow();
       T row = projection.read(in);
-      long time = projection.time(row);
-      if (time >= selection.from() && time < selection.to()) {
+      if (row != null) {
         rows.accept(row);
       }
     }

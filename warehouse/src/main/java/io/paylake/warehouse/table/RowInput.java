@@ -96,6 +96,13 @@ final class RowInput {
     }
   }
 
+  /** Passes over the rest of a row that holds no list. */
+  void skipRest() {
+    while (column < cursors.length) {
+      skip();
+    }
+  }
+
   /** Reads a list, each of whose elements fills {@code width} columns. */
   <E> List<E> list(int width, Supplier<E> element) {
     int first = column;
