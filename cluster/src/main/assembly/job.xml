@@ -38,6 +38,7 @@
         <exclude>com.ververica:frocksdbjni</exclude>
         <exclude>commons-cli:commons-cli</exclude>
         <exclude>org.apache.commons:commons-math3</exclude>
+        <exclude>org.apache.logging.log4j:*</exclude>
         <exclude>org.javassist:javassist</exclude>
         <exclude>org.objenesis:objenesis</exclude>
         <exclude>org.slf4j:*</exclude>

@@ -10,4 +10,14 @@ package io.paylake.common;
 public record SourcePosition(String partition, long offset, long sourceTime) {
 
   public static final SourcePosition UNKNOWN = new SourcePosition("", Long.MIN_VALUE, Times.NONE);
+
+  /** Returns the topic of a position in Kafka. */
+  public String topic() {
+    return topicOf(partition);
+  }
+
+  /** Returns a Kafka partition's name without its number. */
+  public static String topicOf(String partition) {
+    return partition.substring(0, Math.max(0, partition.lastIndexOf('-')));
+  }
 }

@@ -1,39 +1,46 @@
 package io.paylake.formats;
 
 import io.paylake.common.config.ConfigException;
-import io.paylake.common.config.Format;
+import io.paylake.common.config.FieldNames;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.NamedField;
-import io.paylake.formats.message.CsvFormat;
-import io.paylake.formats.row.Row;
-import io.paylake.formats.row.Value;
+import io.paylake.formats.message.TableColumns;
 import java.util.List;
 
 /** Refuses a file that lacks a field that the configuration names, or has a used one twice. */
 final class FieldCheck {
   private FieldCheck() {}
 
-  static void require(InputFile file, FileRows opened, Row wanted) {
+  static void require(InputFile file, FileRows opened) {
     List<String> columns = opened.columns();
     if (columns == null) {
       SourceRows.requireNamedFields(file);
       return;
     }
-    boolean csv = opened.layout().format() == Format.CSV;
+    boolean table = opened.cells() != null;
     for (NamedField field : NamedField.of(file.config(), file.block())) {
-      if (csv
-          ? CsvFormat.positionsOf(field.path(), columns).isEmpty()
+      if (table
+          ? TableColumns.positionsOf(field.path(), columns).isEmpty()
           : !columns.contains(field.path())) {
         throw field.missing(file.config(), file.path().toString(), columns);
       }
     }
-    for (Value field : csv ? wanted.values() : List.<Value>of()) {
-      int matches = CsvFormat.positionsOf(field.path(), columns).size();
+    for (String field : table ? namesIn(file) : List.<String>of()) {
+      int matches = TableColumns.positionsOf(field, columns).size();
       if (matches > 1) {
         throw new ConfigException(
             "%s has %d columns called \"%s\", which %s reads. Rename all but one."
-                .formatted(file.path(), matches, field.path(), file.block().label()));
+                .formatted(file.path(), matches, field, file.block().label()));
       }
     }
+  }
+
+  private static List<String> namesIn(InputFile file) {
+    return file.block()
+        .mapping()
+        .names()
+        .filter(name -> !name.isEmpty())
+        .flatMap(name -> FieldNames.fieldsOf(name).stream())
+        .toList();
   }
 }

@@ -6,16 +6,24 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldNames;
+import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.FileConventions;
 import io.paylake.formats.mapping.Mapper;
+import io.paylake.formats.message.Cells;
+import io.paylake.formats.row.RowSink.Change;
 import io.paylake.formats.row.Slots;
+import io.paylake.formats.row.Value;
 import io.paylake.ingest.Reading;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +37,8 @@ public final class FileDecoder implements Closeable {
   private final String name;
   private final Slots slots = new Slots();
   private final Sink sink;
+  private final TableFooter footer;
+  private final @Nullable LineItems lineItems;
   private final FileRows rows;
   private final Queue<Reading> ready = new ArrayDeque<>();
 
@@ -47,13 +57,26 @@ public final class FileDecoder implements Closeable {
     } catch (IOException e) {
       throw file.failure(e);
     }
+    footer = new TableFooter(slotsOf(Role.ORDER_ID, Role.TIME), ready::add);
+    lineItems =
+        rows.cells() != null && file.block().input() == Input.ORDERS
+            ? new LineItems(slotsOf(Role.ORDER_ID), slotsOf(Role.TIME), slotsOf(Role.AMOUNT))
+            : null;
+  }
+
+  private List<Value> slotsOf(Role... roles) {
+    return Stream.of(roles)
+        .flatMap(role -> file.block().mapping().fields().fields(role).stream())
+        .flatMap(field -> FieldNames.fieldsOf(field).stream())
+        .map(slots::want)
+        .toList();
   }
 
   public static FileDecoder open(Config config, BlockConfig block, Path path, FileState state) {
     InputFile file = new InputFile(config, block, path);
     FileDecoder decoder = new FileDecoder(file, state, conventionsOf(file));
     try {
-      FieldCheck.require(file, decoder.rows, decoder.slots.current());
+      FieldCheck.require(file, decoder.rows);
       return decoder;
     } catch (RuntimeException e) {
       decoder.close();
@@ -82,6 +105,9 @@ public final class FileDecoder implements Closeable {
       boolean more = true;
       while (more && ready.isEmpty()) {
         more = rows.advance(sink);
+      }
+      if (!more) {
+        footer.endOfTable();
       }
       return ready.poll();
     } catch (IOException e) {
@@ -114,8 +140,27 @@ public final class FileDecoder implements Closeable {
     }
 
     @Override
+    public void row(Change change, Supplier<byte[]> raw) {
+      if (lineItems != null && lineItems.isItem()) {
+        skip();
+      } else {
+        super.row(change, raw);
+      }
+    }
+
+    @Override
+    public void endOfTable() {
+      footer.endOfTable();
+    }
+
+    @Override
     void emit(Reading reading) {
-      ready.add(reading);
+      Cells cells = rows.cells();
+      if (cells == null) {
+        ready.add(reading);
+      } else {
+        footer.accept(reading, cells);
+      }
     }
   }
 }

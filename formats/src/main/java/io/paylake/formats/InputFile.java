@@ -25,12 +25,14 @@ record InputFile(Config config, BlockConfig block, Path path) {
   FileRows open(Slots slots) throws IOException {
     MappingConfig mapping = block.mapping();
     Format format = format(mapping);
-    if (path.toString().matches("(?is).*\\.(xlsx?|ods|numbers|zip)")) {
-      throw new ConfigException(path + " is a workbook or an archive. Save or unpack it as CSV.");
+    if (path.toString().matches("(?is).*\\.(xlsb|ods|numbers|zip)")) {
+      throw new ConfigException(
+          path
+              + " is an archive, or a kind of workbook that paylake does not read. Unpack it, or save it as .xlsx or CSV.");
     }
     if (format == null) {
       throw new ConfigException(
-          "%s: the name of %s does not tell its format. Set %s.format to csv, json, avro or parquet."
+          "%s: the name of %s does not tell its format. Set %s.format to csv, json, avro, parquet or workbook."
               .formatted(config.file(), path, block.label()));
     }
     List<String> expected = NamedField.of(config, block).stream().map(NamedField::path).toList();

@@ -6,6 +6,7 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.file.RawLayout;
 import io.paylake.formats.mapping.FileConventions;
 import io.paylake.formats.mapping.Mapper;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes one block's Kafka messages. It reuses its buffers, so each thread needs its own. */
 public final class MessageDecoder {
   private final int block;
+  private final MappingConfig mapping;
   private final @Nullable FileState file;
   private final Sink sink;
   private final MessageRows rows;
@@ -28,6 +30,7 @@ public final class MessageDecoder {
   /** Takes a file's state where the messages are rejected rows of that file. */
   MessageDecoder(Config config, BlockConfig block, RawLayout layout, @Nullable FileState file) {
     this.block = block.index();
+    this.mapping = block.mapping();
     this.file = file;
     Slots slots = new Slots();
     sink =
@@ -40,6 +43,11 @@ public final class MessageDecoder {
 
   public static MessageDecoder create(Config config, BlockConfig block) {
     return new MessageDecoder(config, block, MessageRows.layoutOf(block.mapping()), null);
+  }
+
+  /** Decodes a message as the other method does, with any schema that its headers name. */
+  public void decode(KafkaMessage message, Consumer<Reading> out) {
+    decode(message.key(), message.valueFor(mapping), message.position(), out);
   }
 
   /**
@@ -57,7 +65,7 @@ public final class MessageDecoder {
     this.key = key;
     this.position = position;
     this.out = out;
-    rows.read(key, value, position.sourceTime(), sink);
+    rows.read(key, value, position, sink);
   }
 
   private final class Sink extends MappingSink {

@@ -1,13 +1,16 @@
 package io.paylake.formats;
 
+import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.file.RawLayout;
+import io.paylake.formats.message.ConfluentFrame;
 import io.paylake.formats.message.CsvCells;
 import io.paylake.formats.message.CsvFormat;
 import io.paylake.formats.message.JsonReader;
 import io.paylake.formats.message.MessageFormat;
+import io.paylake.formats.message.TableColumns;
 import io.paylake.formats.message.Utf8;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.FieldTree;
@@ -22,7 +25,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the fields of a Kafka message, its key and its timestamp into the {@link Slots}. */
+/**
+ * Puts the fields of a Kafka message, its key, its topic and its timestamp into the {@link Slots}.
+ */
 final class MessageRows {
   private final MessageFormat format;
   private final @Nullable Charset charset;
@@ -31,7 +36,12 @@ final class MessageRows {
   private final Row meta;
   private final @Nullable Value wholeKey;
   private final @Nullable Value timestamp;
+  private final @Nullable Value topic;
   private final @Nullable FieldTree keyFields;
+  private final boolean mayBeFramed;
+  private final String block;
+  private String partition = "";
+  private String topicName = "";
   private final JsonReader keyReader = new JsonReader();
   private boolean isTranscoded;
 
@@ -51,8 +61,12 @@ final class MessageRows {
     List<String> columns = layout.header().isEmpty() ? mapping.text().columns() : layout.header();
     format =
         layout.format() == Format.CSV
-            ? new CsvFormat(new CsvCells(layout.separator()), columns, slots.current())
+            ? new CsvFormat(
+                new CsvCells(layout.separator()), new TableColumns(columns, slots.current()))
             : MessageFormat.of(layout.format(), mapping, slots);
+    topic = meta.find(Slots.TOPIC);
+    block = mapping.fields().block();
+    mayBeFramed = StandardCharsets.UTF_8.equals(charset);
   }
 
   static RawLayout layoutOf(MappingConfig mapping) {
@@ -66,7 +80,7 @@ final class MessageRows {
     return isTranscoded ? transcoded : original;
   }
 
-  void read(byte @Nullable [] key, byte @Nullable [] value, long sourceTime, RowSink sink) {
+  void read(byte @Nullable [] key, byte @Nullable [] value, SourcePosition position, RowSink sink) {
     isTranscoded = false;
     if (value == null || value.length == 0) {
       sink.skip();
@@ -78,15 +92,42 @@ final class MessageRows {
       }
       meta.clear();
       readKey(key);
-      if (timestamp != null && sourceTime != Times.NONE) {
-        timestamp.set(Value.Kind.INSTANT, sourceTime);
-      }
-      byte[] message = charset == null ? value : Utf8.from(value, charset);
+      readPosition(position);
+      byte[] message =
+          charset == null ? value : Utf8.from(mayBeFramed ? withoutFrame(value) : value, charset);
       isTranscoded = charset != null && !charset.equals(StandardCharsets.UTF_8);
       format.read(message, sink);
     } catch (BadRecord fault) {
       isTranscoded = false;
       sink.reject(fault, value);
+    }
+  }
+
+  /**
+   * Confluent's serializer of JSON puts a frame before plain text, which needs no schema to be
+   * read.
+   */
+  private byte[] withoutFrame(byte[] value) throws BadRecord {
+    int frame = ConfluentFrame.lengthIn(value);
+    if (frame > 0 && (frame == value.length || "{[\"n".indexOf(value[frame]) < 0)) {
+      throw BadRecord.malformed(
+          "The record is in Confluent's format, but not JSON. Set %s.format to avro or protobuf, and %1$s.schema-registry."
+              .formatted(block));
+    }
+    return ConfluentFrame.strip(value);
+  }
+
+  /** A rejected row of a file has neither a timestamp nor a topic. */
+  private void readPosition(SourcePosition position) {
+    if (timestamp != null && position.sourceTime() != Times.NONE) {
+      timestamp.set(Value.Kind.INSTANT, position.sourceTime());
+    }
+    if (topic != null) {
+      if (!partition.equals(position.partition())) {
+        partition = position.partition();
+        topicName = partition.startsWith("/") ? "" : position.topic();
+      }
+      topic.set(Value.Kind.TEXT, topicName);
     }
   }
 
@@ -96,7 +137,7 @@ final class MessageRows {
         wholeKey.set(Value.Kind.TEXT, Utf8.toText(key));
       }
       if (key != null && keyFields != null) {
-        keyReader.readObject(key, keyFields);
+        keyReader.readObject(ConfluentFrame.strip(key), keyFields);
       }
     } catch (BadRecord fault) {
       throw new BadRecord(fault.reason(), Slots.KEY, "In the message's key: " + fault.detail());

@@ -5,10 +5,8 @@ import io.paylake.common.FileState;
 import io.paylake.common.answer.IdSample;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
-import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.FileConventions;
 import io.paylake.formats.row.RowSink.Change;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +31,7 @@ public final class OrderRows {
   public void read(BlockConfig block, Path path, long mostRows) {
     var file = new InputFile(config, block, path);
     var sink = new Sink(block, path.toString(), FileState.NONE, FileDecoder.conventionsOf(file));
-    try (FileRows rows = file.open(sink.slots)) {
-      boolean more = true;
-      for (long left = mostRows; more && left > 0; left--) {
-        more = rows.advance(sink);
-      }
-    } catch (IOException e) {
-      throw file.failure(e);
-    }
+    sink.read(file, mostRows);
   }
 
   /** Returns a reader of a block's messages. */
@@ -59,14 +50,13 @@ public final class OrderRows {
     Sink(BlockConfig block, String path, @Nullable FileState file, FileConventions conventions) {
       super(config, block, conventions, file);
       this.source = block.id() + path;
-      slots.current().wantAll();
-      SourceRows.ORIGIN.forEach(slots::want);
+      wantAllFields();
     }
 
     @Override
     void accept(Fact order, Change change) {
       if (sample.takes(order.orderId())) {
-        sample.add(order.orderId(), new Placed(source, order.time(), SourceRows.valuesIn(slots)));
+        sample.add(order.orderId(), new Placed(source, order.time(), values()));
       }
     }
   }

@@ -62,7 +62,7 @@ public final class RejectDecoder {
     BlockConfig block = blockOf(position, fromFile, blocks, context.block());
     MappingConfig mapping = block.mapping();
     RawLayout layout = layoutNow(context.layout(), fromFile, mapping);
-    if (layout.format().isAvro() && mapping.avro() == null) {
+    if (layout.format().needsSchema() && mapping.schema() == null) {
       return List.of(new Reading.Rejected(reject));
     }
     List<Reading> readings = new ArrayList<>();
@@ -82,7 +82,7 @@ public final class RejectDecoder {
         .filter(
             block ->
                 block.source() instanceof SourceConfig.Kafka kafka
-                    ? !fromFile && kafka.subscribes(position.partition().replaceFirst("-\\d+$", ""))
+                    ? !fromFile && kafka.subscribes(position.topic())
                     : fromFile && filesOf(block).contains(position.partition()))
         .findFirst()
         .orElse(former);

@@ -5,6 +5,7 @@ import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.file.FileRows;
+import io.paylake.formats.file.JsonLists;
 import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.RowSink;
@@ -34,7 +35,8 @@ public final class SourceRows {
   private static final int CONVINCING_ROWS = 100;
 
   /** The fields in which change logs name a row's table. */
-  public static final List<String> TABLE = List.of("$envelope.source.table", "$envelope.table");
+  public static final List<String> TABLE =
+      List.of("$envelope.source.table", "$envelope.source.collection", "$envelope.table");
 
   /** Those, and the ones that name its database or schema. */
   static final List<String> ORIGIN =
@@ -49,6 +51,8 @@ public final class SourceRows {
   private final Slots slots = new Slots();
   private final Set<String> fields = new LinkedHashSet<>();
   private final Set<String> nested = new LinkedHashSet<>();
+  private final Set<String> metaFields = new LinkedHashSet<>();
+  private @Nullable String missingList;
   private final List<Map<String, String>> rows = new ArrayList<>();
   private final Map<String, Integer> rowsByTable = new HashMap<>();
   private final RowSink sink = new Sink();
@@ -66,9 +70,23 @@ public final class SourceRows {
     }
   }
 
+  /** A mapping that reaches into a wrapper or names a key's field changes how a row is read. */
+  private static List<NamedField> namedBy(Config config, BlockConfig block) {
+    return Stream.concat(
+            NamedField.of(config, block).stream().filter(field -> field.path().contains(".")),
+            NamedField.besideTheRow(block).stream())
+        .toList();
+  }
+
+  private void wantEnvelopeOfRecords() {
+    if (block.mapping().records() != null) {
+      slots.meta().wantAll();
+    }
+  }
+
   /** Reads a file's first rows. Of the input's mapping, only the format's settings matter. */
   public static SourceRows ofFile(Config config, BlockConfig block, Path path) {
-    SourceRows source = new SourceRows(config, block, List.of());
+    SourceRows source = new SourceRows(config, block, namedBy(config, block));
     source.read(
         new InputFile(config, block, path),
         () ->
@@ -79,12 +97,13 @@ public final class SourceRows {
 
   public static SourceRows ofMessages(
       Config config, BlockConfig block, List<KafkaMessage> messages) {
-    SourceRows source = new SourceRows(config, block, List.of());
+    SourceRows source = new SourceRows(config, block, namedBy(config, block));
     MappingConfig mapping = block.mapping();
 
     MessageRows reader = new MessageRows(mapping, MessageRows.layoutOf(mapping), source.slots);
+    source.wantEnvelopeOfRecords();
     for (KafkaMessage message : messages) {
-      reader.read(message.key(), message.value(), message.position().sourceTime(), source.sink);
+      reader.read(message.key(), message.valueFor(mapping), message.position(), source.sink);
     }
     return source;
   }
@@ -95,12 +114,16 @@ public final class SourceRows {
         new SourceRows(file.config(), file.block(), NamedField.of(file.config(), file.block()));
     List<String> paths = source.named.stream().map(NamedField::path).toList();
     source.read(file, () -> source.fields.containsAll(paths));
-    source.requireNamedFields(file.path().toString());
+    boolean mixed =
+        file.config().sharesSource(file.block()) || !file.block().mapping().where().isEmpty();
+    source.require(source.named, file.path().toString(), mixed ? CONVINCING_ROWS : 1);
   }
 
   private void read(InputFile file, BooleanSupplier enough) {
     try (FileRows opened = file.open(slots)) {
-      header = opened.layout().header();
+      wantEnvelopeOfRecords();
+      List<String> columns = opened.columns();
+      header = opened.cells() == null || columns == null ? List.of() : columns;
       boolean more = true;
       while (more && !enough.getAsBoolean()) {
         more = opened.advance(sink);
@@ -116,42 +139,60 @@ public final class SourceRows {
    * @throws ConfigException that lists the fields that the rows do have
    */
   public void requireNamedFields(String source) {
-    List<NamedField> wanted = NamedField.of(config, block);
-    if (wanted.stream().noneMatch(field -> fields.contains(field.path()))) {
-      refuseWrappedList(source);
+    Stream<NamedField> inRow =
+        header.isEmpty() ? NamedField.of(config, block).stream() : Stream.empty();
+    List<NamedField> wanted =
+        Stream.concat(inRow, NamedField.besideTheRow(block).stream()).toList();
+    require(
+        wanted,
+        source,
+        config.sharesSource(block) && block.mapping().where().isEmpty() ? CONVINCING_ROWS : 1);
+  }
+
+  private void require(List<NamedField> wanted, String source, int leastRows) {
+    if (rows.isEmpty() && missingList != null) {
+      throw new ConfigException(source + ": " + missingList);
     }
-    boolean mixed = config.sharesSource(block) || !block.mapping().where().isEmpty();
-    if (rows.size() < (mixed ? CONVINCING_ROWS : 1)) {
-      return;
-    }
+    boolean noneFound = wanted.stream().noneMatch(field -> fields.contains(field.path()));
     for (NamedField field : wanted) {
-      if (!fields.contains(field.path())) {
-        throw field.missing(config, source, fields);
+      Set<String> present = Slots.isMeta(field.path()) ? metaFields : fields;
+      boolean inList = lists().stream().anyMatch(list -> field.path().startsWith(list + "."));
+      if (!present.contains(field.path())
+          && (inList || (noneFound && !lists().isEmpty()))
+          && block.mapping().records() == null
+          && !block.mapping().isChangeLog()
+          && !Slots.isMeta(field.path())) {
+        throw new ConfigException(
+            "%s If the list \"%s\" holds the records, set %s.records: %2$s, and name the fields of its items."
+                .formatted(
+                    field.missing(config, source, fields).getMessage(),
+                    lists().get(0),
+                    block.label()));
+      }
+      if (!present.contains(field.path()) && rows.size() >= leastRows) {
+        throw field.missing(config, source, present);
       }
     }
   }
 
   /**
-   * Throws if the source is one object with a list in it, as an API's {@code {"data": [...]}} is.
-   * It explains a source in which no wanted field was found.
+   * Returns the fields that may be lists of records: those that are not one value, and in which no
+   * field was found.
    */
-  public void refuseWrappedList(String source) {
-    for (String path : rows.size() == 1 ? nested : Set.<String>of()) {
-      if (fields.stream().noneMatch(field -> field.startsWith(path + "."))) {
-        throw new ConfigException(
-            ("%s is one object, and the list \"%s\" in it cannot be entered. If that holds the"
-                    + " records, unwrap them first, as with jq -c '.%2$s[]'.")
-                .formatted(source, path));
-      }
-    }
+  public List<String> lists() {
+    return nested.stream()
+        .filter(path -> fields.stream().noneMatch(field -> field.startsWith(path + ".")))
+        .toList();
   }
 
   /** Returns the dotted paths of all fields, objects among them, in the order of first sight. */
   public List<String> fields() {
-    return List.copyOf(fields);
+    Stream<String> envelope =
+        block.mapping().records() == null ? Stream.empty() : metaFields.stream();
+    return Stream.concat(fields.stream(), envelope).toList();
   }
 
-  /** Returns the cells of the line that was taken for a CSV file's header. */
+  /** Returns the cells of the line that was taken for a table's header. */
   public List<String> header() {
     return header;
   }
@@ -167,10 +208,13 @@ public final class SourceRows {
   }
 
   /** Returns the fields of a row that have a value, and those that say where it is from. */
-  static Map<String, String> valuesIn(Slots slots) {
+  static Map<String, String> valuesIn(Slots slots, MappingConfig mapping) {
     Map<String, String> row = new LinkedHashMap<>();
-    Stream.concat(slots.current().values().stream(), ORIGIN.stream().map(slots.meta()::find))
-        .filter(value -> value != null && !value.isEmpty())
+    Stream<Value> beside =
+        slots.meta().values().stream()
+            .filter(value -> mapping.records() != null || ORIGIN.contains(value.path()));
+    Stream.concat(slots.current().values().stream(), beside)
+        .filter(value -> !value.isEmpty())
         .forEach(value -> row.put(value.path(), value.readable()));
     return row;
   }
@@ -183,16 +227,19 @@ public final class SourceRows {
         if (value.kind() != Value.Kind.ABSENT) {
           fields.add(value.path());
         }
-        if (rows.isEmpty() && value.kind() == Value.Kind.NESTED) {
+        if (value.kind() == Value.Kind.NESTED) {
           nested.add(value.path());
         }
       }
+      slots.meta().values().stream()
+          .filter(value -> value.kind() != Value.Kind.ABSENT)
+          .forEach(value -> metaFields.add(value.path()));
       String table = "";
       for (String path : TABLE) {
         table += Objects.toString(slots.meta().find(path), "");
       }
       if (rowsByTable.merge(table, 1, Integer::sum) <= KEPT_ROWS) {
-        rows.add(valuesIn(slots));
+        rows.add(valuesIn(slots, block.mapping()));
       }
     }
 
@@ -202,6 +249,11 @@ public final class SourceRows {
     @Override
     public void reject(BadRecord fault, byte[] raw) {
       firstFault = firstFault == null ? fault.detail() : firstFault;
+      if (fault.reason() == BadRecord.Reason.MISSING_FIELD) {
+        missingList = fault.detail();
+      } else if (fault.reason() == BadRecord.Reason.TOO_LARGE) {
+        JsonLists.firstIn(raw).ifPresent(nested::add);
+      }
     }
   }
 }

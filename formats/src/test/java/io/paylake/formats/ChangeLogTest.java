@@ -265,7 +265,7 @@ class ChangeLogTest {
   @Test
   void aLocalEpochWithNoSchemaTakesOneSettingAndIsNoticedWithoutIt() {
     String message = debezium("c", "null", row("NEW", 9, SHANGHAI_CLOCK));
-    List<KafkaMessage> sample = List.of(new KafkaMessage(null, json(message), POSITION));
+    List<KafkaMessage> sample = List.of(new KafkaMessage(null, json(message), null, POSITION));
     String without = DEBEZIUM + ", time-zone: Asia/Shanghai";
     String with = without + ", epoch-is-local: true";
     assertThat(fact(order(with, message)).time()).isEqualTo(TEN);

@@ -7,6 +7,7 @@ import io.paylake.common.Input;
 import io.paylake.common.config.AmountConfig;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.WatermarkConfig;
@@ -67,11 +68,13 @@ final class FlinkInput {
   private boolean declare() {
     FlinkSource source = FlinkSource.of(config, fields(), script).orElse(null);
     if (source == null
+        || mapping.records() != null
+        || mapping.names().anyMatch(FieldNames::isExpression)
         || !FlinkTime.canRead(mapping.time())
         || mapping.amount().minorUnits() == AmountConfig.BY_CURRENCY) {
       script.warn(
           ("There is no %s_input: Flink SQL is given only UTF-8 JSON or CSV, from Kafka or from one"
-                  + " file or folder,\nand without date-order, epoch-is-local, spreadsheet days or"
+                  + " file or folder,\nand without expressions, records, date-order, epoch-is-local, spreadsheet days or"
                   + " minor units by currency.")
               .formatted(name));
       return false;

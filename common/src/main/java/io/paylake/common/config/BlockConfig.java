@@ -47,6 +47,10 @@ public record BlockConfig(
     return blocks;
   }
 
+  public BlockConfig withMapping(MappingConfig other) {
+    return new BlockConfig(input, index, source, other, watermark);
+  }
+
   /**
    * Returns its name in messages: {@code payments}, or {@code payments[2]} in a list of several.
    */
@@ -71,7 +75,11 @@ public record BlockConfig(
   boolean sharesSourceWith(BlockConfig other) {
     if (source instanceof SourceConfig.Files left
         && other.source instanceof SourceConfig.Files right) {
-      return !Collections.disjoint(left.patterns(), right.patterns());
+      boolean otherSheets =
+          !mapping.sheets().isEmpty()
+              && !other.mapping.sheets().isEmpty()
+              && Collections.disjoint(mapping.sheets(), other.mapping.sheets());
+      return !otherSheets && !Collections.disjoint(left.patterns(), right.patterns());
     }
     return source instanceof SourceConfig.Kafka left
         && other.source instanceof SourceConfig.Kafka right

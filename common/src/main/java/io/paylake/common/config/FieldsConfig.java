@@ -100,15 +100,18 @@ public record FieldsConfig(Input input, String block, Map<Role, List<String>> na
 
   private static List<String> read(Section section, String key, Role role) {
     if (role.isId() && section.isList(key)) {
-      List<String> parts = section.texts(key);
+      Section items = section.items(key);
+      List<String> parts = items.keys().stream().map(item -> FieldNames.read(items, item)).toList();
       if (parts.isEmpty() || parts.contains("") || Set.copyOf(parts).size() < parts.size()) {
         throw section.mustBe(key, "a field, or a list of different fields");
       }
       return parts;
     }
-    return role.required() || !"".equals(section.optionalText(key))
-        ? List.of(section.text(key))
-        : List.of();
+    String name = FieldNames.read(section, key);
+    if (name.isEmpty() && role.required()) {
+      throw section.error(key, "has no value.");
+    }
+    return name.isEmpty() ? List.of() : List.of(name);
   }
 
   /** Returns the source fields: several for a composite id, and none if the role is not read. */

@@ -6,6 +6,8 @@ public enum Format {
   CSV,
   AVRO,
   PARQUET,
+  PROTOBUF,
+  WORKBOOK,
   DEBEZIUM_JSON,
   DEBEZIUM_AVRO,
   CANAL_JSON,
@@ -15,15 +17,24 @@ public enum Format {
   public boolean isChangeLog() {
     return switch (this) {
       case DEBEZIUM_JSON, DEBEZIUM_AVRO, CANAL_JSON, MAXWELL_JSON -> true;
-      case JSON, CSV, AVRO, PARQUET -> false;
+      case JSON, CSV, AVRO, PARQUET, PROTOBUF, WORKBOOK -> false;
     };
   }
 
-  public boolean isAvro() {
-    return this == AVRO || this == DEBEZIUM_AVRO;
+  /** Returns whether a message can be read only with a schema that it does not hold. */
+  public boolean needsSchema() {
+    return this == AVRO || this == DEBEZIUM_AVRO || this == PROTOBUF;
   }
 
   public boolean isText() {
-    return !isAvro() && this != PARQUET;
+    return !needsSchema() && !isOnlyOfFiles();
+  }
+
+  boolean isOnlyOfFiles() {
+    return this == PARQUET || this == WORKBOOK;
+  }
+
+  boolean isOnlyOfMessages() {
+    return this == DEBEZIUM_AVRO || this == PROTOBUF;
   }
 }

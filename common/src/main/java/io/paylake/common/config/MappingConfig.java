@@ -1,7 +1,5 @@
 package io.paylake.common.config;
 
-import static java.util.Objects.requireNonNull;
-
 import io.paylake.common.Input;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -23,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param formatIsOfMessages whether it was chosen for Kafka, so that a file of history may differ
  * @param where for each source field, the values that keep a record; all fields must match
  * @param nullValues texts that stand for no value, in any field
- * @param avro set exactly when Avro is read from Kafka
+ * @param records the field of a JSON message that lists its records, or null if it is one itself
+ * @param sheets the sheets of a workbook to read; none to take the one that has the fields
+ * @param schema set exactly when Avro or Protobuf is read from Kafka
  */
 public record MappingConfig(
     @Nullable Format format,
@@ -36,13 +36,21 @@ public record MappingConfig(
     TextConfig text,
     TimeConfig time,
     AmountConfig amount,
-    @Nullable AvroConfig avro)
+    @Nullable String records,
+    List<String> sheets,
+    @Nullable SchemaSource schema)
     implements Serializable {
 
   static final List<String> KEYS =
       Stream.of(
               List.of("format", "fields", "where", "dimensions", "max-dimension-values"),
-              List.of("null-values", "schema-file", "schema-registry"),
+              List.of(
+                  "null-values",
+                  "records",
+                  "sheet",
+                  "schema-file",
+                  "message-type",
+                  "schema-registry"),
               TextConfig.KEYS,
               TimeConfig.KEYS,
               AmountConfig.KEYS)
@@ -67,32 +75,44 @@ public record MappingConfig(
         format,
         section.has("kafka"),
         FieldsConfig.read(section, input),
-        readWhere(section.section("where")),
+        FieldNames.readCondition(section.section("where")),
         readDimensions(section),
         (int) section.number("max-dimension-values", 100_000, 1, 10_000_000),
         section.texts("null-values"),
         TextConfig.read(section),
         TimeConfig.read(section, defaultZone),
         AmountConfig.read(section),
-        readAvro(section, format));
+        section.has("records") ? section.text("records") : null,
+        section.texts("sheet"),
+        readSchema(section, format));
   }
 
   private static @Nullable Format readFormat(Section section) {
     boolean kafka = section.has("kafka");
     Format format = kafka || section.has("format") ? section.choice("format", Format.JSON) : null;
-    if (format == (kafka ? Format.PARQUET : Format.DEBEZIUM_AVRO)) {
+    if (format != null && (kafka ? format.isOnlyOfFiles() : format.isOnlyOfMessages())) {
       throw section.mustBe("format", "a format of " + (kafka ? "messages" : "files"));
     }
     if (kafka && format == Format.CSV && section.texts("columns").isEmpty()) {
       throw section.error("columns", "is required for CSV messages, which have no header.");
     }
     boolean csv = format == null || format == Format.CSV;
-    refuseUnless(csv, section, "needs format: csv.", "columns", "separator");
+    refuseUnless(csv, section, "needs format: csv.", "separator");
+    refuseUnless(csv || format == Format.WORKBOOK, section, "needs format: csv.", "columns");
+    refuseUnless(
+        format == null || format == Format.WORKBOOK, section, "needs format: workbook.", "sheet");
+    boolean json = format == null || format == Format.JSON;
+    refuseUnless(json, section, "needs format: json.", "records");
+    refuseUnless(
+        format == Format.PROTOBUF && section.has("schema-file"),
+        section,
+        "needs format: protobuf and a schema-file.",
+        "message-type");
     refuseUnless(format == null || format.isText(), section, "needs a text format.", "encoding");
     refuseUnless(
-        format == Format.DEBEZIUM_JSON,
+        format == Format.JSON || format == Format.DEBEZIUM_JSON,
         section,
-        "needs format: debezium-json. For amounts in cents, use minor-units.",
+        "needs format: json or debezium-json. For amounts in cents, use minor-units.",
         "decimal-scale");
     return format;
   }
@@ -105,9 +125,9 @@ public record MappingConfig(
     }
   }
 
-  private static @Nullable AvroConfig readAvro(Section section, @Nullable Format format) {
-    if (format == null || !format.isAvro() || !section.has("kafka")) {
-      String why = "is only for Avro messages: it needs kafka and format: avro.";
+  private static @Nullable SchemaSource readSchema(Section section, @Nullable Format format) {
+    if (format == null || !format.needsSchema() || !section.has("kafka")) {
+      String why = "is only for messages: it needs kafka, and format: avro or protobuf.";
       refuseUnless(false, section, why, "schema-file", "schema-registry");
       return null;
     }
@@ -115,19 +135,8 @@ public record MappingConfig(
       throw section.error("schema-registry", "or schema-file is required, and only one of them.");
     }
     return section.has("schema-file")
-        ? AvroConfig.SchemaFile.read(section)
-        : AvroConfig.Registry.read(section);
-  }
-
-  private static Map<String, List<String>> readWhere(Section section) {
-    Map<String, List<String>> where = new LinkedHashMap<>();
-    for (String field : section.keys()) {
-      if (section.texts(field).isEmpty()) {
-        throw section.error(field, "lists no values, so it would leave out every record.");
-      }
-      where.put(field, section.texts(field));
-    }
-    return where;
+        ? SchemaSource.SchemaFile.read(section)
+        : SchemaSource.Registry.read(section);
   }
 
   private static List<Dimension> readDimensions(Section section) {
@@ -136,8 +145,14 @@ public record MappingConfig(
       Section named = section.section("dimensions");
       dimensions =
           named.keys().stream()
-              .map(key -> new Dimension(key, requireNonNull(named.optionalText(key))))
+              .map(key -> new Dimension(key, FieldNames.read(named, key)))
               .toList();
+    } else if (section.isList("dimensions")
+        && section.items("dimensions").keys().stream()
+            .anyMatch(section.items("dimensions")::isSection)) {
+      throw section.error(
+          "dimensions",
+          "must name the column of an expression, as in dimensions: {my_column: {expression: \"...\"}}.");
     } else {
       dimensions =
           section.texts("dimensions").stream().map(name -> new Dimension(name, name)).toList();
@@ -184,6 +199,39 @@ public record MappingConfig(
         .orElse(null);
   }
 
+  /**
+   * Returns the names in {@code fields}, {@code where} and {@code dimensions}. Some may be
+   * expressions.
+   */
+  public Stream<String> names() {
+    return Stream.of(
+            FieldsConfig.Role.of(fields.input()).stream()
+                .flatMap(role -> fields.fields(role).stream()),
+            where.keySet().stream(),
+            dimensions.stream().map(Dimension::field))
+        .flatMap(names -> names);
+  }
+
+  /** Returns this mapping without one of the conditions of its {@code where}. */
+  public MappingConfig withoutCondition(String field) {
+    Map<String, List<String>> others = new LinkedHashMap<>(where);
+    others.remove(field);
+    return new MappingConfig(
+        format,
+        formatIsOfMessages,
+        fields,
+        others,
+        dimensions,
+        maxDimensionValues,
+        nullValues,
+        text,
+        time,
+        amount,
+        records,
+        sheets,
+        schema);
+  }
+
   /** Returns whether records are versions of rows, and not events that stand alone. */
   public boolean hasVersions() {
     FieldsConfig.Role changed = FieldsConfig.Role.CHANGED;
@@ -207,6 +255,12 @@ public record MappingConfig(
             meaning.put("where." + field, quoted(values.stream().distinct().sorted())));
     if (!nullValues.isEmpty()) {
       meaning.put("null-values", quoted(nullValues.stream().distinct().sorted()));
+    }
+    if (records != null) {
+      meaning.put("records", records);
+    }
+    if (!sheets.isEmpty()) {
+      meaning.put("sheet", quoted(sheets.stream()));
     }
     fields.addMeaning(meaning);
     text.addMeaning(meaning);

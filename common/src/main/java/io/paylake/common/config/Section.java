@@ -1,5 +1,7 @@
 package io.paylake.common.config;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -51,6 +53,15 @@ final class Section {
   /** Returns this section's own key, with those above it. */
   String name() {
     return prefix.substring(0, prefix.length() - 1);
+  }
+
+  /** Returns a list's items as the values of a mapping, under keys such as {@code id[1]}. */
+  Section items(String key) {
+    Map<String, Object> items = new LinkedHashMap<>();
+    for (Object item : (List<?>) requireNonNull(values.get(key))) {
+      items.put(key + "[" + (items.size() + 1) + "]", item);
+    }
+    return new Section(file, prefix, items);
   }
 
   /** Returns a list of mappings, counted from 1 in messages. A single mapping is a list of one. */

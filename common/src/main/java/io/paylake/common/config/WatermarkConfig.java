@@ -2,7 +2,6 @@ package io.paylake.common.config;
 
 import io.paylake.common.Input;
 import java.io.Serializable;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -63,14 +62,13 @@ public record WatermarkConfig(
     if (section.millis("emit-interval", 0) > 2_000) {
       throw section.mustBe("emit-interval", "at most 2s");
     }
-    Map<String, List<String>> marker = new LinkedHashMap<>();
-    markerSection.keys().forEach(field -> marker.put(field, markerSection.texts(field)));
+
     return new WatermarkConfig(
         strategy,
         delays ? section.millis("max-delay", 5_000) : 0,
         section.positiveMillis("idle-after", 30_000),
         section.positiveMillis("emit-interval", 200),
-        marker,
+        FieldNames.readCondition(markerSection),
         strategy == Strategy.CUSTOM ? section.text("class") : null);
   }
 }

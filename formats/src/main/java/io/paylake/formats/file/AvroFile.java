@@ -1,11 +1,13 @@
 package io.paylake.formats.file;
 
 import io.paylake.formats.message.AvroReader;
+import io.paylake.formats.message.RowJson;
 import io.paylake.formats.row.FieldTree;
 import io.paylake.formats.row.Limits;
 import io.paylake.formats.row.Row;
 import io.paylake.formats.row.RowSink;
 import io.paylake.formats.row.RowSink.Change;
+import io.paylake.formats.row.Value;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -62,7 +64,7 @@ final class AvroFile implements FileRows {
 
   @Override
   public RawLayout layout() {
-    return RowJson.LAYOUT;
+    return RawLayout.OF_BINARY_ROW;
   }
 
   @Override
@@ -71,7 +73,7 @@ final class AvroFile implements FileRows {
   }
 
   private static final class SlotReader implements DatumReader<Row> {
-    private final AvroReader reader = new AvroReader();
+    private final AvroReader reader = new AvroReader(Value.Kind.INSTANT);
     private final FieldTree tree;
     private Schema schema = Schema.create(Schema.Type.NULL);
 

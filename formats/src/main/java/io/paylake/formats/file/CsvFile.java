@@ -3,8 +3,10 @@ package io.paylake.formats.file;
 import io.paylake.common.config.Format;
 import io.paylake.common.config.TextConfig;
 import io.paylake.formats.file.Lines.Line;
+import io.paylake.formats.message.Cells;
 import io.paylake.formats.message.CsvCells;
 import io.paylake.formats.message.CsvFormat;
+import io.paylake.formats.message.TableColumns;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.Limits;
 import io.paylake.formats.row.Row;
@@ -22,14 +24,14 @@ final class CsvFile implements FileRows {
   private final Lines lines;
   private final CsvHeader header;
   private final CsvCells cells;
-  private final CsvFormat format;
+  private final TableColumns columns;
   private final RawLayout layout;
   private long position;
 
   private CsvFile(Path file, TextConfig text, CsvHeader header, Row row) throws IOException {
     this.header = header;
     cells = new CsvCells(header.separator());
-    format = new CsvFormat(cells, header.columns(), row);
+    columns = new TableColumns(header.columns(), row);
     layout =
         new RawLayout(
             Format.CSV,
@@ -60,7 +62,8 @@ final class CsvFile implements FileRows {
       }
       raw = cells.split(raw) ? raw : splitAcrossLines(line);
       if (cells.filled() > 0) {
-        format.readCells(raw, sink);
+        byte[] whole = raw;
+        columns.read(cells, () -> whole, sink);
       }
     } catch (BadRecord fault) {
       sink.reject(fault, raw);
@@ -108,6 +111,11 @@ final class CsvFile implements FileRows {
   @Override
   public @Nullable List<String> columns() {
     return header.columns().isEmpty() ? null : header.columns();
+  }
+
+  @Override
+  public Cells cells() {
+    return cells;
   }
 
   @Override

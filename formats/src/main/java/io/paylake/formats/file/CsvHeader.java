@@ -3,7 +3,7 @@ package io.paylake.formats.file;
 import io.paylake.common.config.TextConfig;
 import io.paylake.formats.file.Lines.Line;
 import io.paylake.formats.message.CsvCells;
-import io.paylake.formats.message.CsvFormat;
+import io.paylake.formats.message.TableColumns;
 import java.util.List;
 
 /**
@@ -13,7 +13,7 @@ import java.util.List;
  */
 record CsvHeader(char separator, long line, List<String> columns) {
 
-  private static final int MOST_TITLE_LINES = 50;
+  static final int MOST_TITLE_LINES = 50;
 
   /**
    * Finds the line and separator that give most of the expected names, and among those the most
@@ -43,9 +43,10 @@ record CsvHeader(char separator, long line, List<String> columns) {
     return (long) Integer.MAX_VALUE - Math.abs(cells.size() - columns.size());
   }
 
-  private static long likeness(List<String> cells, List<String> expected) {
+  /** Returns how much a row is like a header with the expected names. */
+  static long likeness(List<String> cells, List<String> expected) {
     long found =
-        expected.stream().filter(name -> !CsvFormat.positionsOf(name, cells).isEmpty()).count();
+        expected.stream().filter(name -> !TableColumns.positionsOf(name, cells).isEmpty()).count();
     long words =
         cells.stream()
             .filter(cell -> !cell.isEmpty() && Character.isLetter(cell.codePointAt(0)))

@@ -26,6 +26,7 @@ public final class FileKinds {
       case "json", "jsonl", "ndjson" -> Format.JSON;
       case "avro" -> Format.AVRO;
       case "parquet" -> Format.PARQUET;
+      case "xlsx", "xlsm", "xls" -> Format.WORKBOOK;
       default -> null;
     };
   }

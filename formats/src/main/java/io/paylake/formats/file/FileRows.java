@@ -2,6 +2,7 @@ package io.paylake.formats.file;
 
 import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
+import io.paylake.formats.message.Cells;
 import io.paylake.formats.row.RowSink;
 import io.paylake.formats.row.Slots;
 import java.io.Closeable;
@@ -24,6 +25,11 @@ public interface FileRows extends Closeable {
     return null;
   }
 
+  /** Returns the cells of the row being read, if the file is a table as people keep them. */
+  default @Nullable Cells cells() {
+    return null;
+  }
+
   /** Returns how the raw bytes of this file's rows are laid out. */
   RawLayout layout();
 
@@ -38,10 +44,12 @@ public interface FileRows extends Closeable {
     return switch (format) {
       case CSV -> CsvFile.open(file, mapping.text(), expected, slots.current());
       case AVRO -> new AvroFile(file, slots.current());
+      case WORKBOOK -> WorkbookFile.open(file, mapping, expected, slots.current());
       case PARQUET -> new ParquetFile(file, slots.current());
       case JSON, DEBEZIUM_JSON, CANAL_JSON, MAXWELL_JSON ->
           JsonFile.open(file, format, mapping, slots);
-      case DEBEZIUM_AVRO -> throw new IllegalArgumentException("a format of messages only");
+      case DEBEZIUM_AVRO, PROTOBUF ->
+          throw new IllegalArgumentException("a format of messages only");
     };
   }
 }

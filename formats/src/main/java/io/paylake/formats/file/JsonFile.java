@@ -38,13 +38,20 @@ final class JsonFile implements FileRows {
   static JsonFile open(Path file, Format format, MappingConfig mapping, Slots slots)
       throws IOException {
     Charset charset = mapping.text().charset();
-    boolean document = isDocument(TextHead.read(file, charset));
+    List<Line> head = TextHead.read(file, charset);
+    boolean document = isDocument(head);
+    String records = format == Format.JSON ? mapping.records() : null;
     MessageFormat reader = MessageFormat.of(format, mapping, slots);
     InputStream text = FileKinds.openText(file, charset);
+    Messages messages =
+        records != null && (document || (!head.isEmpty() && head.get(0).tooLarge()))
+            ? new ListedRecords(
+                new JsonDocument(text),
+                new JsonDocument(FileKinds.openText(file, charset)),
+                records)
+            : document ? new JsonDocument(text) : new Lines(text);
     return new JsonFile(
-        document ? new JsonDocument(text) : new Lines(text),
-        reader,
-        RawLayout.of(format, !charset.equals(StandardCharsets.UTF_8)));
+        messages, reader, RawLayout.of(format, !charset.equals(StandardCharsets.UTF_8)));
   }
 
   /** A list, or an object whose opening brace stands alone, cannot be read line by line. */
@@ -64,7 +71,16 @@ final class JsonFile implements FileRows {
     position = message.number();
     try {
       if (message.tooLarge()) {
-        throw BadRecord.tooLarge();
+        throw new BadRecord(
+            BadRecord.Reason.TOO_LARGE,
+            null,
+            BadRecord.tooLarge().detail()
+                + JsonLists.firstIn(message.bytes())
+                    .map(
+                        list ->
+                            " If its list \"%s\" holds the records, set records: %1$s."
+                                .formatted(list))
+                    .orElse(""));
       }
       format.read(message.bytes(), sink);
     } catch (BadRecord fault) {

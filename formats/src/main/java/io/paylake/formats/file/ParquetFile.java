@@ -1,5 +1,6 @@
 package io.paylake.formats.file;
 
+import io.paylake.formats.message.RowJson;
 import io.paylake.formats.row.Row;
 import io.paylake.formats.row.RowSink;
 import io.paylake.formats.row.RowSink.Change;
@@ -80,7 +81,7 @@ final class ParquetFile implements FileRows {
 
   @Override
   public RawLayout layout() {
-    return RowJson.LAYOUT;
+    return RawLayout.OF_BINARY_ROW;
   }
 
   @Override

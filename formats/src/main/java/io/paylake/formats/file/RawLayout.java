@@ -12,6 +12,9 @@ import java.util.List;
  */
 public record RawLayout(Format format, boolean utf8, char separator, List<String> header) {
 
+  /** That of a row which a binary file keeps as JSON. */
+  static final RawLayout OF_BINARY_ROW = of(Format.JSON, true);
+
   static RawLayout of(Format format, boolean utf8) {
     return new RawLayout(format, utf8, ',', List.of());
   }

@@ -20,7 +20,8 @@ final class AmountParser {
   private static final int MOST_DIGITS = 18;
   private static final long[] POWERS =
       LongStream.iterate(1, power -> 10 * power).limit(MOST_DIGITS + 1).toArray();
-  private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+=*");
+
+  private static final Pattern WORD = Pattern.compile("[A-Z]?[a-z]+|[A-Z]+");
   private static final String GROUPING = ".,' \u00a0\u202f\u2009\u2019";
 
   private final String input;
@@ -46,6 +47,17 @@ final class AmountParser {
 
   /** Returns the amount, or {@link Money#ABSENT}. */
   long parse(Value value, @Nullable String currency) throws BadRecord {
+    try {
+      return read(value, currency);
+    } catch (BadRecord fault) {
+      if (!value.narrow()) {
+        throw fault;
+      }
+      return read(value, currency);
+    }
+  }
+
+  private long read(Value value, @Nullable String currency) throws BadRecord {
     if (value.isMissing()) {
       return Money.ABSENT;
     }
@@ -60,7 +72,9 @@ final class AmountParser {
     if (start == end && Placeholders.includes(value)) {
       return Money.ABSENT;
     }
-    if (start == end || value.length() > Limits.NUMBER_CHARS || mayBeBase64(value)) {
+    if (start == end
+        || value.length() > Limits.NUMBER_CHARS
+        || (machineText && mayBeBase64(value))) {
       throw notAnAmount(value);
     }
     if (startsWithMark(value, start)) {
@@ -74,12 +88,8 @@ final class AmountParser {
   }
 
   /** Bare digits are let through: as base64 they would be a negative amount. */
-  private boolean mayBeBase64(Value value) {
-    return machineText
-        && value.kind() == Value.Kind.TEXT
-        && value.length() % 4 == 0
-        && value.wholeNumber() < 0
-        && BASE64.matcher(value).matches();
+  private static boolean mayBeBase64(Value value) {
+    return value.kind() == Value.Kind.TEXT && value.mayBeBase64() && value.wholeNumber() < 0;
   }
 
   /** Tells the mark of ".50" from the full stop of "Rs.50". */
@@ -250,7 +260,9 @@ final class AmountParser {
 
   private BadRecord notAnAmount(Value value) {
     String hint;
-    if (mayBeBase64(value)) {
+    if (value.kind() == Value.Kind.NESTED) {
+      hint = " Name a field in it, after a dot.";
+    } else if (mayBeBase64(value) && (machineText || !WORD.matcher(value).matches())) {
       hint = " If it is a base64 decimal, set " + input + ".decimal-scale to the column's scale.";
     } else if (statedMark != 0) {
       hint = " " + input + ".decimal-mark says that \"" + statedMark + "\" starts the decimals.";

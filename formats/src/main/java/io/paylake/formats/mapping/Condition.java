@@ -1,5 +1,6 @@
 package io.paylake.formats.mapping;
 
+import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.Value;
 import java.util.List;
 import java.util.Map;
@@ -7,18 +8,21 @@ import java.util.function.Function;
 
 /** Holds when each of its fields has one of the values listed for it. No value equals "". */
 final class Condition {
-  private final Value[] fields;
+  private final MappedField[] fields;
   private final String[][] allowed;
 
   Condition(Map<String, List<String>> values, Function<String, Value> slots) {
-    fields = values.keySet().stream().map(slots).toArray(Value[]::new);
+    fields =
+        values.keySet().stream()
+            .map(name -> new MappedField(name, slots))
+            .toArray(MappedField[]::new);
     allowed =
         values.values().stream().map(list -> list.toArray(String[]::new)).toArray(String[][]::new);
   }
 
-  boolean holds() {
+  boolean holds() throws BadRecord {
     for (int i = 0; i < fields.length; i++) {
-      if (!fields[i].isOneOf(allowed[i])) {
+      if (!fields[i].readInCondition().isOneOf(allowed[i])) {
         return false;
       }
     }

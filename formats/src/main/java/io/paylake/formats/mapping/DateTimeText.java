@@ -1,6 +1,7 @@
 package io.paylake.formats.mapping;
 
 import io.paylake.common.Times;
+import io.paylake.common.config.TimeConfig;
 import io.paylake.common.config.TimeConfig.DateOrder;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.BadRecord.Reason;
@@ -43,6 +44,7 @@ final class DateTimeText {
   private final String input;
   private final DateOrder statedOrder;
   private final LocalClock clock;
+  private final ZoneAbbreviations zones;
   private final FileConventions conventions;
   private final TextCursor cursor = new TextCursor();
   private final int[] parts = new int[3];
@@ -52,9 +54,10 @@ final class DateTimeText {
 
   private boolean dotted;
 
-  DateTimeText(String input, DateOrder statedOrder, LocalClock clock, FileConventions conventions) {
+  DateTimeText(String input, TimeConfig config, LocalClock clock, FileConventions conventions) {
     this.input = input;
-    this.statedOrder = statedOrder;
+    this.statedOrder = config.dateOrder();
+    this.zones = new ZoneAbbreviations(config.zone());
     this.clock = clock;
     this.conventions = conventions;
   }
@@ -244,7 +247,6 @@ final class DateTimeText {
     return hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * half;
   }
 
-  /** Abbreviations such as CST are refused, since most name several zones. */
   private long inZone(long local) {
     if (cursor.atEnd()) {
       return clock.toInstant(local);
@@ -253,7 +255,11 @@ final class DateTimeText {
     int sign = cursor.take('+') ? 1 : cursor.take('-') ? -1 : 0;
     if (!utc && sign == 0) {
       String region = cursor.rest().strip();
-      return region.contains("/") ? new LocalClock(ZoneId.of(region)).toInstant(local) : INVALID;
+      if (region.contains("/")) {
+        return new LocalClock(ZoneId.of(region)).toInstant(local);
+      }
+      long named = zones.offsetOf(region);
+      return named == INVALID ? INVALID : local - named;
     }
     long offset = sign == 0 ? 0 : offsetMillis();
     cursor.skip(SPACES);

@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** An id in one field or several, or in none if the role is turned off. */
 final class IdField {
 
-  private final List<Value> parts;
+  private final List<MappedField> parts;
 
   IdField(List<String> fields, Slots slots) {
-    parts = fields.stream().map(slots::want).toList();
+    parts = fields.stream().map(name -> new MappedField(name, slots::want)).toList();
   }
 
   /** Returns the id, or null if any part of it has no value. */
   @Nullable String read() throws BadRecord {
     if (parts.size() == 1) {
-      return TextField.id(parts.get(0));
+      return TextField.id(parts.get(0).read());
     }
     List<String> texts = new ArrayList<>(parts.size());
-    for (Value part : parts) {
-      String text = TextField.id(part);
+    for (MappedField part : parts) {
+      String text = TextField.id(part.read());
       if (text == null) {
         return null;
       }
@@ -33,7 +33,13 @@ final class IdField {
     return texts.isEmpty() ? null : CompositeId.of(texts);
   }
 
-  @Nullable Value missingPart() {
-    return parts.stream().filter(Value::isMissing).findFirst().orElse(null);
+  @Nullable Value missingPart() throws BadRecord {
+    for (MappedField part : parts) {
+      Value value = part.read();
+      if (value.isMissing()) {
+        return value;
+      }
+    }
+    return null;
   }
 }

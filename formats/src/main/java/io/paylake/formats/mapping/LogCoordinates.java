@@ -17,6 +17,10 @@ public final class LogCoordinates {
   private final Value lsn;
 
   private final Value scn;
+
+  /** MongoDB's, which counts within a second. */
+  private final Value ordinal;
+
   private final Value binlog;
   private final Value binlogOffset;
 
@@ -32,6 +36,7 @@ public final class LogCoordinates {
     millisPerUnit = format == Format.MAXWELL_JSON ? 1000 : 1;
     lsn = source.apply("lsn");
     scn = source.apply("scn");
+    ordinal = source.apply("ord");
     binlog = source.apply("file");
     binlogOffset = source.apply("pos");
   }
@@ -46,7 +51,7 @@ public final class LogCoordinates {
   long position() {
     long offset = binlogOffset.wholeNumber();
     if (offset < 0) {
-      return Math.max(lsn.wholeNumber(), scn.wholeNumber());
+      return Math.max(ordinal.wholeNumber(), Math.max(lsn.wholeNumber(), scn.wholeNumber()));
     }
     String name = binlog.toString();
     var number = new Value("");

@@ -15,6 +15,7 @@ import io.paylake.common.answer.Rules.PaidWhen;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
+import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.row.BadRecord;
@@ -25,7 +26,7 @@ import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.Value;
 import io.paylake.ingest.Reading;
 import java.text.Normalizer;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,9 +48,9 @@ public final class Mapper {
 
   private final IdField orderId;
   private final IdField secondaryId;
-  private final Value amount;
-  private final Value time;
-  private final Value previousTime;
+  private final MappedField amount;
+  private final MappedField time;
+  private final MappedField previousTime;
   private final ValueDictionary currencies;
   private final ValueDictionary[] dimensions;
   private final Condition where;
@@ -94,13 +95,15 @@ public final class Mapper {
     dimensions =
         config.dimensionColumns(input).stream()
             .map(mapping::dimensionField)
-            .map(field -> field == null ? new Value("") : slots.want(field))
-            .map(value -> dictionary(value, UnaryOperator.identity()))
+            .map(field -> new MappedField(field, slots::want))
+            .map(field -> dictionary(field, UnaryOperator.identity()))
             .toArray(ValueDictionary[]::new);
     where = new Condition(mapping.where(), slots::want);
     previousWhere = new Condition(mapping.where(), slots::wantPrevious);
-    Map<String, List<String>> onEnvelope = new HashMap<>(mapping.where());
-    onEnvelope.keySet().removeIf(field -> !Slots.isMeta(field));
+    Map<String, List<String>> onEnvelope = new LinkedHashMap<>(mapping.where());
+    onEnvelope
+        .keySet()
+        .removeIf(name -> !FieldNames.fieldsOf(name).stream().allMatch(Slots::isMeta));
     envelopeWhere = new Condition(onEnvelope, slots::want);
     Map<String, List<String>> marks = block.watermark().marker();
     marker = marks.isEmpty() ? null : new Condition(marks, slots::want);
@@ -115,15 +118,13 @@ public final class Mapper {
     return plain.toUpperCase(Locale.ROOT).replaceFirst("\\.$", "");
   }
 
-  /** A role that is turned off gets a slot that no format fills. */
-  private Value slot(Role role, Function<String, Value> slots) {
-    String field = mapping.fields().field(role);
-    return field == null ? new Value(role.key(input)) : slots.apply(field);
+  private MappedField slot(Role role, Function<String, Value> slots) {
+    return new MappedField(mapping.fields().field(role), slots);
   }
 
-  private ValueDictionary dictionary(Value value, UnaryOperator<String> normaliser) {
+  private ValueDictionary dictionary(MappedField field, UnaryOperator<String> normaliser) {
     String setting = label + ".max-dimension-values";
-    return new ValueDictionary(value, normaliser, mapping.maxDimensionValues(), setting);
+    return new ValueDictionary(field, normaliser, mapping.maxDimensionValues(), setting);
   }
 
   /** Returns anything but a {@link Reading.Rejected}. */
@@ -152,7 +153,11 @@ public final class Mapper {
 
   /** Returns whether a delete is of this block's table, where a topic holds several. */
   public boolean ownsDelete() {
-    return envelopeWhere.holds();
+    try {
+      return envelopeWhere.holds();
+    } catch (BadRecord undecided) {
+      return false;
+    }
   }
 
   private void clearNullValues(Row row) {
@@ -169,20 +174,20 @@ public final class Mapper {
   private long timeCountedBefore() {
     clearNullValues(slots.previous());
     try {
-      return previousWhere.holds() ? times.parse(previousTime) : Times.NONE;
+      return previousWhere.holds() ? times.parse(previousTime.read()) : Times.NONE;
     } catch (BadRecord rejectedThen) {
       return Times.NONE;
     }
   }
 
   private long eventTime() throws BadRecord {
-    long eventTime = times.parse(time);
+    long eventTime = times.parse(time.read());
     if (eventTime > latestAllowed) {
       latestAllowed = clock.getAsLong() + config.maxFutureMillis();
       if (eventTime > latestAllowed) {
         throw BadRecord.of(
             Reason.FUTURE_TIME,
-            time,
+            time.read(),
             "is %s: more than max-future (%s) ahead of the clock. If it is a local time, set %s.time-zone, and for a number also %s.epoch-is-local: true."
                 .formatted(
                     Times.format(eventTime),
@@ -200,13 +205,13 @@ public final class Mapper {
       throw missing(requireNonNull(orderId.missingPart()), Role.ORDER_ID, "the order's id");
     }
     if (eventTime == Times.NONE) {
-      throw missing(time, Role.TIME, "its time");
+      throw missing(time.read(), Role.TIME, "its time");
     }
     String currency = currencies.read();
     currency = currency == null || currency.isEmpty() ? mapping.amount().currency() : currency;
-    long money = amounts.parse(amount, currency);
+    long money = amounts.parse(amount.read(), currency);
     if (money == Money.ABSENT && config.rules().paidWhen() == PaidWhen.FULLY_PAID) {
-      throw missing(amount, Role.AMOUNT, "an amount under paid-when: fully-paid");
+      throw missing(amount.read(), Role.AMOUNT, "an amount under paid-when: fully-paid");
     }
     return Fact.of(
         input,

@@ -4,6 +4,7 @@ import io.paylake.common.answer.Rules.PaidWhen;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
@@ -36,7 +37,23 @@ public record NamedField(String setting, String path) {
         .dimensions()
         .forEach(each -> named.add(new NamedField(label + ".dimensions", each.field())));
     return named.stream()
+        .flatMap(
+            each ->
+                FieldNames.fieldsOf(each.path()).stream()
+                    .map(path -> new NamedField(each.setting(), path)))
         .filter(field -> !field.path().isEmpty() && !Slots.isMeta(field.path()))
+        .toList();
+  }
+
+  /** Returns the fields of a block's envelope or key that its mapping names. */
+  public static List<NamedField> besideTheRow(BlockConfig block) {
+    return block
+        .mapping()
+        .names()
+        .flatMap(name -> FieldNames.fieldsOf(name).stream())
+        .filter(Slots::isMeta)
+        .distinct()
+        .map(path -> new NamedField(block.label(), path))
         .toList();
   }
 

@@ -14,9 +14,12 @@ final class TextField {
 
   private TextField() {}
 
-  /** Returns an id exactly as it is spelt, so that {@code 007} and {@code 7} stay distinct. */
+  /**
+   * Returns an id as it is spelt, but for the width of its characters. So {@code 007} is not {@code
+   * 7}.
+   */
   static @Nullable String id(Value value) throws BadRecord {
-    String id = read(value, Reason.BAD_ID);
+    String id = read(value, Reason.BAD_ID, true);
     char second = value.length() > 3 ? value.charAt(1) : 0;
     if ((second == '.' || second == ',' || second == 'E') && ROUNDED.matcher(value).matches()) {
       throw BadRecord.of(
@@ -26,20 +29,28 @@ final class TextField {
   }
 
   static @Nullable String read(Value value, Reason reason) throws BadRecord {
+    return read(value, reason, false);
+  }
+
+  private static @Nullable String read(Value value, Reason reason, boolean narrow)
+      throws BadRecord {
     if (value.isMissing()) {
       return null;
     }
     if (value.kind() == Value.Kind.NESTED) {
-      throw BadRecord.of(
-          reason, value, "is not one value. Name a field in it, as in " + value.path() + ".id.");
+      throw BadRecord.of(reason, value, "is not one value. Name a field in it, after a dot.");
     }
     if (value.length() > Limits.TEXT_CHARS) {
       throw BadRecord.of(
           reason, value, "is over the limit of " + Limits.TEXT_CHARS + " characters.");
     }
+    boolean unusual = value.hasHighCharacter();
+    if (unusual && narrow) {
+      value.narrow();
+    }
     String text = value.toString();
     // UTF-8 has no spelling for half a pair, so two such ids would be stored as the same.
-    if (value.hasSurrogate() && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+    if (unusual && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
       throw new BadRecord(reason, value.path(), value.path() + " is not valid text.");
     }
     return text;

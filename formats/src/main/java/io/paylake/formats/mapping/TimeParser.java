@@ -50,7 +50,7 @@ final class TimeParser {
     this.config = config;
     this.zeroIsMissing = zeroIsMissing;
     this.clock = new LocalClock(config.zone());
-    this.text = new DateTimeText(input, config.dateOrder(), clock, conventions);
+    this.text = new DateTimeText(input, config, clock, conventions);
     this.pattern = config.pattern() == null ? null : TimeConfig.formatter(config.pattern());
   }
 
@@ -67,6 +67,9 @@ final class TimeParser {
     }
     if (time >= EARLIEST && time < END) {
       return time;
+    }
+    if (value.narrow()) {
+      return parse(value);
     }
     if (Placeholders.includes(value)
         || (zeroIsMissing && time >= -Times.DAY && time <= Times.DAY && isZero(value))) {
@@ -164,7 +167,10 @@ final class TimeParser {
       return "a spreadsheet has rounded. Export the file again with this column as text.";
     }
     if (DATE_OR_TIME_ALONE.matcher(value).matches()) {
-      return "is not a date with a time of day. If the two are in separate columns, join them into one and name it in %s.fields.time."
+      return "is not a date with a time of day. If the two are in separate columns, join them, as in time: {expression: \"date + ' ' + time\"}.";
+    }
+    if (time == Times.NONE && value.toString().matches(".*\\d [A-Z]{3,4}")) {
+      return "ends in a zone's abbreviation that may stand for several. Set %s.time-zone to the zone that is meant."
           .formatted(input);
     }
     if (time == Times.NONE) {

@@ -17,21 +17,23 @@ final class ValueDictionary {
 
   private record Word(String spelling, String stored) {}
 
-  private final Value value;
+  private final MappedField field;
   private final UnaryOperator<String> normaliser;
   private final int limit;
   private final String limitSetting;
   private final Map<String, Word> words = new HashMap<>();
   private final @Nullable Word[] recent = new Word[RECENT];
 
-  ValueDictionary(Value value, UnaryOperator<String> normaliser, int limit, String limitSetting) {
-    this.value = value;
+  ValueDictionary(
+      MappedField field, UnaryOperator<String> normaliser, int limit, String limitSetting) {
+    this.field = field;
     this.normaliser = normaliser;
     this.limit = limit;
     this.limitSetting = limitSetting;
   }
 
   @Nullable String read() throws BadRecord {
+    Value value = field.read();
     int hash = 0;
     for (int i = 0; i < value.length(); i++) {
       hash = 31 * hash + value.charAt(i);
@@ -43,13 +45,13 @@ final class ValueDictionary {
       if (spelling == null) {
         return null;
       }
-      word = learn(spelling);
+      word = learn(spelling, value);
       recent[slot] = word;
     }
     return word.stored();
   }
 
-  private Word learn(String spelling) throws BadRecord {
+  private Word learn(String spelling, Value value) throws BadRecord {
     if (words.size() >= limit && !words.containsKey(spelling)) {
       throw BadRecord.of(
           Reason.TOO_MANY_VALUES,

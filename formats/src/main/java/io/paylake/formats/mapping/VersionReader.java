@@ -10,7 +10,6 @@ import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.RowSink.Change;
 import io.paylake.formats.row.Slots;
-import io.paylake.formats.row.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the {@link Version} of the row in the slots. */
@@ -23,8 +22,8 @@ final class VersionReader {
   private final Version plain;
   private final LogCoordinates log;
   private final TimeParser times;
-  private final @Nullable Value changed;
-  private final @Nullable Value created;
+  private final @Nullable MappedField changed;
+  private final @Nullable MappedField created;
 
   /** Reads rows of a file in some state, or else messages. */
   VersionReader(
@@ -38,8 +37,8 @@ final class VersionReader {
     log = new LogCoordinates(mapping.format(), slots);
     String changedField = mapping.fields().field(timeIsLastModified ? Role.TIME : Role.CHANGED);
     String createdField = mapping.fields().field(Role.CREATED);
-    changed = changedField == null ? null : slots.want(changedField);
-    created = createdField == null ? null : slots.want(createdField);
+    changed = changedField == null ? null : new MappedField(changedField, slots::want);
+    created = createdField == null ? null : new MappedField(createdField, slots::want);
   }
 
   /**
@@ -60,7 +59,7 @@ final class VersionReader {
           case BLIND_UPDATE -> Version.Kind.UPDATE;
           case SNAPSHOT -> Version.Kind.SNAPSHOT;
         };
-    long createdAt = created == null ? Times.NONE : times.parse(created);
+    long createdAt = created == null ? Times.NONE : times.parse(created.read());
     // None of these shows the moment of success, so its time may be that of any later touch.
     boolean lastStateOnly =
         kind == Version.Kind.SNAPSHOT || kind == Version.Kind.EXPORT || countedBefore;
@@ -78,7 +77,7 @@ final class VersionReader {
   }
 
   private long changedAt(Change change, long time, SourcePosition source) throws BadRecord {
-    long stated = changed == null ? Times.NONE : times.parse(changed);
+    long stated = changed == null ? Times.NONE : times.parse(changed.read());
     if (stated != Times.NONE) {
       return stated;
     }

@@ -27,9 +27,17 @@ public final class AvroReader {
   private static final int VALUES_PER_BYTE = 64;
 
   private final Value unwanted = new Value("");
+  private final Kind connectTimes;
   private byte[] buffer = new byte[256];
   private int mostBytes;
   private long valuesLeft;
+
+  /**
+   * Takes what Connect's own timestamps are. Debezium puts a zoneless column's local time there.
+   */
+  public AvroReader(Kind connectTimes) {
+    this.connectTimes = connectTimes;
+  }
 
   /** Reads one record of at most this size into slots, which the caller has cleared. */
   public void read(Schema schema, Decoder in, int mostBytes, FieldTree tree) throws IOException {
@@ -62,9 +70,11 @@ public final class AvroReader {
 
   private void readInside(Schema schema, Decoder in, FieldTree node, int depth) throws IOException {
     if (schema.getType() == Schema.Type.RECORD) {
+      node.enterObject();
       for (Schema.Field field : schema.getFields()) {
         readValue(field.schema(), in, child(node, field), depth);
       }
+      node.leaveObject(schema.getFields().size());
       return;
     }
     boolean map = schema.getType() == Schema.Type.MAP;
@@ -98,11 +108,16 @@ public final class AvroReader {
     return choices.get(index);
   }
 
-  private static void store(Schema schema, long number, Value value) {
+  private void store(Schema schema, long number, Value value) {
     LogicalType logical = schema.getLogicalType();
-    String type = logical == null ? schema.getProp("connect.name") : logical.getName();
+    String connect = schema.getProp("connect.name");
+    String type =
+        logical == null || ConnectTypes.CONNECT_MILLIS.equals(connect)
+            ? connect
+            : logical.getName();
     switch (type == null ? "" : type) {
       case "timestamp-millis" -> value.set(Kind.INSTANT, number);
+      case ConnectTypes.CONNECT_MILLIS -> value.set(connectTimes, number);
       case "timestamp-micros" -> value.set(Kind.INSTANT, number / 1_000);
       case "timestamp-nanos" -> value.set(Kind.INSTANT, number / 1_000_000);
       case "local-timestamp-millis", ConnectTypes.MILLIS -> value.set(Kind.LOCAL_TIME, number);

@@ -50,7 +50,7 @@ final class CanalFormat implements MessageFormat {
     boolean hasRows = type.isOneOf(WITH_ROWS) && !isDdl.is("true");
     if (hasRows && count > 0 && !rows.elements().contains(JsonSpan.EMPTY)) {
       for (int index = 0; index < count; index++) {
-        readRow(message, rows, olds, index, sink);
+        readRow(rows, olds, index, sink);
       }
     } else if (!hasRows && (type.is("DELETE") || !isDdl.isMissing())) {
       for (int index = 0; index < Math.max(1, count); index++) {
@@ -66,27 +66,27 @@ final class CanalFormat implements MessageFormat {
     }
   }
 
-  private void readRow(byte[] message, JsonSpan rows, JsonSpan olds, int index, RowSink sink) {
+  private void readRow(JsonSpan rows, JsonSpan olds, int index, RowSink sink) {
     Change change = type.is("INSERT") ? Change.INSERT : Change.SNAPSHOT;
     try {
       slots.current().clear();
-      json.readObject(message, rows.elements().get(index), current);
+      json.readObject(rows.elements().get(index), current);
       if (type.is("UPDATE")) {
-        change = readPrevious(message, element(olds, index));
+        change = readPrevious(element(olds, index));
       }
     } catch (BadRecord fault) {
-      sink.reject(fault, onlyRow(message, rows, olds, index));
+      sink.reject(fault, onlyRow(rows, olds, index));
       return;
     }
-    sink.row(change, () -> onlyRow(message, rows, olds, index));
+    sink.row(change, () -> onlyRow(rows, olds, index));
   }
 
-  private Change readPrevious(byte[] message, JsonSpan changed) throws BadRecord {
+  private Change readPrevious(JsonSpan changed) throws BadRecord {
     if (changed.equals(JsonSpan.EMPTY)) {
       return Change.BLIND_UPDATE;
     }
     slots.previous().clear();
-    json.readObject(message, changed, previous);
+    json.readObject(changed, previous);
     slots.completePrevious();
     return Change.UPDATE;
   }
@@ -96,7 +96,8 @@ final class CanalFormat implements MessageFormat {
   }
 
   /** Returns the message with its lists cut down to one row, so that a retry adds no other. */
-  private static byte[] onlyRow(byte[] message, JsonSpan rows, JsonSpan olds, int index) {
+  private static byte[] onlyRow(JsonSpan rows, JsonSpan olds, int index) {
+    byte[] message = rows.source();
     List<JsonSpan> lists =
         Stream.of(rows, olds)
             .filter(list -> !list.elements().isEmpty())
@@ -106,7 +107,7 @@ final class CanalFormat implements MessageFormat {
     int position = 0;
     for (JsonSpan list : lists) {
       out.write(message, position, list.start() + 1 - position);
-      out.writeBytes(element(list, index).copyFrom(message));
+      out.writeBytes(element(list, index).copy());
       position = list.end() - 1;
     }
     out.write(message, position, message.length - position);

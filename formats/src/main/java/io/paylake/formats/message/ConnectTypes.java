@@ -2,22 +2,19 @@ package io.paylake.formats.message;
 
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.FieldTree;
-import io.paylake.formats.row.Limits;
 import io.paylake.formats.row.Row;
-import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.Value;
 import io.paylake.formats.row.Value.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives values the types that a Debezium message's own schema states. Every message repeats its
- * schema, so one is understood only the first time that its bytes are seen.
+ * Gives values the types that a Kafka Connect message's own schema states. Every message repeats
+ * its schema, so one is understood only the first time that its bytes are seen.
  */
 final class ConnectTypes {
   static final String MILLIS = "io.debezium.time.Timestamp";
@@ -26,12 +23,14 @@ final class ConnectTypes {
   static final String ISO = "io.debezium.time.IsoTimestamp";
   static final String DATE = "io.debezium.time.Date";
 
+  static final String CONNECT_MILLIS = "org.apache.kafka.connect.data.Timestamp";
   private static final int MOST_SCHEMAS = 32;
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Known(byte[] schema, List<Runnable> conversions) {}
 
-  private final Slots slots;
+  private final FieldTree payload;
+  private final Kind connectTimes;
   private final List<Known> known = new ArrayList<>();
   private final JsonReader json = new JsonReader();
   private final Row entry = new Row();
@@ -41,48 +40,52 @@ final class ConnectTypes {
   private final Value scale = entry.want("parameters.scale");
   private final FieldTree tree = FieldTree.of(entry);
 
-  ConnectTypes(Slots slots) {
-    this.slots = slots;
+  /**
+   * Converts the fields of a payload.
+   *
+   * @param connectTimes what Connect's own timestamps are. Debezium puts a zoneless column's local
+   *     time there.
+   */
+  ConnectTypes(FieldTree payload, Kind connectTimes) {
+    this.payload = payload;
+    this.connectTimes = connectTimes;
   }
 
-  void apply(byte[] message, JsonSpan schema) throws BadRecord {
+  void apply(JsonSpan schema) throws BadRecord {
     for (Known each : known) {
       byte[] bytes = each.schema();
-      if (Arrays.equals(bytes, 0, bytes.length, message, schema.start(), schema.end())) {
+      if (Arrays.equals(bytes, 0, bytes.length, schema.source(), schema.start(), schema.end())) {
         each.conversions().forEach(Runnable::run);
         return;
       }
     }
     List<Runnable> conversions = new ArrayList<>();
-    for (JsonSpan part : readEntry(message, schema)) {
-      List<JsonSpan> columns = readEntry(message, part);
-      if (field.is("after") || field.is("before")) {
-        addConversions(
-            message, columns, field.is("after") ? slots.current() : slots.previous(), conversions);
-      }
-    }
+    addConversions(readEntry(schema), payload, conversions);
     if (known.size() == MOST_SCHEMAS) {
       known.clear();
     }
-    known.add(new Known(schema.copyFrom(message), conversions));
+    known.add(new Known(schema.copy(), conversions));
     conversions.forEach(Runnable::run);
   }
 
-  private void addConversions(byte[] message, List<JsonSpan> columns, Row row, List<Runnable> to)
+  private void addConversions(List<JsonSpan> columns, FieldTree struct, List<Runnable> to)
       throws BadRecord {
     for (JsonSpan column : columns) {
-      readEntry(message, column);
-      Value value = row.find(field.toString());
+      List<JsonSpan> inner = readEntry(column);
+      FieldTree node = struct.child(field.toString());
+      Value value = node.value();
       Consumer<Value> conversion = conversion();
       if (value != null && conversion != null) {
         to.add(() -> conversion.accept(value));
+      } else if (node.wantsChildren()) {
+        addConversions(inner, node, to);
       }
     }
   }
 
-  private List<JsonSpan> readEntry(byte[] message, JsonSpan span) throws BadRecord {
+  private List<JsonSpan> readEntry(JsonSpan span) throws BadRecord {
     entry.clear();
-    json.readObject(message, span, tree);
+    json.readObject(span, tree);
     return json.span(fields).elements();
   }
 
@@ -90,7 +93,8 @@ final class ConnectTypes {
     String digits = scale.toString();
     return switch (name.toString()) {
       case "org.apache.kafka.connect.data.Decimal" -> decimal(digits);
-      case MILLIS, "org.apache.kafka.connect.data.Timestamp" -> localTime(1);
+      case CONNECT_MILLIS -> value -> ifWhole(value, millis -> value.set(connectTimes, millis));
+      case MILLIS -> localTime(1);
       case MICROS -> localTime(1_000);
       case NANOS -> localTime(1_000_000);
       case ISO -> ConnectTypes::dropZone;
@@ -99,12 +103,12 @@ final class ConnectTypes {
     };
   }
 
-  static @Nullable Consumer<Value> decimal(String scale) {
+  private static @Nullable Consumer<Value> decimal(String scale) {
     if (!scale.matches("-?\\d{1,3}")) {
       return null;
     }
     int digits = Integer.parseInt(scale);
-    return value -> fromBase64(value, digits);
+    return value -> value.decodeBase64(digits);
   }
 
   private static Consumer<Value> localTime(long perMilli) {
@@ -117,22 +121,6 @@ final class ConnectTypes {
     if (number >= 0) {
       action.accept(number);
     }
-  }
-
-  static void fromBase64(Value value, int scale) {
-    if (value.kind() != Kind.TEXT
-        || value.isEmpty()
-        || value.length() > Limits.NUMBER_CHARS
-        || value.length() % 4 != 0) {
-      return;
-    }
-    byte[] unscaled;
-    try {
-      unscaled = Base64.getDecoder().decode(value.toString());
-    } catch (IllegalArgumentException notBase64) {
-      return;
-    }
-    value.setDecimal(unscaled, scale);
   }
 
   /** Debezium ends a zoneless column's text in Z, although it is the time on the local clock. */

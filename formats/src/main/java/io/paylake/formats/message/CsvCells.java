@@ -13,7 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Splits one row of CSV into cells, trimmed of spaces, in buffers that the next row reuses. */
-public final class CsvCells {
+public final class CsvCells implements Cells {
   public static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
 
   /** Far more than any spreadsheet holds. */
@@ -59,7 +59,7 @@ public final class CsvCells {
     }
   }
 
-  /** Returns the number of cells up to the last that holds anything. */
+  @Override
   public int filled() {
     int filled = count;
     while (filled > 0
@@ -70,7 +70,8 @@ public final class CsvCells {
     return filled;
   }
 
-  Value get(int index) {
+  @Override
+  public Value get(int index) {
     return cells.get(index);
   }
 
@@ -83,6 +84,22 @@ public final class CsvCells {
     } catch (BadRecord invalid) {
       return List.of();
     }
+  }
+
+  /**
+   * Returns the text of a workbook's cell without the spaces around it, or the backtick that guards
+   * it.
+   */
+  public static String withoutPadding(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(text.startsWith("`", start) ? start + 1 : start, end);
   }
 
   private static boolean isSpace(char c) {
@@ -107,13 +124,15 @@ public final class CsvCells {
       while (end > start && isSpace(chars[end - 1])) {
         end--;
       }
-      // ="007" is how an export keeps a spreadsheet from dropping the zeros.
+      // ="007" and `007 are how exports keep a spreadsheet from dropping the zeros.
       if (end - start >= 3
           && chars[start] == '='
           && chars[start + 1] == '"'
           && chars[end - 1] == '"') {
         start += 2;
         end--;
+      } else if (start < end && chars[start] == '`') {
+        start++;
       }
       if (fields == MOST_CELLS) {
         throw new CsvParseException("it has more than " + MOST_CELLS + " cells");

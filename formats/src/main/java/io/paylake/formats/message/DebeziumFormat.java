@@ -1,6 +1,5 @@
 package io.paylake.formats.message;
 
-import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.Format;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.row.BadRecord;
@@ -15,7 +14,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,35 +27,28 @@ final class DebeziumFormat implements MessageFormat {
   private final JsonReader json = new JsonReader();
   private final @Nullable AvroMessages avro;
   private final ConnectTypes types;
-  private final @Nullable Integer statedScale;
+  private final StatedScale statedScale;
   private final FieldTree tree;
   private final Value op;
   private final Value before;
   private final Value after;
   private final Value snapshot;
   private final Value schema;
-  private final Value amount;
-  private final Value ownScale;
-  private final Value ownDigits;
 
   /** Heartbeats, schema changes, transaction markers and wrapped tombstones have one of these. */
   private final List<Value> signs;
 
   DebeziumFormat(Format format, MappingConfig mapping, Slots slots) {
     this.slots = slots;
-    avro = format.isAvro() ? new AvroMessages(mapping) : null;
-    types = new ConnectTypes(slots);
-    statedScale = mapping.amount().decimalScale();
+    avro = format.needsSchema() ? new AvroMessages(mapping, slots) : null;
+    statedScale = StatedScale.of(mapping, slots);
     op = slots.envelope("op");
     before = slots.envelope("before");
     after = slots.envelope("after");
     snapshot = slots.envelope("source.snapshot");
     schema = json.locate(slots.envelope("schema"));
     signs = Stream.of("ts_ms", "ddl", "event_count", "schema").map(slots::envelope).toList();
-    String field = mapping.fields().field(Role.AMOUNT);
-    amount = field == null ? new Value("") : slots.want(field);
-    ownScale = slots.want(amount.path() + ".scale");
-    ownDigits = slots.want(amount.path() + ".value");
+
     List<Mount> mounts = new ArrayList<>();
     for (String root : List.of("payload.", "")) {
       mounts.add(new Mount(root + "after.", slots.current(), ""));
@@ -65,6 +56,7 @@ final class DebeziumFormat implements MessageFormat {
       mounts.add(new Mount(root, slots.meta(), Slots.ENVELOPE));
     }
     tree = FieldTree.of(mounts);
+    types = new ConnectTypes(tree, Kind.LOCAL_TIME);
   }
 
   @Override
@@ -79,8 +71,8 @@ final class DebeziumFormat implements MessageFormat {
     } else {
       avro.read(message, tree);
     }
-    if (op.isOneOf(WITH_ROW) && after.kind() == Kind.NESTED) {
-      convert(message);
+    if (op.isOneOf(WITH_ROW) && isRow(after)) {
+      convert();
       sink.row(change(), () -> message);
     } else if (op.is("d")) {
       sink.delete();
@@ -101,26 +93,23 @@ final class DebeziumFormat implements MessageFormat {
                 sign -> sign.kind() != Kind.ABSENT && !(sign.equals(schema) && wrapsOtherRecord));
   }
 
-  private void convert(byte[] message) throws BadRecord {
-    if (avro == null && schema.kind() == Kind.NESTED) {
-      types.apply(message, json.span(schema));
-    }
-    if (amount.kind() == Kind.NESTED) {
-      // A decimal column of no fixed scale comes as {scale, value}.
-      Consumer<Value> decimal = ConnectTypes.decimal(ownScale.toString());
-      if (decimal != null && !ownDigits.isMissing()) {
-        amount.set(ownDigits);
-        decimal.accept(amount);
-      }
-    } else if (statedScale != null && schema.kind() != Kind.NESTED) {
-      ConnectTypes.fromBase64(amount, statedScale);
+  /** MongoDB's connector puts a document into a string. */
+  private static boolean isRow(Value row) {
+    return row.kind() == Kind.NESTED || (!row.isEmpty() && row.charAt(0) == '{');
+  }
+
+  private void convert() throws BadRecord {
+    if (schema.kind() != Kind.NESTED) {
+      statedScale.apply();
+    } else if (avro == null) {
+      types.apply(json.span(schema));
     }
   }
 
   /** Older versions give a snapshot's rows as creates, and tell them only by their source. */
   private Change change() {
     if (op.is("u")) {
-      return before.kind() == Kind.NESTED ? Change.UPDATE : Change.BLIND_UPDATE;
+      return isRow(before) ? Change.UPDATE : Change.BLIND_UPDATE;
     }
     boolean copied = op.is("r") || !(snapshot.isMissing() || snapshot.is("false"));
     return copied ? Change.SNAPSHOT : Change.INSERT;

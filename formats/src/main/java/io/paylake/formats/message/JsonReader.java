@@ -35,11 +35,26 @@ public final class JsonReader {
               StreamReadConstraints.builder().maxNestingDepth(Limits.NESTING).build())
           .build();
 
+  /** How many times over JSON may have been put into a string. */
+  private static final int MOST_ESCAPINGS = 5;
+
   private final Feed feed = new Feed();
   private final OutputStream discard = OutputStream.nullOutputStream();
-  private final Map<Value, JsonSpan> spans = new HashMap<>();
+  private final Map<Value, JsonSpan> spans;
+  private final int depth;
   private final Map<FieldTree, JsonField> roots = new HashMap<>();
   private @Nullable JsonParser current;
+  private @Nullable JsonReader inner;
+  private int fieldsAtTop;
+
+  public JsonReader() {
+    this(new HashMap<>(), 0);
+  }
+
+  private JsonReader(Map<Value, JsonSpan> spans, int depth) {
+    this.spans = spans;
+    this.depth = depth;
+  }
 
   /** Has the reader note where this field's object or list stands, and not read into it. */
   Value locate(Value field) {
@@ -55,26 +70,40 @@ public final class JsonReader {
 
   /** Reads a message that is one object into slots, which the caller has cleared. */
   public void readObject(byte[] message, FieldTree tree) throws BadRecord {
-    readObject(message, JsonSpan.of(message), tree);
+    readObject(JsonSpan.of(message), tree);
   }
 
-  void readObject(byte[] message, JsonSpan span, FieldTree tree) throws BadRecord {
-    if (read(message, span, tree) != null) {
+  void readObject(JsonSpan span, FieldTree tree) throws BadRecord {
+    if (read(span, tree) != null) {
       throw BadRecord.malformed("The record is a JSON list, where an object belongs.");
     }
   }
 
-  /** Reads an object and returns null, or returns where the items of a list stand. */
-  @Nullable JsonSpan read(byte[] message, JsonSpan span, FieldTree tree) throws BadRecord {
-    feed.start(message, span.start(), span.end());
+  /** Returns how many fields the object had that was read last. */
+  int fieldsAtTop() {
+    return fieldsAtTop;
+  }
+
+  /**
+   * Reads an object and returns null, or returns where the items of a list stand. Either may be in
+   * a string.
+   */
+  @Nullable JsonSpan read(JsonSpan span, FieldTree tree) throws BadRecord {
+    feed.start(span.source(), span.start(), span.end());
     try {
       JsonParser parser = current == null ? newParser() : current;
       current = null;
       JsonToken first = parser.nextToken();
-      JsonSpan list = first == JsonToken.START_ARRAY ? skipNoting(parser, first) : null;
+      JsonSpan list = null;
       if (first == JsonToken.START_OBJECT) {
-        readFields(parser, roots.computeIfAbsent(tree, root -> new JsonField("", root)));
-      } else if (list == null) {
+        fieldsAtTop =
+            readFields(parser, roots.computeIfAbsent(tree, root -> new JsonField("", root)));
+      } else if (first == JsonToken.START_ARRAY) {
+        list = skipNoting(parser, first);
+      } else if (first == JsonToken.VALUE_STRING && depth < MOST_ESCAPINGS) {
+        list = inner().read(JsonSpan.of(parser.getText()), tree);
+        fieldsAtTop = inner().fieldsAtTop;
+      } else {
         throw BadRecord.malformed("The record is not a JSON object. Is the format right?");
       }
       if (!feed.isBlankFrom(parser.releaseBuffered(discard))) {
@@ -107,24 +136,59 @@ public final class JsonReader {
     return JSON.createParser(feed);
   }
 
-  private void readFields(JsonParser parser, JsonField object) throws IOException, BadRecord {
-    JsonField field = null;
-    while ((field = object.nextChild(parser, field)) != null) {
+  private JsonReader inner() {
+    inner = inner == null ? new JsonReader(spans, depth + 1) : inner;
+    return inner;
+  }
+
+  /** Returns how many fields the object has. */
+  private int readFields(JsonParser parser, JsonField object) throws IOException, BadRecord {
+    int count = 0;
+    for (JsonField field = null; (field = object.nextChild(parser, field)) != null; count++) {
       FieldTree node = field.node();
       JsonToken token = parser.nextToken();
       Value value = node.value();
       if (value != null) {
         store(parser, token, value);
       }
-      if (token != JsonToken.START_OBJECT && token != JsonToken.START_ARRAY) {
-        continue;
+      if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
+        readNested(parser, token, field);
+      } else if (token == JsonToken.VALUE_STRING
+          && node.wantsChildren()
+          && !spans.containsKey(value)) {
+        readEscaped(parser, field);
       }
-      if (value != null && spans.containsKey(value)) {
-        spans.put(value, skipNoting(parser, token));
-      } else if (token == JsonToken.START_OBJECT && node.wantsChildren()) {
-        readFields(parser, field);
-      } else {
-        parser.skipChildren();
+    }
+    return count;
+  }
+
+  private void readNested(JsonParser parser, JsonToken opening, JsonField field)
+      throws IOException, BadRecord {
+    FieldTree node = field.node();
+    if (node.value() != null && spans.containsKey(node.value())) {
+      spans.put(node.value(), skipNoting(parser, opening));
+    } else if (opening == JsonToken.START_OBJECT && node.isWanted()) {
+      node.enterObject();
+      node.leaveObject(readFields(parser, field));
+    } else {
+      parser.skipChildren();
+    }
+  }
+
+  /** Enters a string that holds an object, as if the object stood in its place. */
+  private void readEscaped(JsonParser parser, JsonField field) throws IOException, BadRecord {
+    String text = parser.getText();
+    if (depth < MOST_ESCAPINGS && text.stripLeading().startsWith("{")) {
+      try {
+        field.node().enterObject();
+        inner().readObject(JsonSpan.of(text), field.node());
+      } catch (BadRecord fault) {
+        if (!field.node().isSurvey()) {
+          throw new BadRecord(
+              fault.reason(),
+              fault.field(),
+              "In the text of " + parser.currentName() + ": " + fault.detail());
+        }
       }
     }
   }
@@ -152,7 +216,7 @@ public final class JsonReader {
     int start = position(parser) - 1;
     if (opening == JsonToken.START_OBJECT) {
       parser.skipChildren();
-      return new JsonSpan(start, position(parser), List.of());
+      return new JsonSpan(feed.bytes, start, position(parser), List.of());
     }
     List<JsonSpan> elements = new ArrayList<>();
     for (JsonToken item = parser.nextToken();
@@ -161,7 +225,7 @@ public final class JsonReader {
       elements.add(item == JsonToken.START_OBJECT ? skipNoting(parser, item) : JsonSpan.EMPTY);
       parser.skipChildren();
     }
-    return new JsonSpan(start, position(parser), elements);
+    return new JsonSpan(feed.bytes, start, position(parser), elements);
   }
 
   private int position(JsonParser parser) {

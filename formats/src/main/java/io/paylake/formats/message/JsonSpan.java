@@ -1,21 +1,28 @@
 package io.paylake.formats.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Where an object or a list stands in a JSON message, so that it can be read later.
+ * Where an object or a list stands in some JSON, so that it can be read later.
  *
  * @param elements for a list, its items; those that are not objects are empty
  */
-record JsonSpan(int start, int end, List<JsonSpan> elements) {
-  static final JsonSpan EMPTY = new JsonSpan(0, 0, List.of());
+@SuppressWarnings("ArrayRecordComponent")
+record JsonSpan(byte[] source, int start, int end, List<JsonSpan> elements) {
+  static final JsonSpan EMPTY = of(new byte[0]);
 
-  static JsonSpan of(byte[] message) {
-    return new JsonSpan(0, message.length, List.of());
+  static JsonSpan of(byte[] json) {
+    return new JsonSpan(json, 0, json.length, List.of());
   }
 
-  byte[] copyFrom(byte[] message) {
-    return Arrays.copyOfRange(message, start, end);
+  static JsonSpan of(CharSequence json) {
+    return of(json.toString().getBytes(UTF_8));
+  }
+
+  byte[] copy() {
+    return start == 0 && end == source.length ? source : Arrays.copyOfRange(source, start, end);
   }
 }

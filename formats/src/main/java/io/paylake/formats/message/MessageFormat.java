@@ -19,12 +19,14 @@ public interface MessageFormat {
   /** Returns a format whose messages name their fields. It fills the slots asked for so far. */
   static MessageFormat of(Format format, MappingConfig mapping, Slots slots) {
     return switch (format) {
-      case JSON -> new JsonFormat(slots.current());
-      case AVRO -> new AvroFormat(new AvroMessages(mapping), slots.current());
+      case JSON -> new JsonFormat(mapping, slots);
+      case AVRO -> new AvroFormat(new AvroMessages(mapping, slots), slots.current());
+      case PROTOBUF -> new ProtobufFormat(mapping, slots);
       case DEBEZIUM_JSON, DEBEZIUM_AVRO -> new DebeziumFormat(format, mapping, slots);
       case CANAL_JSON -> new CanalFormat(slots);
       case MAXWELL_JSON -> new MaxwellFormat(slots);
-      case CSV, PARQUET -> throw new IllegalArgumentException(format + " needs its columns");
+      case CSV, PARQUET, WORKBOOK ->
+          throw new IllegalArgumentException(format + " needs its columns");
     };
   }
 }

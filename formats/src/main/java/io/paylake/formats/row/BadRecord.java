@@ -19,7 +19,8 @@ public final class BadRecord extends Exception {
     FUTURE_TIME,
     BAD_AMOUNT,
     AMBIGUOUS_AMOUNT,
-    TOO_MANY_VALUES
+    TOO_MANY_VALUES,
+    BAD_EXPRESSION
   }
 
   private final Reason reason;

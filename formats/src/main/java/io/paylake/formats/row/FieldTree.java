@@ -24,6 +24,7 @@ public final class FieldTree {
   private final @Nullable Value value;
   private final boolean wantsChildren;
   private final Map<String, FieldTree> children = new HashMap<>();
+  private @Nullable WrappedValue wrapped;
 
   private FieldTree(
       List<Mount> mounts, String prefix, @Nullable Value value, boolean wantsChildren) {
@@ -54,13 +55,34 @@ public final class FieldTree {
     return wantsChildren;
   }
 
+  /**
+   * Returns whether all fields are being gathered, so that a fault in one of them is of no account.
+   */
+  public boolean isSurvey() {
+    return mounts.stream().anyMatch(mount -> mount.row().wantsAll());
+  }
+
+  /** A format calls this before it reads the fields of an object here. */
+  public void enterObject() {
+    if (wrapped != null) {
+      wrapped.clear();
+    }
+  }
+
+  /** A format calls this after it has read an object of so many fields. */
+  public void leaveObject(int fields) {
+    if (wrapped != null && value != null) {
+      wrapped.unwrapInto(value, fields);
+    }
+  }
+
   public FieldTree child(String name) {
-    if (!wantsChildren) {
+    if (!isWanted()) {
       return UNWANTED;
     }
     FieldTree child = children.get(name);
     if (child == null) {
-      child = resolve(prefix + name);
+      child = resolve(name);
       if (children.size() < MOST_REMEMBERED) {
         children.put(name, child);
       }
@@ -68,7 +90,8 @@ public final class FieldTree {
     return child;
   }
 
-  private FieldTree resolve(String path) {
+  private FieldTree resolve(String name) {
+    String path = prefix + name;
     Value slot = null;
     boolean below = false;
     for (Mount mount : mounts) {
@@ -79,6 +102,10 @@ public final class FieldTree {
       } else {
         below |= mount.from().startsWith(path + ".");
       }
+    }
+    if (value != null && WrappedValue.isPart(name)) {
+      wrapped = wrapped == null ? new WrappedValue() : wrapped;
+      slot = wrapped.slotOf(name, path, slot);
     }
     return slot == null && !below ? UNWANTED : new FieldTree(mounts, path + ".", slot, below);
   }

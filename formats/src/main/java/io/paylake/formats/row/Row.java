@@ -36,8 +36,17 @@ public final class Row {
   }
 
   public boolean wantsBelow(String path) {
+    return takesMore() || namesBelow(path);
+  }
+
+  /** Returns whether a field inside this one has a slot already. */
+  public boolean namesBelow(String path) {
     String prefix = path + ".";
-    return takesMore() || values.stream().anyMatch(value -> value.path().startsWith(prefix));
+    return values.stream().anyMatch(value -> value.path().startsWith(prefix));
+  }
+
+  boolean wantsAll() {
+    return wantsAll;
   }
 
   private boolean takesMore() {

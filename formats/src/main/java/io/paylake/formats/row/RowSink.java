@@ -38,5 +38,8 @@ public interface RowSink {
     skip();
   }
 
+  /** A table in a file has ended, or its header has come again. */
+  default void endOfTable() {}
+
   void reject(BadRecord fault, byte[] raw);
 }

@@ -9,6 +9,7 @@ package io.paylake.formats.row;
 public record Slots(Row current, Row previous, Row meta) {
   public static final String KEY = "$key";
   public static final String TIMESTAMP = "$timestamp";
+  public static final String TOPIC = "$topic";
   public static final String ENVELOPE = "$envelope.";
 
   public Slots() {
@@ -19,6 +20,7 @@ public record Slots(Row current, Row previous, Row meta) {
     return path.equals(KEY)
         || path.startsWith(KEY + ".")
         || path.equals(TIMESTAMP)
+        || path.equals(TOPIC)
         || path.startsWith(ENVELOPE);
   }
 
@@ -30,7 +32,7 @@ public record Slots(Row current, Row previous, Row meta) {
     return meta.want(ENVELOPE + name);
   }
 
-  /** Clears all but what the message's key and timestamp gave. */
+  /** Clears all but what the message's key, topic and timestamp gave. */
   public void clearRows() {
     current.clear();
     previous.clear();

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoField;
+import java.util.Base64;
 import java.util.UUID;
 
 /**
@@ -193,13 +194,52 @@ public final class Value implements CharSequence {
     return true;
   }
 
-  public boolean hasSurrogate() {
+  /**
+   * Returns whether any character is half a surrogate pair, or above those, as full-width ones are.
+   */
+  public boolean hasHighCharacter() {
     for (int i = 0; i < length; i++) {
-      if (Character.isSurrogate(chars[i])) {
+      if (chars[i] >= Character.MIN_SURROGATE) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * Turns full-width digits, letters and punctuation into ASCII, and returns whether there were
+   * any.
+   */
+  public boolean narrow() {
+    boolean changed = false;
+    for (int i = 0; i < length; i++) {
+      if (chars[i] >= '！' && chars[i] <= '～') {
+        chars[i] = (char) (chars[i] - '！' + '!');
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  /** Reads text as the base64 of a decimal's unscaled value. Any other text stays as it is. */
+  public void decodeBase64(int scale) {
+    if (kind == Kind.TEXT && length <= Limits.NUMBER_CHARS && mayBeBase64()) {
+      setDecimal(Base64.getDecoder().decode(toString()), scale);
+    }
+  }
+
+  public boolean mayBeBase64() {
+    int digits = length;
+    while (digits > 0 && length - digits < 2 && chars[digits - 1] == '=') {
+      digits--;
+    }
+    for (int i = 0; i < digits; i++) {
+      char c = chars[i];
+      if (c > 'z' || !(Character.isLetterOrDigit(c) || c == '+' || c == '/')) {
+        return false;
+      }
+    }
+    return length > 0 && length % 4 == 0;
   }
 
   public boolean isOneOf(String[] texts) {

@@ -7,6 +7,8 @@ import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Passthrough;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.common.config.Suggestions;
+import io.paylake.formats.KafkaMessage;
+import io.paylake.formats.message.ConfluentFrame;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Header;
 
 /** Asks the brokers about an input's topics, with errors that name the setting to look at. */
 public final class KafkaTopics implements AutoCloseable {
@@ -79,10 +82,15 @@ public final class KafkaTopics implements AutoCloseable {
     return properties;
   }
 
-  /** Returns where a record was read. A timestamp of zero or less is none. */
-  public static SourcePosition positionOf(String partition, ConsumerRecord<?, ?> record) {
-    return new SourcePosition(
-        partition, record.offset(), record.timestamp() > 0 ? record.timestamp() : Times.NONE);
+  /** Returns a record of the partition with this name. A timestamp of zero or less is none. */
+  public static KafkaMessage messageOf(String partition, ConsumerRecord<byte[], byte[]> record) {
+    Header frame = record.headers().lastHeader(ConfluentFrame.HEADER);
+    return new KafkaMessage(
+        record.key(),
+        record.value(),
+        frame == null ? null : frame.value(),
+        new SourcePosition(
+            partition, record.offset(), record.timestamp() > 0 ? record.timestamp() : Times.NONE));
   }
 
   /** Returns every partition of the input. Fails when a named topic, or any match, is missing. */

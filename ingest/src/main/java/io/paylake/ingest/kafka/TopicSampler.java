@@ -46,6 +46,16 @@ public final class TopicSampler {
     return String.join(", ", partitions.stream().map(TopicPartition::topic).distinct().toList());
   }
 
+  /** Returns whether a sample of this size leaves out some messages. */
+  public boolean hasMoreThan(int size) {
+    return ends.entrySet().stream()
+        .anyMatch(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L) > shareOf(size));
+  }
+
+  private long shareOf(int size) {
+    return Math.max(1, size / ends.size());
+  }
+
   /** Returns about {@code size} messages, or fewer if they are too large to keep in memory. */
   public List<KafkaMessage> take(int size) {
     List<KafkaMessage> messages = new ArrayList<>();
@@ -67,7 +77,7 @@ public final class TopicSampler {
     // Closing waits for the last fetch, which the broker would hold back for half a second.
     properties.put("fetch.max.wait.ms", "20");
     try (var consumer = new KafkaConsumer<byte[], byte[]>(properties)) {
-      long share = Math.max(1, size / ends.size());
+      long share = shareOf(size);
       consumer.assign(ends.keySet());
       ends.forEach(
           (partition, end) ->
@@ -94,11 +104,7 @@ public final class TopicSampler {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(200))) {
         var partition = new TopicPartition(record.topic(), record.partition());
         if (record.offset() < ends.getOrDefault(partition, 0L)) {
-          out.accept(
-              new KafkaMessage(
-                  record.key(),
-                  record.value(),
-                  KafkaTopics.positionOf(partition.toString(), record)));
+          out.accept(KafkaTopics.messageOf(partition.toString(), record));
           bytes += record.serializedValueSize();
           any = true;
         }

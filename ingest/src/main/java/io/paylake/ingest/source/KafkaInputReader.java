@@ -98,8 +98,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
     if (record instanceof KafkaFetcher.Position position) {
       partition.afterGap |= position.afterGap;
     } else if (record.offset() < partition.end) {
-      var position = KafkaTopics.positionOf(partition.name, record);
-      decoder.decode(record.key(), record.value(), position, partition);
+      decoder.decode(KafkaTopics.messageOf(partition.name, record), partition);
       next++;
     }
     split.setCurrentOffset(next);

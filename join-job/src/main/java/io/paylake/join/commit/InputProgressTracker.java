@@ -5,6 +5,7 @@ import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Progress;
+import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,7 +87,7 @@ final class InputProgressTracker {
         });
     partitions.stream()
         .filter(partition -> partition.newestTime() != Times.NONE)
-        .forEach(partition -> unusable.remove(partition.partition().replaceFirst("-\\d+$", "")));
+        .forEach(partition -> unusable.remove(SourcePosition.topicOf(partition.partition())));
   }
 
   /** Describes every partition ever read, so that no commit loses a position to recover from. */

@@ -12,18 +12,24 @@ import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the schema of Avro messages comes from. */
-public sealed interface AvroConfig extends Serializable {
+/** Where the schema of Avro or Protobuf messages comes from. */
+public sealed interface SchemaSource extends Serializable {
 
-  /** One schema for all messages. Its text is kept, since a cluster's machines lack the file. */
-  record SchemaFile(String path, String schema) implements AvroConfig {
+  /**
+   * One schema for all messages. Its content is kept, since a cluster's machines lack the file.
+   *
+   * @param messageType for Protobuf, the message that a record is, if the user named it
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record SchemaFile(String path, byte[] content, @Nullable String messageType)
+      implements SchemaSource {
     static SchemaFile read(Section input) {
       String path = input.resolve(input.text("schema-file"));
       try {
-        return new SchemaFile(path, Files.readString(Path.of(path)));
+        return new SchemaFile(
+            path, Files.readAllBytes(Path.of(path)), input.optionalText("message-type"));
       } catch (IOException | InvalidPathException e) {
-        throw input.mustBe(
-            "schema-file", "an Avro schema that can be read, which " + path + " is not");
+        throw input.mustBe("schema-file", "a schema that can be read, which " + path + " is not");
       }
     }
   }
@@ -33,7 +39,7 @@ public sealed interface AvroConfig extends Serializable {
    *
    * @param authorization the value of the HTTP header, which is a secret
    */
-  record Registry(String url, @Nullable String authorization) implements AvroConfig {
+  record Registry(String url, @Nullable String authorization) implements SchemaSource {
 
     static final List<String> KEYS = List.of("url", "username", "password", "token");
 

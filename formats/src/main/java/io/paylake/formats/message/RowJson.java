@@ -1,8 +1,6 @@
-package io.paylake.formats.file;
+package io.paylake.formats.message;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.paylake.common.config.Format;
-import io.paylake.formats.message.JsonReader;
 import io.paylake.formats.row.Row;
 import io.paylake.formats.row.Value;
 import java.io.ByteArrayOutputStream;
@@ -10,17 +8,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** A row of a binary file has no bytes of its own, so its reject keeps it as JSON. */
-final class RowJson {
-  static final RawLayout LAYOUT = RawLayout.of(Format.JSON, true);
+public final class RowJson {
 
   private RowJson() {}
 
-  static byte[] of(Row row) {
+  public static byte[] of(Row row) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JsonReader.JSON.createGenerator(bytes)) {
       json.writeStartObject();
       for (Value value : row.values()) {
-        if (value.kind() == Value.Kind.ABSENT || value.kind() == Value.Kind.NESTED) {
+        if (value.kind() == Value.Kind.ABSENT
+            || value.kind() == Value.Kind.NESTED
+            || holdsFields(value, row)) {
           continue;
         }
         json.writeFieldName(value.path());
@@ -35,5 +34,10 @@ final class RowJson {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  /** An object in a string is written by its fields, which would otherwise be read twice. */
+  private static boolean holdsFields(Value value, Row row) {
+    return !value.isEmpty() && value.charAt(0) == '{' && row.namesBelow(value.path());
   }
 }
