@@ -42,7 +42,8 @@ final class InitCommand extends BaseCommand {
   @Option(
       names = "--orders-table",
       paramLabel = "NAME",
-      description = "In a change log of several tables, if the names do not tell.")
+      description =
+          "The table of a change log, the sheet or the Protobuf message, if the names do not tell.")
   private @Nullable String ordersTable;
 
   @Option(names = "--payments-table", paramLabel = "NAME", description = "Likewise, for payments.")
@@ -61,8 +62,18 @@ final class InitCommand extends BaseCommand {
           "Client settings, such as SASL's. Secrets are written as environment variables.")
   private @Nullable Path kafkaProperties;
 
-  @Option(names = "--schema-registry", paramLabel = "URL", description = "For Avro messages.")
+  @Option(
+      names = "--schema-registry",
+      paramLabel = "URL",
+      description = "For Avro or Protobuf messages.")
   private @Nullable String registry;
+
+  @Option(
+      names = "--schema-file",
+      paramLabel = "FILE",
+      description =
+          "In place of a registry: .avsc, .proto or a descriptor set. Give one, or one for each topic.")
+  private List<Path> schemaFiles = new ArrayList<>();
 
   @Option(names = "--encoding", paramLabel = "NAME", description = "Of the text, if not UTF-8.")
   private @Nullable String encoding;
@@ -91,14 +102,23 @@ final class InitCommand extends BaseCommand {
       throw new ConfigException(
           output + " exists. Add --force to replace it, or choose another with -o.");
     }
-    if (kafka == null && (kafkaProperties != null || registry != null)) {
-      throw new ConfigException("--kafka-properties and --schema-registry go with --kafka.");
+    if (kafka == null && (kafkaProperties != null || registry != null || !schemaFiles.isEmpty())) {
+      throw new ConfigException(
+          "--kafka-properties, --schema-registry and --schema-file go with --kafka.");
     }
     Map<Input, String> tables = new EnumMap<>(Input.class);
     tables.compute(Input.ORDERS, (input, none) -> ordersTable);
     tables.compute(Input.PAYMENTS, (input, none) -> paymentsTable);
     var known =
-        new InitOptions(output, kafka, readKafkaProperties(), registry, encoding, timeZone, tables);
+        new InitOptions(
+            output,
+            kafka,
+            readKafkaProperties(),
+            registry,
+            schemaFiles,
+            encoding,
+            timeZone,
+            tables);
     ConfigDraft draft =
         ConfigDraft.of(
             known,
@@ -114,7 +134,7 @@ final class InitCommand extends BaseCommand {
     if (!print) {
       err().println("The mapping is a guess. See what it decodes with: paylake check -c " + output);
     }
-    return draft.isComplete() ? 0 : 1;
+    return draft.isUsable() ? 0 : 1;
   }
 
   private Map<String, String> readKafkaProperties() {

@@ -6,6 +6,7 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
+import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.WatermarkConfig;
 import io.paylake.common.config.WatermarkConfig.Strategy;
 import io.paylake.common.text.RoughDuration;
@@ -173,7 +174,10 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
           .forEach(
               (field, values) ->
                   lines.add(
-                      "  %s: [%s]".formatted(InitOptions.quote(field), InitOptions.list(values))));
+                      FieldNames.isExpression(field)
+                          ? "  expression: " + InitOptions.quote(FieldNames.sourceOf(field))
+                          : "  %s: [%s]"
+                              .formatted(InitOptions.quote(field), InitOptions.list(values))));
     }
     if (watermark.generatorClass() != null) {
       lines.add("class: " + watermark.generatorClass());

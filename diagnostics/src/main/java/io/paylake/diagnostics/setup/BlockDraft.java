@@ -4,36 +4,48 @@ import static io.paylake.diagnostics.setup.InitOptions.list;
 import static io.paylake.diagnostics.setup.InitOptions.quote;
 
 import io.paylake.common.Input;
+import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
+import io.paylake.formats.mapping.ValueShapes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of one block, guessed from a look at its source. */
+/**
+ * The lines of one block, guessed from a look at its source and from what the other input shows.
+ */
 final class BlockDraft {
-
   private final InitOptions options;
   private final Input input;
   private final String label;
   private final String source;
   private final DetectedSource look;
   private final @Nullable TableChoice table;
-  private final List<SampledColumn> columns;
-  private final FieldGuess guess;
+  private final RowFilter filter;
+  private final boolean holdsBoth;
   private final List<List<String>> summary = new ArrayList<>();
   private final List<String> advice = new ArrayList<>();
+  private FieldGuess guess;
+  private String minorUnits = AmountGuess.WHOLE;
+  private List<String> idPrefix = List.of();
+  private @Nullable String keyDoubt;
+  private @Nullable SampledColumn undecidedStatus;
 
-  /** Makes the guess. {@code holdsBoth} says that the other input has the same source. */
+  /**
+   * Makes a first guess, from this source alone. {@code shared} says that the other input has the
+   * same source.
+   */
   BlockDraft(
       InitOptions options,
       Input input,
       String label,
       String source,
       DetectedSource look,
-      boolean holdsBoth) {
+      boolean shared) {
     this.options = options;
     this.input = input;
     this.label = label;
@@ -41,26 +53,74 @@ final class BlockDraft {
     this.look = look;
     boolean severalTables = TableChoice.tablesIn(look.rows()).size() > 1;
     table = severalTables ? TableChoice.of(look.rows(), input, options.tables().get(input)) : null;
-    columns =
-        SampledColumn.of(look.rows().fields(), table == null ? look.rows().rows() : table.rows());
-    guess = new FieldGuess(columns, input, holdsBoth && table == null, look.isChangeLog());
-    if (guess.column(Role.TIME) == null && guess.column(Role.ORDER_ID) == null) {
-      look.rows().refuseWrappedList(source);
+    filter =
+        new RowFilter(
+            SampledTable.of(
+                look.rows().fields(), table == null ? look.rows().rows() : table.rows()));
+    if (table != null) {
+      filter.keep(table.field(), table.tables());
     }
+    holdsBoth = shared && table == null && !OwnRows.splitEvents(filter, input);
+    guess = new FieldGuess(filter.kept(), input, traitsBy(null), null);
+  }
+
+  private SourceTraits traitsBy(@Nullable SampledColumn key) {
+    return SourceTraits.of(filter.kept(), key, holdsBoth, look.isChangeLog());
   }
 
   FieldGuess guess() {
     return guess;
   }
 
-  boolean isComplete() {
-    return guess.column(Role.TIME) != null && guess.column(Role.ORDER_ID) != null;
+  /** Returns whether each row is both an order and its payment. */
+  boolean holdsBoth() {
+    return holdsBoth;
   }
 
-  /** Returns whether its rows have a field. */
-  boolean has(String field) {
-    return (table == null ? look.rows().rows() : table.rows())
-        .stream().anyMatch(row -> row.containsKey(field));
+  /**
+   * Chooses the rows and the other fields, now that the order's id is known as well as it can be.
+   */
+  void settle(@Nullable SampledColumn key) {
+    SampledColumn id = key == null ? guess.column(Role.ORDER_ID) : key;
+    if (id != null) {
+      filter.add(id);
+    }
+    SourceTraits traits = traitsBy(id);
+    guess = new FieldGuess(filter.kept(), input, traits, id);
+    SampledColumn time = guess.column(Role.TIME);
+    if (id != null && time != null) {
+      OwnRows.leaveOutNotices(filter, id, time);
+      if (input == Input.ORDERS && !look.isChangeLog()) {
+        OwnRows.keepPlacing(filter, id, time);
+      }
+    }
+    if (input == Input.PAYMENTS) {
+      undecidedStatus = new PaymentRows(filter, guess, traits).undecided().orElse(null);
+    }
+    guess = new FieldGuess(filter.kept(), input, traits, id);
+    minorUnits = AmountGuess.unitsByName(guess.column(Role.AMOUNT));
+  }
+
+  /** Leaves the order's id for the user to name, for this reason. */
+  void doubtKey(String reason) {
+    keyDoubt = reason;
+  }
+
+  void setAmount(@Nullable SampledColumn column, String units) {
+    Optional.ofNullable(column).ifPresent(amount -> guess.set(Role.AMOUNT, amount));
+    minorUnits = units;
+  }
+
+  /** Has the order's id begin with some further fields. */
+  void setIdPrefix(List<String> fields) {
+    idPrefix = fields;
+  }
+
+  boolean isComplete() {
+    return guess.column(Role.TIME) != null
+        && guess.column(Role.ORDER_ID) != null
+        && keyDoubt == null
+        && undecidedStatus == null;
   }
 
   /** Returns the other columns of a primary key that the order's id is part of. */
@@ -74,12 +134,31 @@ final class BlockDraft {
             .filter(
                 column ->
                     !column.equals(id.name())
-                        && guess.named(column).filter(each -> !each.isTime()).isPresent())
+                        && guess.table().named(column).filter(each -> !each.isTime()).isPresent())
             .toList();
   }
 
-  /** Returns the block, with an order id that begins with some further fields. */
-  List<String> lines(List<String> idPrefix) {
+  /**
+   * Returns this block's name for a column of the orders: the same, or that of the one column with
+   * its values.
+   */
+  Optional<String> counterpartOf(SampledColumn column) {
+    List<SampledColumn> alike =
+        guess.free().stream()
+            .filter(
+                each ->
+                    each.filled() == guess.table().rows().size()
+                        && each.values().size() > 1
+                        && column.values().containsAll(each.values()))
+            .toList();
+    return guess
+        .table()
+        .named(column.name())
+        .or(() -> alike.stream().filter(each -> alike.size() == 1).findFirst())
+        .map(SampledColumn::name);
+  }
+
+  List<String> lines() {
     summary.clear();
     advice.clear();
     List<String> lines = options.sourceLines(source);
@@ -87,19 +166,24 @@ final class BlockDraft {
     lines.add("fields:");
     for (Role role : Role.of(input)) {
       if (!role.isOfVersion() || guess.column(role) != null) {
-        lines.add("  " + field(role, role == Role.ORDER_ID ? idPrefix : List.of()));
+        lines.add("  " + field(role));
       }
     }
-    SampledColumn time = guess.column(Role.TIME);
-    if (time != null) {
-      zone(time, lines);
+    Optional.ofNullable(guess.column(Role.TIME)).ifPresent(time -> zone(time, lines));
+    if (!minorUnits.equals(AmountGuess.WHOLE)) {
+      lines.add("minor-units: " + minorUnits + "  # The amounts count cents, or the like.");
+      summary.add(List.of(label + ".minor-units", minorUnits, ""));
     }
-    SampledColumn amount = guess.column(Role.AMOUNT);
-    if (amount != null && amount.isCalled("(^|_)(cents?|minor|pence|fen)($|_)")) {
-      lines.add("minor-units: 2  # The amount's name says that it counts hundredths.");
+    lines.addAll(filter.lines());
+    filter
+        .conditions()
+        .forEach((field, kept) -> summary.add(List.of(label + ".where", field, kept)));
+    if (undecidedStatus != null) {
+      advice.add(
+          "%s: %s is one of %s. List those of a payment that succeeded in %1$s.where."
+              .formatted(label, undecidedStatus.name(), list(undecidedStatus.values())));
     }
-    where(lines);
-    suggestDimensions(guess, lines);
+    suggestDimensions(lines);
     return lines;
   }
 
@@ -112,50 +196,38 @@ final class BlockDraft {
     return advice;
   }
 
-  private String field(Role role, List<String> prefix) {
+  private String field(Role role) {
     SampledColumn column = guess.column(role);
     String setting = label + ".fields." + role.key(input);
-    if (column != null) {
-      List<String> names = Stream.concat(prefix.stream(), Stream.of(column.name())).toList();
+    boolean doubted = role == Role.ORDER_ID && keyDoubt != null;
+    if (column != null && !doubted) {
+      List<String> names =
+          Stream.concat(
+                  role == Role.ORDER_ID ? idPrefix.stream() : Stream.empty(),
+                  Stream.of(column.name()))
+              .toList();
       summary.add(List.of(setting, String.join(", ", names), column.example()));
+      String spelt = names.stream().map(InitOptions::field).collect(Collectors.joining(", "));
       return "%s: %s  # %s"
           .formatted(
-              role.key(input),
-              prefix.isEmpty() ? quote(column.name()) : "[" + list(names) + "]",
-              column.example());
+              role.key(input), names.size() == 1 ? spelt : "[" + spelt + "]", column.example());
     }
     if (!role.required()) {
       return "# " + role.key(input) + ": (none was found)";
     }
+    String fields =
+        "Name one of: "
+            + list(
+                guess.table().columns().stream()
+                    .map(SampledColumn::name)
+                    .filter(name -> !FieldNames.isExpression(name))
+                    .toList())
+            + ".";
     advice.add(
-        "No field was found for %s. Name one of: %s.%s"
-            .formatted(
-                setting,
-                list(columns.stream().map(SampledColumn::name).toList()),
-                role == Role.TIME
-                    ? " A date and a time of day in separate columns must be joined first."
-                    : ""));
+        doubted
+            ? "%s is left empty. %s %s".formatted(setting, keyDoubt, fields)
+            : "No field was found for %s. %s".formatted(setting, fields));
     return role.key(input) + ":  # Required: name the field.";
-  }
-
-  private void where(List<String> lines) {
-    List<String> conditions = new ArrayList<>();
-    if (table != null) {
-      conditions.add(FieldGuess.Filter.condition(table.field(), table.tables()));
-      summary.add(List.of(label + ".where", table.field(), list(table.tables())));
-    }
-    FieldGuess.Filter filter = guess.filter();
-    if (filter != null) {
-      lines.add("# Only these rows count. The sample has: " + list(filter.column().values()));
-      conditions.add(FieldGuess.Filter.condition(filter.column().name(), filter.kept()));
-      summary.add(List.of(label + ".where", filter.column().name(), list(filter.kept())));
-    }
-    if (!conditions.isEmpty()) {
-      lines.add("where: {" + String.join(", ", conditions) + "}");
-    }
-    if (filter == null && PaymentStatuses.matterFor(input)) {
-      guess.status().ifPresent(status -> suggestFilter(status, lines));
-    }
   }
 
   private void zone(SampledColumn time, List<String> lines) {
@@ -164,25 +236,22 @@ final class BlockDraft {
       lines.add("time-zone: " + quote(named.get()) + "  # The time's name says so.");
       summary.add(List.of(label + ".time-zone", time.name(), named.get()));
     } else if (options.timeZone().equals("UTC")
-        && time.example().matches(".*(:\\d\\d([.,]\\d+)?| [AP]M)")) {
+        && new ValueShapes().needsZone(time.values().get(0))) {
       advice.add(
           label
               + ".fields.time names no zone, and is read as UTC. If it is local time, set time-zone.");
     }
   }
 
-  private static void suggestFilter(SampledColumn status, List<String> lines) {
-    lines.add("# If some rows are not payments that succeeded, list the values of those that are.");
-    lines.add("# The sample has: " + list(status.values()));
-    lines.add(
-        "# where: " + new FieldGuess.Filter(status, PaymentStatuses.successes(status)).yaml());
-  }
-
-  private static void suggestDimensions(FieldGuess guess, List<String> lines) {
+  private void suggestDimensions(List<String> lines) {
     List<String> named = new ArrayList<>();
     for (SampledColumn column : guess.free()) {
-      if (column.isCategory(100) && !column.isAmount() && named.size() < 5) {
-        String name = column.name().replaceAll("[^\\p{L}\\p{N}]+", "_").toLowerCase(Locale.ROOT);
+      if (column.isCategory(100)
+          && !column.isAmount()
+          && !filter.reads(column)
+          && !FieldNames.isExpression(column.name())
+          && named.size() < 5) {
+        String name = column.label().replaceAll("[^\\p{L}\\p{N}]+", "_").toLowerCase(Locale.ROOT);
         named.add(quote(name) + ": " + quote(column.name()));
       }
     }

@@ -19,13 +19,13 @@ public final class BlockReadings {
 
   private BlockReadings() {}
 
-  /** Gives the readings of about so many rows. */
-  public static void forEach(Config config, BlockConfig block, int rows, Consumer<Reading> out) {
+  /** Gives the readings of about so many rows, and returns whether those are all. */
+  public static boolean forEach(Config config, BlockConfig block, int rows, Consumer<Reading> out) {
     if (block.source() instanceof SourceConfig.Kafka kafka) {
       MessageDecoder decoder = MessageDecoder.create(config, block);
-      new TopicSampler(kafka, block.label())
-          .forEach(rows, each -> decoder.decode(each.key(), each.value(), each.position(), out));
-      return;
+      var topics = new TopicSampler(kafka, block.label());
+      topics.forEach(rows, each -> decoder.decode(each, out));
+      return !topics.hasMoreThan(rows);
     }
     int left = rows;
     for (Path path : InputFiles.list((SourceConfig.Files) block.source())) {
@@ -38,5 +38,6 @@ public final class BlockReadings {
         }
       }
     }
+    return left > 0;
   }
 }

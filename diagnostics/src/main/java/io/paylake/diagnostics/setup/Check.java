@@ -3,7 +3,6 @@ package io.paylake.diagnostics.setup;
 import static io.paylake.common.text.TextTable.count;
 import static java.util.Objects.requireNonNull;
 
-import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -19,7 +18,6 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.AcceptedRepeats;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
@@ -53,17 +51,7 @@ public final class Check {
   public int run() {
     config.blocks().forEach(block -> findings.attempt(() -> checkBlock(block)));
     if (samples.keySet().containsAll(config.blocks(Input.ORDERS))) {
-      List<Fact> orders =
-          config.blocks(Input.ORDERS).stream()
-              .flatMap(block -> requireNonNull(samples.get(block)).facts().stream())
-              .toList();
-      var pairs = new PairCheck(config, orders, findings, out);
-      samples.forEach(
-          (block, sample) -> {
-            if (block.input() == Input.PAYMENTS) {
-              findings.attempt(() -> pairs.run(block, sample.facts()));
-            }
-          });
+      new JoinCheck(config, samples, sampleSize, findings, out).run();
       findings.attempt(this::checkOrderIds);
     }
     findings.attempt(() -> FlinkSettings.check(config, new Configuration()));
@@ -81,7 +69,7 @@ public final class Check {
 
     String label = block.label();
     TimeZoneAdvice.againstWriteTimes(block, sample.writeLeads()).ifPresent(findings::warn);
-    PaymentStatuses.warning(config, block, sample).ifPresent(findings::warn);
+
     if (sample.rejected() > sample.facts().size()) {
       findings.fail(label + ": more rows are rejected than used. The reasons are above.");
     } else if (sample.rows() == 0) {
@@ -103,7 +91,7 @@ public final class Check {
 
   private void checkCreated(FieldsConfig fields) {
     String time = requireNonNull(fields.field(Role.TIME));
-    if (fields.timeIsLastModified() && FieldGuess.namesSuccess(time)) {
+    if (fields.timeIsLastModified() && Names.namesSuccess(time)) {
       findings.warn(
           ("%s makes \"%s\" a last-modified column, so that slow payments in a snapshot or an export count from their"
                   + " creation. If it is the true time of success, remove that key, or also set %s.")

@@ -5,6 +5,7 @@ import io.paylake.common.config.ConfigException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a check has found so far. It goes on after a fault, so as to show them all. */
 final class CheckFindings {
@@ -34,6 +35,18 @@ final class CheckFindings {
     } else {
       warn(finding);
     }
+  }
+
+  boolean hasProblems() {
+    return !problems.isEmpty();
+  }
+
+  /** Returns the warnings, and then the problems. */
+  List<String> all() {
+    return Stream.concat(
+            warnings.stream(),
+            problems.stream().map(problem -> String.valueOf(problem.getMessage())))
+        .toList();
   }
 
   /** Prints the findings, and returns the exit status. */

@@ -1,84 +1,156 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Input;
-import io.paylake.common.PerInput;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.text.TextTable;
+import io.paylake.formats.row.Slots;
 import io.paylake.ingest.keys.SharedOrderIds;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A commented configuration, guessed from a look at the sources. */
 public final class ConfigDraft {
-
   private static final int SAMPLE_ROWS = 2_000;
   private static final int ID_SAMPLE_ROWS = 200_000;
 
   private final InitOptions options;
-  private final PerInput<List<BlockDraft>> blocks;
+  private final BlockDraft orders;
+  private final List<BlockDraft> payments = new ArrayList<>();
   private final TextTable summary = new TextTable("setting", "field", "for example");
   private final List<String> advice = new ArrayList<>();
+  private final CheckFindings findings = new CheckFindings();
   private String yaml = "";
 
-  private ConfigDraft(InitOptions options, PerInput<List<String>> sources) {
+  private ConfigDraft(InitOptions options, String ofOrders, List<String> ofPayments) {
     this.options = options;
-    Map<String, DetectedSource> looks = new HashMap<>();
-    this.blocks =
-        PerInput.of(
-            input -> {
-              List<BlockDraft> drafts = new ArrayList<>();
-              for (String source : sources.get(input)) {
-                boolean holdsBoth =
-                    sources.values().stream().allMatch(named -> named.contains(source));
-                String label =
-                    input.label()
-                        + (sources.get(input).size() == 1 ? "" : "[" + (drafts.size() + 1) + "]");
-                drafts.add(
-                    new BlockDraft(
-                        options,
-                        input,
-                        label,
-                        source,
-                        looks.computeIfAbsent(
-                            source, name -> DetectedSource.at(options, name, holdsBoth)),
-                        holdsBoth));
-              }
-              return drafts;
-            });
+    var looks = new SourceDetector(options, ofOrders, ofPayments);
+    DetectedSource first = looks.ofOrders();
+    boolean anyShared = false;
+    for (int index = 0; index < ofPayments.size(); index++) {
+      String source = ofPayments.get(index);
+      DetectedSource look = looks.ofPayments(index);
+      boolean shared = source.equals(ofOrders) && look.formatLines().equals(first.formatLines());
+      anyShared |= shared;
+      payments.add(
+          new BlockDraft(
+              options,
+              Input.PAYMENTS,
+              Input.PAYMENTS.label() + (ofPayments.size() == 1 ? "" : "[" + (index + 1) + "]"),
+              source,
+              look,
+              shared));
+    }
+    this.orders =
+        new BlockDraft(options, Input.ORDERS, Input.ORDERS.label(), ofOrders, first, anyShared);
   }
 
   /** Drafts a block for the orders, and one for each source of payments. */
   public static ConfigDraft of(InitOptions options, String orders, String... payments) {
-    var draft =
-        new ConfigDraft(
-            options,
-            PerInput.of(input -> input == Input.ORDERS ? List.of(orders) : List.of(payments)));
-    draft.write();
+    var draft = new ConfigDraft(options, orders, List.of(payments));
+    draft.settleKeys();
+    draft.settleAmounts();
+    draft.settleIdPrefix();
+    draft.finish();
     return draft;
   }
 
-  private void write() {
-    BlockDraft orders = blocks.get(Input.ORDERS).get(0);
-    FieldGuess.agreeOnOrderId(orders.guess(), blocks.get(Input.PAYMENTS).get(0).guess());
-    List<String> idPrefix = new ArrayList<>(orders.restOfPrimaryKey());
-    idPrefix.removeIf(column -> !paymentsHave(column));
-    yaml = document(idPrefix);
+  private void settleKeys() {
+    boolean orderIdIsSet = false;
+    for (BlockDraft block : payments) {
+      JoinKeyGuess.Result found =
+          block.holdsBoth()
+              ? null
+              : JoinKeyGuess.between(orders.guess(), block.guess(), orderIdIsSet);
+      JoinKeyGuess.Pair key = found == null ? null : found.key();
+      if (!orderIdIsSet) {
+        orders.settle(key == null ? null : key.order());
+      }
+      block.settle(
+          block.holdsBoth()
+              ? orders.guess().column(Role.ORDER_ID)
+              : key == null ? null : key.payment());
+      orderIdIsSet = true;
+      if (found != null && key == null) {
+        block.doubtKey(
+            found.candidates().isEmpty()
+                ? "No field of these payments has the values of a field of the orders."
+                : "The samples do not show which field names the order. The candidates are: "
+                    + found.candidates().stream()
+                        .map(JoinKeyGuess.Pair::describe)
+                        .collect(Collectors.joining("; "))
+                    + ".");
+      }
+    }
+  }
+
+  private void settleAmounts() {
+    String orderUnits = null;
+    for (BlockDraft block : payments) {
+      if (!block.holdsBoth()) {
+        AmountGuess amounts = AmountGuess.between(orders.guess(), block.guess(), orderUnits);
+        orderUnits = amounts.orderUnits();
+        orders.setAmount(amounts.order(), orderUnits);
+        block.setAmount(amounts.payment(), amounts.paymentUnits());
+      }
+    }
+  }
+
+  /**
+   * An order's id takes in the rest of its table's primary key, or a column that tells orders of
+   * one number apart.
+   */
+  private void settleIdPrefix() {
+    List<String> prefix = new ArrayList<>(orders.restOfPrimaryKey());
+    prefix.removeIf(column -> !paymentsHave(column));
+    setIdPrefix(prefix);
     if (isComplete()) {
-      SharedOrderIds ids = SharedOrderIds.in(options.parse(yaml), ID_SAMPLE_ROWS);
-      Optional<String> shop = ids.column().filter(this::paymentsHave);
-      shop.ifPresentOrElse(idPrefix::add, () -> ids.fault().ifPresent(advice::add));
-      yaml = document(idPrefix);
+      SharedOrderIds ids = SharedOrderIds.in(options.parse(document()), ID_SAMPLE_ROWS);
+      ids.column()
+          .filter(this::paymentsHave)
+          .ifPresentOrElse(prefix::add, () -> ids.fault().ifPresent(findings::fail));
+      setIdPrefix(prefix);
     }
-    for (BlockDraft block : blocks.values().stream().flatMap(List::stream).toList()) {
-      block.summary().forEach(row -> summary.row(row.toArray()));
-      advice.addAll(block.advice());
-    }
+  }
+
+  private boolean paymentsHave(String field) {
+    return payments.stream().allMatch(block -> counterpart(field, block).isPresent());
+  }
+
+  private Optional<String> counterpart(String field, BlockDraft block) {
+    boolean inEnvelope =
+        Slots.isMeta(field) && block.guess().table().rows().get(0).containsKey(field);
+    return inEnvelope
+        ? Optional.of(field)
+        : orders.guess().table().named(field).flatMap(block::counterpartOf);
+  }
+
+  private void setIdPrefix(List<String> prefix) {
+    orders.setIdPrefix(List.copyOf(prefix));
+    payments.forEach(
+        block ->
+            block.setIdPrefix(
+                prefix.stream().map(field -> counterpart(field, block).orElseThrow()).toList()));
+  }
+
+  private void finish() {
+    yaml = document();
+    blocks()
+        .forEach(
+            block -> {
+              block.summary().forEach(row -> summary.row(row.toArray()));
+              advice.addAll(block.advice());
+            });
     Set<String> variables = new TreeSet<>(options.secrets().keySet());
     if (!variables.isEmpty()) {
       advice.add(
@@ -89,45 +161,45 @@ public final class ConfigDraft {
     if (isComplete()) {
       tryOut(options.parse(yaml));
     }
+    advice.addAll(findings.all());
+    advice.replaceAll(SampleReport::printable);
   }
 
-  private boolean paymentsHave(String field) {
-    return blocks.get(Input.PAYMENTS).stream().allMatch(block -> block.has(field));
+  private Stream<BlockDraft> blocks() {
+    return Stream.concat(Stream.of(orders), payments.stream());
   }
 
-  private String document(List<String> idPrefix) {
-    return options.document(lines(Input.ORDERS, idPrefix), lines(Input.PAYMENTS, idPrefix));
-  }
-
-  private List<String> lines(Input input, List<String> idPrefix) {
+  private String document() {
     List<String> lines = new ArrayList<>();
-    for (BlockDraft block : blocks.get(input)) {
-      String indent = blocks.get(input).size() == 1 ? "" : "- ";
-      for (String line : block.lines(idPrefix)) {
+    for (BlockDraft block : payments) {
+      String indent = payments.size() == 1 ? "" : "- ";
+      for (String line : block.lines()) {
         lines.add(indent + line);
         indent = " ".repeat(indent.length());
       }
     }
-    return lines;
+    return options.document(orders.lines(), lines);
   }
 
   /** What the data leaves open, such as the order of day and month, the rejects put into words. */
   private void tryOut(Config config) {
+    Map<BlockConfig, DecodedSample> samples = new LinkedHashMap<>();
     for (BlockConfig block : config.blocks()) {
       DecodedSample sample = DecodedSample.take(config, block, SAMPLE_ROWS);
-      PaymentStatuses.warning(config, block, sample)
-          .map(SampleReport::printable)
-          .ifPresent(advice::add);
+      samples.put(block, sample);
       for (DecodedSample.Fault fault : sample.faults()) {
-        advice.add(
+        findings.add(
             "%s: %s of %s sampled rows would be rejected. %s"
                 .formatted(
                     block.label(),
                     TextTable.count(fault.count()),
                     TextTable.count(sample.rows()),
-                    SampleReport.printable(fault.first().detail())));
+                    fault.first().detail()),
+            sample.rejected() > sample.facts().size());
       }
     }
+    new JoinCheck(config, samples, SAMPLE_ROWS, findings, new PrintWriter(Writer.nullWriter()))
+        .run();
   }
 
   public String yaml() {
@@ -143,8 +215,13 @@ public final class ConfigDraft {
     return advice;
   }
 
-  /** Returns whether every required field was found. */
+  /** Returns whether no key was left empty. */
   public boolean isComplete() {
-    return blocks.values().stream().flatMap(List::stream).allMatch(BlockDraft::isComplete);
+    return blocks().allMatch(BlockDraft::isComplete);
+  }
+
+  /** Returns whether the draft is complete, and gives plausible figures on the samples. */
+  public boolean isUsable() {
+    return isComplete() && !findings.hasProblems();
   }
 }

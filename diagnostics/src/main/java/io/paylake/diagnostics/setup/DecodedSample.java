@@ -3,17 +3,19 @@ package io.paylake.diagnostics.setup;
 import io.paylake.common.Fact;
 import io.paylake.common.FileState;
 import io.paylake.common.Reject;
-import io.paylake.common.config.AvroConfig;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.common.config.SchemaSource;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.FileDecoder;
 import io.paylake.formats.InputFiles;
 import io.paylake.formats.KafkaMessage;
+import io.paylake.formats.MappedRow;
 import io.paylake.formats.MessageDecoder;
 import io.paylake.formats.SourceRows;
 import io.paylake.formats.WriteTimeLeads;
+import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.message.SchemaRegistry;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.kafka.TopicSampler;
@@ -23,15 +25,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** What a sample of one block decodes to, by the decoders that a run would use. */
 final class DecodedSample {
   private static final int MOST_FILES = 200;
+  private static final int TITLE_LINES = 50;
 
   /** The rejects of one reason and field. */
   record Fault(Reject first, long count) {}
@@ -41,7 +43,8 @@ final class DecodedSample {
   private final Map<String, Long> unusable = new TreeMap<>();
   private final Set<String> usable = new HashSet<>();
   private String source = "";
-  private @Nullable Supplier<SourceRows> sourceRows;
+  private Function<BlockConfig, List<MappedRow>> mappedRows = block -> List.of();
+  private boolean partial;
   private long rows;
   private long snapshots;
   private List<Long> writeLeads = List.of();
@@ -72,16 +75,17 @@ final class DecodedSample {
   private void readTopics(Config config, BlockConfig block, TopicSampler topics, int size) {
     source = topics.names();
     List<KafkaMessage> messages = topics.take(size);
-    if (messages.isEmpty() && block.mapping().avro() instanceof AvroConfig.Registry registry) {
+    if (messages.isEmpty() && block.mapping().schema() instanceof SchemaSource.Registry registry) {
       new SchemaRegistry(registry).requireReachable();
     }
-    SourceRows unmapped = SourceRows.ofMessages(config, block, messages);
-    sourceRows = () -> unmapped;
-    unmapped.requireNamedFields("the sample of " + topics.names());
+    partial = topics.hasMoreThan(size);
+    mappedRows = variant -> MappedRow.inMessages(config, variant, messages);
+    SourceRows.ofMessages(config, block, messages)
+        .requireNamedFields("the sample of " + topics.names());
     MessageDecoder decoder = MessageDecoder.create(config, block);
     for (KafkaMessage each : messages) {
-      String topic = each.position().partition().replaceFirst("-\\d+$", "");
-      decoder.decode(each.key(), each.value(), each.position(), reading -> add(topic, reading));
+      String topic = each.position().topic();
+      decoder.decode(each, reading -> add(topic, reading));
     }
     writeLeads = WriteTimeLeads.of(config, block, messages);
   }
@@ -90,10 +94,22 @@ final class DecodedSample {
   private void readFiles(Config config, BlockConfig block, SourceConfig.Files patterns, int size) {
     List<Path> files = existingFiles(block, patterns);
     source = files.get(0) + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more");
-    sourceRows = () -> SourceRows.ofFile(config, block, files.get(files.size() - 1));
     int count = Math.min(files.size(), MOST_FILES);
+    List<Path> chosen =
+        IntStream.rangeClosed(1, count)
+            .mapToObj(i -> files.get((int) ((long) i * files.size() / count) - 1))
+            .toList();
+    partial = count < files.size();
+    mappedRows =
+        variant ->
+            chosen.stream()
+                .flatMap(
+                    file ->
+                        MappedRow.inFile(config, variant, file, size / count + TITLE_LINES)
+                            .stream())
+                .toList();
     for (int i = 1; i <= count; i++) {
-      Path file = files.get((int) ((long) i * files.size() / count) - 1);
+      Path file = chosen.get(i - 1);
       long until = Math.max(rows + 1, (long) size * i / count);
       try (FileDecoder decoder = FileDecoder.open(config, block, file, FileState.NONE)) {
         String name = file.toString();
@@ -103,7 +119,20 @@ final class DecodedSample {
             && (reading = decoder.next()) != null) {
           add(name, reading);
         }
+        partial |= decoder.next() != null;
       }
+    }
+    if (facts.isEmpty() || !NamedField.besideTheRow(block).isEmpty()) {
+      requireNamedFields(config, block, chosen);
+    }
+  }
+
+  /**
+   * A run passes over a small file that lacks a field, since its rows may all be of another kind.
+   */
+  private static void requireNamedFields(Config config, BlockConfig block, List<Path> files) {
+    if (files.size() == 1) {
+      SourceRows.ofFile(config, block, files.get(0)).requireNamedFields(files.get(0).toString());
     }
   }
 
@@ -133,9 +162,16 @@ final class DecodedSample {
     return source;
   }
 
-  /** Returns rows with all their fields: the sampled messages, or the start of the last file. */
-  SourceRows sourceRows() {
-    return Objects.requireNonNull(sourceRows).get();
+  /**
+   * Returns the sample's records with their rows, under this block's mapping or a variant of it.
+   */
+  List<MappedRow> mappedRows(BlockConfig variant) {
+    return mappedRows.apply(variant);
+  }
+
+  /** Returns whether the source holds more than the sample. */
+  boolean isPartial() {
+    return partial;
   }
 
   List<Fact> facts() {

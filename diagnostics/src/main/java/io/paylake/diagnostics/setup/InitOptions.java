@@ -3,6 +3,7 @@ package io.paylake.diagnostics.setup;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,13 +18,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file where the configuration will stand, which its paths are relative to
  * @param kafka the brokers, or null when the sources are files
- * @param tables the tables that the user named, for a change log that holds several
+ * @param schemaFiles for Avro or Protobuf messages: one for all topics, or one for each in their
+ *     order
+ * @param tables the tables or sheets that the user named, for a source that holds several
  */
 public record InitOptions(
     Path file,
     @Nullable String kafka,
     Map<String, String> kafkaProperties,
     @Nullable String registry,
+    List<Path> schemaFiles,
     @Nullable String encoding,
     String timeZone,
     Map<Input, String> tables) {
@@ -32,13 +36,7 @@ public record InitOptions(
   List<String> sourceLines(String source) {
     List<String> lines = new ArrayList<>();
     if (kafka == null) {
-      Path path = Path.of(source).toAbsolutePath().normalize();
-      Path folder = file.toAbsolutePath().normalize().resolveSibling("");
-      lines.add(
-          "files: "
-              + quote(
-                  (path.startsWith(folder) && !path.equals(folder) ? folder.relativize(path) : path)
-                      .toString()));
+      lines.add("files: " + spell(Path.of(source)));
     } else {
       lines.addAll(
           List.of("kafka:", "  bootstrap-servers: " + quote(kafka), "  topic: " + quote(source)));
@@ -54,6 +52,15 @@ public record InitOptions(
                       + (isSecret(key) ? "${" + variable(key) + "}" : quote(value))));
     }
     return lines;
+  }
+
+  /** Returns a path as the configuration gives it: relative, if it lies below that. */
+  String spell(Path given) {
+    Path path = given.toAbsolutePath().normalize();
+    Path folder = file.toAbsolutePath().normalize().resolveSibling("");
+    return quote(
+        (path.startsWith(folder) && !path.equals(folder) ? folder.relativize(path) : path)
+            .toString());
   }
 
   /** Returns the environment variables that the configuration needs, with their values. */
@@ -115,6 +122,13 @@ public record InitOptions(
     return text.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_./-]*")
         ? text
         : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+
+  /** Returns YAML for a field's name, or for an expression. */
+  static String field(String name) {
+    return FieldNames.isExpression(name)
+        ? FieldNames.ofExpression(quote(FieldNames.sourceOf(name)))
+        : quote(name);
   }
 
   /** Returns the items of a YAML list, without its brackets. */

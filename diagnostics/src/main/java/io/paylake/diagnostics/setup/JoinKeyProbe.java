@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Tries the join key of a block of payments on samples of the sources. */
@@ -48,27 +49,44 @@ public final class JoinKeyProbe {
   /**
    * The samples of two large sources may miss each other, so a fault is tried on many more orders.
    */
-  static Optional<String> faultOf(
+  private static Optional<String> faultOf(
       Config config, BlockConfig block, List<Fact> orders, List<Fact> payments) {
-    String key = block.mapping().fields().setting(FieldsConfig.Role.ORDER_ID);
     List<Fact> facts = new ArrayList<>(orders);
     facts.addAll(payments);
-    if (JoinKeyFault.among(facts, config.rules(), key).isEmpty()) {
+    if (JoinKeyFault.among(facts, config.rules(), "").isEmpty()) {
       return Optional.empty();
     }
+    findOrders(config, payments, facts::add);
+    return describe(config, block, facts);
+  }
+
+  /**
+   * Gives the orders that some payments name, from many rows of the sources, and returns whether
+   * those were all.
+   */
+  static boolean findOrders(Config config, List<? extends Fact> payments, Consumer<Fact> found) {
     Set<String> named = payments.stream().map(Fact::orderId).collect(Collectors.toSet());
-    for (BlockConfig ofOrders : config.blocks(Input.ORDERS)) {
-      BlockReadings.forEach(
-          config,
-          ofOrders,
-          ORDERS_TO_BE_SURE,
-          reading -> {
-            Fact order = reading.fact();
-            if (order != null && named.remove(order.orderId())) {
-              facts.add(order);
-            }
-          });
+    boolean all = true;
+    for (BlockConfig block : config.blocks(Input.ORDERS)) {
+      all &=
+          BlockReadings.forEach(
+              config,
+              block,
+              ORDERS_TO_BE_SURE,
+              reading ->
+                  Optional.ofNullable(reading.fact())
+                      .filter(order -> named.contains(order.orderId()))
+                      .ifPresent(found));
     }
+    return all;
+  }
+
+  /**
+   * Describes the fault among some orders and a block's payments, unless those are of stored
+   * orders.
+   */
+  static Optional<String> describe(Config config, BlockConfig block, List<Fact> facts) {
+    String key = block.mapping().fields().setting(FieldsConfig.Role.ORDER_ID);
     try (Warehouse warehouse = Warehouse.find(config).orElse(null)) {
       return warehouse == null
           ? JoinKeyFault.among(facts, config.rules(), key)

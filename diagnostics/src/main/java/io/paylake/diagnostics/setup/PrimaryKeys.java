@@ -3,6 +3,7 @@ package io.paylake.diagnostics.setup;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.formats.KafkaMessage;
+import io.paylake.formats.message.ConfluentFrame;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,8 @@ final class PrimaryKeys {
 
   private static JsonNode payload(byte @Nullable [] bytes) {
     try {
-      JsonNode root = bytes == null ? JSON.missingNode() : JSON.readTree(bytes);
+      JsonNode root =
+          bytes == null ? JSON.missingNode() : JSON.readTree(ConfluentFrame.strip(bytes));
       return root.has("schema") && root.has("payload") ? root.get("payload") : root;
     } catch (IOException notJson) {
       return JSON.missingNode();

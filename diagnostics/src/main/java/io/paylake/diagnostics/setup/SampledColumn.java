@@ -1,13 +1,10 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.formats.mapping.ValueShapes;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,24 +12,19 @@ import java.util.regex.Pattern;
 /**
  * A field of a sample, and what its values look like.
  *
+ * @param label its name within the object that holds the record, by which its role is guessed
  * @param values the distinct ones, in the order of first sight, without placeholders
  * @param filled how many rows have a value
  */
 record SampledColumn(
-    String name, List<String> values, int filled, boolean isTime, boolean isAmount) {
+    String name, String label, List<String> values, int filled, boolean isTime, boolean isAmount) {
 
+  private static final int VALUES_TRIED = 200;
   private static final Pattern ZONE_AT_END =
       Pattern.compile("(?i)(?:UTC|GMT) ?(?:([+-])(1[0-4]|0?\\d)(?::?([0-5]\\d))?)?[)\\]）]?$");
 
-  static List<SampledColumn> of(List<String> fields, List<Map<String, String>> rows) {
-    ValueShapes shapes = new ValueShapes();
-    return fields.stream()
-        .map(name -> of(name, rows, shapes))
-        .filter(column -> column.filled > 0)
-        .toList();
-  }
-
-  private static SampledColumn of(String name, List<Map<String, String>> rows, ValueShapes shapes) {
+  static SampledColumn of(String name, String label, List<Map<String, String>> rows) {
+    var shapes = new ValueShapes();
     List<String> present =
         rows.stream()
             .map(row -> row.get(name))
@@ -42,6 +34,7 @@ record SampledColumn(
     List<String> values = present.stream().distinct().toList();
     return new SampledColumn(
         name,
+        label,
         values,
         present.size(),
         mostly(values, shapes::isTime),
@@ -49,24 +42,22 @@ record SampledColumn(
   }
 
   private static boolean mostly(List<String> values, Predicate<String> test) {
-    return 2 * values.stream().filter(test).count() > values.size();
+    return 2 * values.stream().limit(VALUES_TRIED).filter(test).count()
+        > Math.min(VALUES_TRIED, values.size());
   }
 
-  /** Matches the name in lower case with its words joined by underscores: orderId is order_id. */
+  /** Matches the label with one of {@link Names}. */
   boolean isCalled(String pattern) {
-    return matches(name, pattern);
+    return Names.matches(label, pattern);
   }
 
-  static boolean matches(String name, String pattern) {
-    String words =
-        name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})|[\\s.-]+", "_").toLowerCase(Locale.ROOT);
-    return Pattern.compile(pattern).matcher(words).find();
+  /** Returns its value in a row, which is empty if it has none. */
+  String in(Map<String, String> row) {
+    return row.getOrDefault(name, "");
   }
 
-  /** Returns how many values this column has in common with another. */
-  long overlap(SampledColumn other) {
-    Set<String> own = new HashSet<>(values);
-    return other.values.stream().filter(own::contains).count();
+  boolean mostlyMatches(String pattern) {
+    return mostly(values, Pattern.compile(pattern).asMatchPredicate());
   }
 
   /** Returns whether few values are repeated over many rows, as a status or a region's are. */
@@ -79,7 +70,7 @@ record SampledColumn(
    * is not taken: Alipay's gmt_payment is in China's time.
    */
   Optional<String> zoneInName() {
-    Matcher zone = ZONE_AT_END.matcher(name);
+    Matcher zone = ZONE_AT_END.matcher(label);
     if (!zone.find()) {
       return Optional.empty();
     }

@@ -52,11 +52,12 @@ record TableChoice(String field, List<String> tables, List<Map<String, String>> 
         rows);
   }
 
-  private static boolean fits(String table, Input input) {
-    boolean paying = SampledColumn.matches(table, FieldGuess.PAYING + "|transaction|charge");
-    return !SampledColumn.matches(table, OF_OTHER_THINGS)
+  /** Returns whether the name of a table, a sheet or a message says that it holds an input. */
+  static boolean fits(String table, Input input) {
+    boolean paying = Names.matches(table, Names.PAYING + "|transaction|charge");
+    return !Names.matches(table, OF_OTHER_THINGS)
         && switch (input) {
-          case ORDERS -> !paying && SampledColumn.matches(table, FieldGuess.ORDER);
+          case ORDERS -> !paying && Names.matches(table, Names.ORDER);
           case PAYMENTS -> paying;
         };
   }

@@ -212,7 +212,8 @@ class ConfigDraftTest {
 
   /** Drafts a configuration for two files or topics, and writes it. */
   private ConfigDraft draft(Object orders, Object payments) {
-    var options = new InitOptions(output(), servers, Map.of(), null, encoding, timeZone, Map.of());
+    var options =
+        new InitOptions(output(), servers, Map.of(), null, List.of(), encoding, timeZone, Map.of());
     ConfigDraft draft = ConfigDraft.of(options, orders.toString(), payments.toString());
     try {
       Files.writeString(output(), draft.yaml());
@@ -290,7 +291,8 @@ class ConfigDraftTest {
   void eachSourceOfPaymentsGetsItsOwnBlock() throws IOException {
     Path wallets =
         Files.writeString(folder.resolve("w.jsonl"), "{\"orderId\":1,\"paidAt\":1772445660}\n");
-    var options = new InitOptions(output(), null, Map.of(), null, null, timeZone, Map.of());
+    var options =
+        new InitOptions(output(), null, Map.of(), null, List.of(), null, timeZone, Map.of());
 
     Files.writeString(
         output(),

@@ -1,0 +1,93 @@
+package io.paylake.diagnostics.setup;
+
+import io.paylake.common.config.FieldNames;
+import io.paylake.common.expression.RowExpression;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** A drafted {@code where}, and the sampled rows that it keeps. */
+final class RowFilter {
+  private final Map<String, List<String>> allowed = new LinkedHashMap<>();
+  private final List<String> tests = new ArrayList<>();
+  private final Map<String, String> notes = new LinkedHashMap<>();
+  private SampledTable kept;
+
+  RowFilter(SampledTable table) {
+    this.kept = table;
+  }
+
+  SampledTable kept() {
+    return kept;
+  }
+
+  /** Adds a column that an expression has filled. */
+  void add(SampledColumn column) {
+    kept = kept.plus(column);
+  }
+
+  /** Keeps the rows with some of a column's values. With none, the user has to choose. */
+  void keep(SampledColumn column, List<String> values) {
+    note(column);
+    keep(column.name(), values);
+  }
+
+  void keep(String field, List<String> values) {
+    allowed.put(field, values);
+    kept = kept.where(row -> values.contains(row.getOrDefault(field, "")));
+  }
+
+  /**
+   * Leaves out the rows with some of a column's values, and so keeps those that the sample does not
+   * show.
+   */
+  void leaveOut(SampledColumn column, List<String> values) {
+    note(column);
+    require(
+        "!(%s in [%s])"
+            .formatted(
+                RowExpression.reference(column.name()),
+                values.stream().map(RowExpression::literal).collect(Collectors.joining(", "))),
+        row -> !values.contains(column.in(row)));
+  }
+
+  void require(String expression, Predicate<Map<String, String>> test) {
+    tests.add(expression);
+    kept = kept.where(test);
+  }
+
+  private void note(SampledColumn column) {
+    notes.putIfAbsent(
+        column.name(),
+        "# In the sample, %s is one of: %s"
+            .formatted(SampleReport.printable(column.name()), InitOptions.list(column.values())));
+  }
+
+  boolean reads(SampledColumn column) {
+    return allowed.containsKey(column.name());
+  }
+
+  /** Returns each condition's field, or "expression", with what it keeps. */
+  Map<String, String> conditions() {
+    Map<String, String> conditions = new LinkedHashMap<>();
+    allowed.forEach((field, values) -> conditions.put(field, "[" + InitOptions.list(values) + "]"));
+    if (!tests.isEmpty()) {
+      conditions.put(FieldNames.EXPRESSION, InitOptions.quote(String.join(" && ", tests)));
+    }
+    return conditions;
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>(notes.values());
+    if (!conditions().isEmpty()) {
+      lines.add(
+          conditions().entrySet().stream()
+              .map(each -> InitOptions.quote(each.getKey()) + ": " + each.getValue())
+              .collect(Collectors.joining(", ", "where: {", "}")));
+    }
+    return lines;
+  }
+}
