@@ -18,5 +18,9 @@
       <groupId>io.paylake</groupId>
       <artifactId>paylake-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -81,9 +81,8 @@ final class InitCommand extends BaseCommand {
   @Option(
       names = "--time-zone",
       paramLabel = "ZONE",
-      defaultValue = "UTC",
-      description = "Of days, and of times that name none (default: ${DEFAULT-VALUE}).")
-  private String timeZone;
+      description = "Of days, and of times that name none (default: UTC).")
+  private @Nullable String timeZone;
 
   @Option(
       names = {"-o", "--output"},

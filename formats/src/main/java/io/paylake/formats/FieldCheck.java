@@ -1,7 +1,6 @@
 package io.paylake.formats;
 
 import io.paylake.common.config.ConfigException;
-import io.paylake.common.config.FieldNames;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.message.TableColumns;
@@ -25,7 +24,7 @@ final class FieldCheck {
         throw field.missing(file.config(), file.path().toString(), columns);
       }
     }
-    for (String field : table ? namesIn(file) : List.<String>of()) {
+    for (String field : table ? file.block().mapping().sourceFields() : List.<String>of()) {
       int matches = TableColumns.positionsOf(field, columns).size();
       if (matches > 1) {
         throw new ConfigException(
@@ -33,14 +32,5 @@ final class FieldCheck {
                 .formatted(file.path(), matches, field, file.block().label()));
       }
     }
-  }
-
-  private static List<String> namesIn(InputFile file) {
-    return file.block()
-        .mapping()
-        .names()
-        .filter(name -> !name.isEmpty())
-        .flatMap(name -> FieldNames.fieldsOf(name).stream())
-        .toList();
   }
 }

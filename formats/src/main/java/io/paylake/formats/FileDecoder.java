@@ -60,16 +60,27 @@ public final class FileDecoder implements Closeable {
     footer = new TableFooter(slotsOf(Role.ORDER_ID, Role.TIME), ready::add);
     lineItems =
         rows.cells() != null && file.block().input() == Input.ORDERS
-            ? new LineItems(slotsOf(Role.ORDER_ID), slotsOf(Role.TIME), slotsOf(Role.AMOUNT))
+            ? new LineItems(
+                slotsOf(Role.ORDER_ID),
+                slotsOf(Role.TIME),
+                slotsOf(Role.AMOUNT),
+                slotsOf(
+                    Stream.concat(
+                        namesOf(Role.USER_ID, Role.CHANGED),
+                        file.block().mapping().where().keySet().stream())))
             : null;
   }
 
   private List<Value> slotsOf(Role... roles) {
-    return Stream.of(roles)
-        .flatMap(role -> file.block().mapping().fields().fields(role).stream())
-        .flatMap(field -> FieldNames.fieldsOf(field).stream())
-        .map(slots::want)
-        .toList();
+    return slotsOf(namesOf(roles));
+  }
+
+  private List<Value> slotsOf(Stream<String> names) {
+    return names.flatMap(name -> FieldNames.fieldsOf(name).stream()).map(slots::want).toList();
+  }
+
+  private Stream<String> namesOf(Role... roles) {
+    return Stream.of(roles).flatMap(role -> file.block().mapping().fields().fields(role).stream());
   }
 
   public static FileDecoder open(Config config, BlockConfig block, Path path, FileState state) {

@@ -2,55 +2,57 @@ package io.paylake.formats;
 
 import io.paylake.formats.row.Value;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Notices the rows that an export adds below an order for its further items. Such a row leaves the
- * order's amount blank. It has the order's id and time, or leaves those blank too.
+ * order's amount blank, and repeats the order's other fields or leaves those blank too.
  */
 final class LineItems {
-  private final Value[] key;
-  private final Value[] amounts;
-  private final Value[] orderKey;
-  private final int idParts;
+  private final List<Value> id;
+  private final List<Value> time;
+  private final List<Value> amount;
+  private final Value[] fields;
+  private final Value[] ofOrder;
   private boolean afterOrder;
   private boolean orderHasAmount;
 
-  /** Takes the slots of the id's fields, the time's and the amount's. */
-  LineItems(List<Value> id, List<Value> time, List<Value> amount) {
-    this.key = Stream.concat(id.stream(), time.stream()).toArray(Value[]::new);
-    this.amounts = amount.toArray(Value[]::new);
-    this.orderKey = Stream.generate(() -> new Value("")).limit(key.length).toArray(Value[]::new);
-    this.idParts = id.size();
+  /**
+   * Takes the slots of the id's fields, the time's and the amount's, and of the others that belong
+   * to the whole order.
+   */
+  LineItems(List<Value> id, List<Value> time, List<Value> amount, List<Value> others) {
+    this.id = id;
+    this.time = time;
+    this.amount = amount;
+    this.fields = Stream.of(id, time, others).flatMap(List::stream).toArray(Value[]::new);
+    this.ofOrder = Stream.generate(() -> new Value("")).limit(fields.length).toArray(Value[]::new);
   }
 
   /** Takes the row in the slots, and returns whether it continues the order above it. */
   boolean isItem() {
-    boolean hasAmount = anyValue(amounts, 0, amounts.length);
-    if (afterOrder && !hasAmount && continuesOrder()) {
+    boolean hasAmount = anyValue(amount);
+    if (afterOrder && !hasAmount && (orderHasAmount || !anyValue(time)) && agreesWithOrder()) {
       return true;
     }
-    afterOrder = anyValue(key, 0, idParts);
+    afterOrder = anyValue(id);
     orderHasAmount = hasAmount;
-    for (int index = 0; index < key.length; index++) {
-      orderKey[index].set(key[index]);
+    for (int index = 0; index < fields.length; index++) {
+      ofOrder[index].set(fields[index]);
     }
     return false;
   }
 
-  private boolean continuesOrder() {
-    boolean hasTime = anyValue(key, idParts, key.length);
-    for (int index = 0; index < key.length; index++) {
-      if (!key[index].isMissing() && !key[index].is(orderKey[index].toString())) {
-        return false;
-      }
-    }
-    return orderHasAmount || !hasTime;
+  private boolean agreesWithOrder() {
+    return IntStream.range(0, fields.length)
+        .allMatch(
+            index -> fields[index].isMissing() || fields[index].is(ofOrder[index].toString()));
   }
 
-  private static boolean anyValue(Value[] values, int from, int to) {
-    for (int index = from; index < to; index++) {
-      if (!values[index].isMissing()) {
+  private static boolean anyValue(List<Value> values) {
+    for (int index = 0; index < values.size(); index++) {
+      if (!values.get(index).isMissing()) {
         return true;
       }
     }

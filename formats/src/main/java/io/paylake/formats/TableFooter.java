@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
-import io.paylake.formats.mapping.ValueShapes;
 import io.paylake.formats.message.Cells;
 import io.paylake.formats.row.Limits;
 import io.paylake.formats.row.Value;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Tells a table's footer of totals from its bad rows. A row that would be rejected and looks like a
@@ -21,16 +21,26 @@ import java.util.regex.Pattern;
  */
 final class TableFooter {
   private static final int MOST_ROWS = 50;
+  private static final String TOTAL =
+      "(sub|grand )?totals?|totale|totaal|sum|summe|gesamt\\w*|jumlah|count|итого";
+  private static final String TOTAL_IN_CJK = "[合总總小][计計]|汇总|합계";
+
+  /** The whole first cell of a row of sums. */
   private static final Pattern LABEL =
+      Pattern.compile("(?iuU)(%s|%s)( \\(.*\\))? ?[:：]?".formatted(TOTAL, TOTAL_IN_CJK));
+
+  /** A line of text, or the first cell of a header of totals. */
+  private static final Pattern NOTE =
       Pattern.compile(
-          "(?iuU).*(\\b((sub|grand )?totals?|totale|totaal|sum|summe|gesamt\\w*|jumlah|count|rows?|records?|generated|exported|end of|итого)\\b"
-              + "|合计|总|小计|汇总|共|合計|總|导出|합계).*|[#*=-]+\\D.*");
+          "(?iuU).*(\\b(%s|rows?|records?|generated|exported|end of)\\b|%s|总|导出).*|[#*=-]{2,}.*|#(\\S* |\\P{ASCII}).*"
+              .formatted(TOTAL, TOTAL_IN_CJK));
+
+  private static final Pattern EXPORT_TIME = Pattern.compile("(?iu).*(generated|exported|导出).*");
   private static final Pattern NUMBER = Pattern.compile("\\D{0,4}\\d[\\d.,' ]*\\D{0,4}");
 
   private final List<Value> idAndTime;
   private final Consumer<Reading> out;
   private final List<Reading> held = new ArrayList<>();
-  private final ValueShapes shapes = new ValueShapes();
 
   /** The width of the row before, if that was a header of totals. */
   private int totalsExpected;
@@ -74,14 +84,13 @@ final class TableFooter {
       return false;
     }
     boolean totals = cells.filled() <= totalsExpected;
+    String first = StringUtils.left(texts.get(0), Limits.TEXT_CHARS);
+    boolean wordsOnly = texts.stream().allMatch(text -> text.chars().noneMatch(Character::isDigit));
     boolean labelled =
-        texts.get(0).length() <= Limits.TEXT_CHARS
-            && LABEL.matcher(texts.get(0)).matches()
-            && (texts.size() <= 2
-                || texts.stream()
-                    .noneMatch(text -> !shapes.isPlaceholder(text) && shapes.isTime(text)));
-    totalsExpected =
-        labelled && texts.stream().noneMatch(NUMBER.asMatchPredicate()) ? cells.filled() : 0;
+        LABEL.matcher(first).matches()
+            || ((wordsOnly || texts.size() == 1) && NOTE.matcher(first).matches())
+            || (texts.size() == 2 && EXPORT_TIME.matcher(first).matches());
+    totalsExpected = labelled && wordsOnly && texts.size() > 1 ? cells.filled() : 0;
     return totals
         || labelled
         || (idAndTime.stream().allMatch(Value::isMissing)

@@ -10,15 +10,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.Reading;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +47,11 @@ class FuzzTest {
           "{'schema':{'fields':[{'field':'after','fields':[{'field':'amount','name':'org.apache.kafka.connect.data.Decimal',"
               + "'parameters':{'scale':'2'}},{'field':'order_time','name':'io.debezium.time.Timestamp'}]}]},"
               + "'payload':{'op':'u','before':{},'after':{'order_id':1,'amount':'AxY=','order_time':1772359200000}}}",
+          "json, records: a.items, fields: {id: {expression: \"json(meta).id + '/' + ref.split('-')[1]\"}}, where: {expression: \"row['$envelope.live'] != 'no'\"}",
+          "{'live':'yes','a':'{\\'items\\':[{\\'meta\\':\\'{\\\\\\'id\\\\\\':\\\\\\'x\\\\\\'}\\',\\'ref\\':\\'a-b\\',\\'order_time\\':\\'２０２６-03-01 10:00 PDT\\'}]}'}",
+          "json, dimensions: {d: a.b}",
+          "{'schema':{'fields':[{'field':'a','fields':[{'field':'b','name':'io.debezium.time.Date'}]}]},'payload':{'a':{'b':9},'order_id':{'scale':0,'value':'Bw=='},"
+              + "'amount':{'units':-7,'nanos':-5},'user_id':{'$oid':'u'},'order_time':{'$date':{'$numberLong':'1772359200000'}}}}",
           "canal-json",
           "{'data':["
               + ROW.formatted("'1'")
@@ -125,22 +133,93 @@ class FuzzTest {
         AvroRecords.bare(AvroRecords.order("o1", TEN)));
   }
 
+  @Test
+  void protobufMessages() throws IOException {
+    Path schema = Files.writeString(folder.resolve("order.proto"), ProtobufRecords.SCHEMA);
+    fuzz(
+        topics(ProtobufRecords.MAPPING + ", schema-file: " + schema),
+        ProtobufRecords.framed(1, ProtobufRecords.FULL));
+  }
+
+  @Test
+  void protobufSchemasAreReadOrRefused() throws IOException {
+    var random = new Random(1);
+    int read = 0;
+    for (int round = 0; round < ROUNDS / 20; round++) {
+      boolean text = round % 2 == 0;
+      byte[] seed =
+          text ? ProtobufRecords.SCHEMA.getBytes(UTF_8) : ProtobufRecords.compiled().toByteArray();
+      Path schema =
+          Files.write(
+              folder.resolve(text ? "order.proto" : "order.desc"),
+              random.nextBoolean() ? mutate(seed, random) : flip(seed, random));
+      Config config = topics(ProtobufRecords.MAPPING + ", schema-file: " + schema);
+      try {
+        assertThat(
+                decode(
+                    MessageDecoder.create(config, config.firstBlock(Input.ORDERS)),
+                    ProtobufRecords.framed(1, ProtobufRecords.FULL)))
+            .hasSize(1);
+        read++;
+      } catch (ConfigException refused) {
+        assertThat(refused).hasMessageContaining("order.");
+      }
+    }
+    assertThat(read).isPositive();
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"o.csv", "o.jsonl", "o.json"})
-  void textFilesGiveTheSameReadingsTwiceOrAreRefused(String name) throws IOException {
+  @ValueSource(strings = {"o.csv", "o.jsonl", "o.json", "listed.json"})
+  void textFiles(String name) throws IOException {
     String row = ROW.formatted(1);
     byte[] seed =
         json(
             switch (name) {
-              case "o.csv" -> "order_id,amount,order_time\n" + (CSV + "\n").repeat(4);
+              case "o.csv" ->
+                  "order_id,amount,order_time\n" + (CSV + "\n").repeat(4) + "`o1,,\nTotal,4\n";
               case "o.jsonl" -> (row + "\n").repeat(4);
-              default -> "[" + row + ",\n" + row + "]";
+              case "o.json" -> "[" + row + ",\n" + row + "]";
+              default ->
+                  "[{'a':[1],'b':{'data':["
+                      + row
+                      + ",\n"
+                      + row
+                      + "],'c':{}},'d':2},{'b':{'data':[]}}]";
             });
-    Config config = Decoding.files("");
-    Random random = new Random(seed.length);
+    fuzzFile(
+        Decoding.files(name.startsWith("listed") ? "records: b.data" : ""),
+        name,
+        random -> mutate(seed, random));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"o.xlsx", "o.xls"})
+  void workbooks(String name) throws IOException {
+    List<Object> row = List.of("o1", 7.9, LocalDateTime.parse("2026-03-01T10:00"));
+    byte[] seed =
+        Files.readAllBytes(
+            Workbooks.write(
+                folder.resolve(name),
+                Map.of("Orders", List.of(List.of("order_id", "amount", "order_time"), row, row))));
+    fuzzFile(Decoding.files(""), name, random -> flip(seed, random));
+  }
+
+  /** Changes a few bytes in place, since a binary file of another length fails at once. */
+  private static byte[] flip(byte[] seed, Random random) {
+    byte[] bytes = seed.clone();
+    for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+      bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+    }
+    return bytes;
+  }
+
+  /** A file gives the same readings twice, or is refused by its name. */
+  private void fuzzFile(Config config, String name, Function<Random, byte[]> contents)
+      throws IOException {
+    var random = new Random(name.hashCode());
     int read = 0;
     for (int round = 0; round < ROUNDS / 20; round++) {
-      Path file = Files.write(folder.resolve(name), mutate(seed, random));
+      Path file = Files.write(folder.resolve(name), contents.apply(random));
       try {
         assertThat(Decoding.read(config, Input.ORDERS, file))
             .isEqualTo(Decoding.read(config, Input.ORDERS, file));

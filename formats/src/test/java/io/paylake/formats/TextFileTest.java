@@ -329,7 +329,7 @@ class TextFileTest {
     String text = "{\"count\":2,\"data\":[" + String.join(",", JSON.lines().toList()) + "]}";
     assertThatThrownBy(() -> read("o.json", text.getBytes(UTF_8), settings))
         .isInstanceOf(ConfigException.class)
-        .hasMessageContaining("jq -c '.data[]'");
+        .hasMessageContaining("set orders.records: data");
   }
 
   private List<String> list(String pattern) {

@@ -168,6 +168,6 @@ class TimesTest {
   @ParameterizedTest
   @ValueSource(strings = {"2026-03-01", "01-MAR-26", "15:05:00", "3:05 PM"})
   void aDateOrATimeOfDayAloneSaysToJoinTheColumns(String half) {
-    assertThat(reject(text("", half)).detail()).contains("separate columns", "orders.fields.time");
+    assertThat(reject(text("", half)).detail()).contains("separate columns", "time: {expression:");
   }
 }

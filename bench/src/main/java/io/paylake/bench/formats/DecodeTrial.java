@@ -9,6 +9,7 @@ import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.common.config.Config;
 import io.paylake.formats.FileDecoder;
 import io.paylake.formats.MessageDecoder;
@@ -52,6 +53,7 @@ public final class DecodeTrial {
     this.encoding = encoding;
     file = folder.resolve("orders");
     Files.writeString(folder.resolve("order.avsc"), Orders.AVRO.toString());
+    Files.writeString(folder.resolve("order.proto"), Orders.PROTO);
     String source =
         encoding.isFile() ? "files: orders" : "kafka: {bootstrap-servers: unused, topic: orders}";
     String yaml =
@@ -101,7 +103,8 @@ public final class DecodeTrial {
       boolean right =
           found instanceof PlainOrder plain
               ? plain.orderTime == orders.get(i).time()
-              : found instanceof Reading.Usable usable && usable.fact().equals(orders.get(i));
+              : found instanceof Reading.Usable usable
+                  && usable.fact().withVersion(Version.EVENT).equals(orders.get(i));
       if (!right || decoded.size() != orders.size()) {
         throw new PaylakeException(encoding + " gave " + found + " for " + orders.get(i));
       }

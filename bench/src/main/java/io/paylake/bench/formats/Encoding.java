@@ -10,6 +10,12 @@ enum Encoding {
   JSON("json"),
   CSV("csv, columns: [order_id, user_id, amount, currency, region, order_time]"),
   AVRO("avro, schema-file: order.avsc"),
+  PROTOBUF("protobuf, schema-file: order.proto, minor-units: 2"),
+  /** JSON with an expression that cuts an id, one that joins two fields, and a condition. */
+  THREE_EXPRESSIONS(
+      """
+  json, fields: {id: {expression: "order_id.split('-')[0]"}, user: {expression: "user_id.substring(0, 1) + user_id.substring(1)"}}, \
+  where: {expression: "!(region in ['test', 'internal'])"}"""),
   DEBEZIUM("debezium-json"),
   DEBEZIUM_WITH_SCHEMA("debezium-json"),
   CANAL("canal-json"),
@@ -18,6 +24,7 @@ enum Encoding {
   CSV_FILE("csv"),
   AVRO_FILE("avro"),
   PARQUET_FILE("parquet"),
+  XLSX_FILE("workbook"),
   /** Not paylake: Jackson's data binding to an object, as a plain Flink job decodes. */
   JACKSON_OBJECTS("json");
 
@@ -33,6 +40,19 @@ enum Encoding {
 
   boolean isChangeLog() {
     return settings.endsWith("-json");
+  }
+
+  /**
+   * Returns the most that it may cost, against its baseline. A workbook is zipped XML, and has no
+   * limit.
+   */
+  double limit() {
+    return switch (this) {
+      case PROTOBUF -> 1;
+      case THREE_EXPRESSIONS -> 3;
+      case XLSX_FILE, JACKSON_OBJECTS -> Double.POSITIVE_INFINITY;
+      default -> 2;
+    };
   }
 
   Encoding baseline() {

@@ -20,12 +20,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Fails if any format costs more than twice what plain JSON does. */
+/** Fails if any format costs more than its limit against plain JSON. */
 @Command(
     name = "formats",
     description = "The time to decode a record in each format, against plain JSON.")
 public final class FormatsBenchmark implements Callable<Integer> {
-  private static final double MOST = 2;
 
   private record Figures(double nanos, double bytes) {
     double against(Figures json, boolean byByte) {
@@ -62,7 +61,7 @@ public final class FormatsBenchmark implements Callable<Integer> {
       double ratio =
           figures.against(
               Objects.requireNonNull(results.get(encoding.baseline())), encoding.isChangeLog());
-      passed &= ratio <= MOST || encoding == Encoding.JACKSON_OBJECTS;
+      passed &= ratio <= encoding.limit();
       table.row(
           Config.spelling(encoding),
           Math.round(figures.bytes()),
@@ -73,7 +72,7 @@ public final class FormatsBenchmark implements Callable<Integer> {
     scratch.delete();
     table.print(spec.commandLine().getOut());
     if (!passed) {
-      spec.commandLine().getErr().println("A format costs more than twice what JSON does.");
+      spec.commandLine().getErr().println("A format costs more than its limit.");
     }
     return passed ? 0 : 1;
   }

@@ -2,6 +2,7 @@ package io.paylake.bench.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.CodedOutputStream;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
@@ -31,6 +32,8 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 
 /** Seeded orders, and their bytes in each encoding. */
 final class Orders {
@@ -46,6 +49,13 @@ final class Orders {
                     {'name':'order_time','type':{'type':'long','logicalType':'timestamp-millis'}}]}
                   """));
 
+  static final String PROTO =
+"""
+syntax = "proto3";
+message Order {
+  string order_id = 1; string user_id = 2; int64 amount = 3;
+  string currency = 4; string region = 5; int64 order_time = 6;
+}""";
   private static final MessageType PARQUET =
       MessageTypeParser.parseMessageType(
           """
@@ -90,6 +100,9 @@ final class Orders {
           .write(avro(order), EncoderFactory.get().directBinaryEncoder(bytes, null));
       return bytes.toByteArray();
     }
+    if (encoding == Encoding.PROTOBUF) {
+      return protobuf(order);
+    }
     BigDecimal amount = amount(order);
     String row = row(order, amount, order.time());
     String text =
@@ -103,6 +116,7 @@ final class Orders {
                   order.currency(),
                   order.dimensions().get(0),
                   "" + order.time());
+          case THREE_EXPRESSIONS -> row.replace(order.orderId(), order.orderId() + "-1");
           case DEBEZIUM -> debezium(order, row);
           case DEBEZIUM_WITH_SCHEMA -> {
             String digits =
@@ -172,6 +186,7 @@ final class Orders {
         }
       }
       case PARQUET_FILE -> writeParquet(orders, file);
+      case XLSX_FILE -> writeWorkbook(orders, file);
       default -> {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
           if (encoding == Encoding.CSV_FILE) {
@@ -203,6 +218,36 @@ final class Orders {
                 .append("order_time", order.time()));
       }
     }
+  }
+
+  private static void writeWorkbook(List<Order> orders, Path file) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file);
+        var workbook = new Workbook(out, "bench", null)) {
+      Worksheet sheet = workbook.newWorksheet("Orders");
+      AVRO.getFields().forEach(field -> sheet.value(0, field.pos(), field.name()));
+      for (int row = 1; row <= orders.size(); row++) {
+        Order order = orders.get(row - 1);
+        sheet.value(row, 0, order.orderId());
+        sheet.value(row, 1, order.userId());
+        sheet.value(row, 2, amount(order));
+        sheet.value(row, 3, order.currency());
+        sheet.value(row, 4, order.dimensions().get(0));
+        sheet.value(row, 5, order.time());
+      }
+    }
+  }
+
+  private static byte[] protobuf(Order order) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    out.writeString(1, order.orderId());
+    out.writeString(2, order.userId());
+    out.writeInt64(3, amount(order).unscaledValue().longValue());
+    out.writeString(4, order.currency());
+    out.writeString(5, order.dimensions().get(0));
+    out.writeInt64(6, order.time());
+    out.flush();
+    return bytes.toByteArray();
   }
 
   private static GenericRecord avro(Order order) {

@@ -212,6 +212,15 @@ public record MappingConfig(
         .flatMap(names -> names);
   }
 
+  /** Returns the source fields that those names stand for. */
+  public List<String> sourceFields() {
+    return names()
+        .filter(name -> !name.isEmpty())
+        .flatMap(name -> FieldNames.fieldsOf(name).stream())
+        .distinct()
+        .toList();
+  }
+
   /** Returns this mapping without one of the conditions of its {@code where}. */
   public MappingConfig withoutCondition(String field) {
     Map<String, List<String>> others = new LinkedHashMap<>(where);

@@ -16,6 +16,7 @@ import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelFunctionBinding;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -26,7 +27,9 @@ final class Language {
   private static final ObjectReader JSON =
       new ObjectMapper()
           .readerFor(JsonNode.class)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+          .with(
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   static final Cel CEL =
       CelFactory.plannerCelBuilder()
@@ -60,7 +63,6 @@ final class Language {
     }
   }
 
-  /** A whole number that is too long for CEL is kept as text, since it can only be an id. */
   private static Object toCel(JsonNode node) {
     return switch (node.getNodeType()) {
       case OBJECT ->
@@ -69,11 +71,19 @@ final class Language {
       case ARRAY -> node.valueStream().map(Language::toCel).toList();
       case BOOLEAN -> node.booleanValue();
       case STRING -> node.textValue();
-      case NUMBER ->
-          node.isFloatingPointNumber()
-              ? (Object) node.doubleValue()
-              : node.canConvertToLong() ? (Object) node.longValue() : node.asText();
+      case NUMBER -> numberOf(node);
       default -> NullValue.NULL_VALUE;
     };
+  }
+
+  /** A number with more digits than CEL keeps is given as text. */
+  private static Object numberOf(JsonNode number) {
+    if (number.isIntegralNumber()) {
+      return number.canConvertToLong() ? (Object) number.longValue() : number.asText();
+    }
+    double near = number.doubleValue();
+    return Double.isFinite(near) && BigDecimal.valueOf(near).compareTo(number.decimalValue()) == 0
+        ? (Object) near
+        : number.asText();
   }
 }

@@ -176,4 +176,11 @@ class ConfigTest {
     assertThatThrownBy(() -> parse("files: o, fields: {id: [a, a]}", ""))
         .hasMessageContaining("different fields");
   }
+
+  @Test
+  void aNameWithAPartLeftOutIsSuggestedBeforeOneThatIsNearerByItsLetters() {
+    assertThat(Suggestions.didYouMean("shop.orders", List.of("t-orders", "shop.public.orders")))
+        .contains("shop.public.orders");
+    assertThat(Suggestions.didYouMean("ordres", List.of("orders", "payments"))).contains("orders");
+  }
 }

@@ -1,5 +1,6 @@
 package io.paylake.diagnostics.setup;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.paylake.common.Money;
@@ -7,6 +8,7 @@ import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.formats.mapping.ValueShapes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ record AmountGuess(
     String orderUnits,
     String paymentUnits) {
   static final String WHOLE = "0";
+  static final String UNDECIDED = "";
   private static final String HUNDREDTHS = "2";
   private static final String BY_CURRENCY = "by-currency";
   private static final String CENTS = "(^|_)(cents?|minor|pence|fen)($|_)";
@@ -43,7 +46,9 @@ record AmountGuess(
       for (SampledColumn payment : RowFigures.moneyColumns(payments)) {
         for (AmountGuess guess : readings(order, payment, settledUnits)) {
           if (comparison.agrees(guess)) {
-            return guess;
+            return settledUnits == null && comparison.mayBothCountCents(guess)
+                ? new AmountGuess(order, payment, UNDECIDED, UNDECIDED)
+                : guess;
           }
         }
       }
@@ -137,6 +142,26 @@ record AmountGuess(
                                 valueOf(orders, guess.order(), guess.orderUnits(), order) == paid);
               })
           .count();
+    }
+
+    /**
+     * Equal amounts cannot show their unit. Large odd whole numbers are as likely cents, in a
+     * currency that has those.
+     */
+    boolean mayBothCountCents(AmountGuess guess) {
+      SampledColumn amount = requireNonNull(guess.order());
+      SampledColumn currency =
+          Optional.ofNullable(orders.column(Role.CURRENCY)).orElse(payments.column(Role.CURRENCY));
+      return guess.orderUnits().equals(WHOLE)
+          && guess.paymentUnits().equals(WHOLE)
+          && Stream.of(amount, requireNonNull(guess.payment()))
+              .flatMap(column -> column.values().stream())
+              .allMatch(value -> value.matches("-?\\d+"))
+          && amount.values().size() >= 3
+          && amount.mostlyMatches("\\d{4,}")
+          && !amount.mostlyMatches("\\d+00")
+          && (currency == null
+              || currency.values().stream().anyMatch(code -> shapes.decimalsOf(code) > 0));
     }
 
     /** Where few rows are joined, the typical amounts still show a factor of a hundred. */

@@ -8,8 +8,10 @@ import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.formats.mapping.ValueShapes;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +34,7 @@ final class BlockDraft {
   private FieldGuess guess;
   private String minorUnits = AmountGuess.WHOLE;
   private List<String> idPrefix = List.of();
-  private @Nullable String keyDoubt;
+  private final Map<Role, String> doubts = new EnumMap<>(Role.class);
   private @Nullable SampledColumn undecidedStatus;
 
   /**
@@ -98,12 +100,13 @@ final class BlockDraft {
       undecidedStatus = new PaymentRows(filter, guess, traits).undecided().orElse(null);
     }
     guess = new FieldGuess(filter.kept(), input, traits, id);
+    guess.timeDoubt().ifPresent(reason -> doubts.put(Role.TIME, reason));
     minorUnits = AmountGuess.unitsByName(guess.column(Role.AMOUNT));
   }
 
   /** Leaves the order's id for the user to name, for this reason. */
   void doubtKey(String reason) {
-    keyDoubt = reason;
+    doubts.put(Role.ORDER_ID, reason);
   }
 
   void setAmount(@Nullable SampledColumn column, String units) {
@@ -119,7 +122,8 @@ final class BlockDraft {
   boolean isComplete() {
     return guess.column(Role.TIME) != null
         && guess.column(Role.ORDER_ID) != null
-        && keyDoubt == null
+        && doubts.isEmpty()
+        && !minorUnits.equals(AmountGuess.UNDECIDED)
         && undecidedStatus == null;
   }
 
@@ -170,7 +174,12 @@ final class BlockDraft {
       }
     }
     Optional.ofNullable(guess.column(Role.TIME)).ifPresent(time -> zone(time, lines));
-    if (!minorUnits.equals(AmountGuess.WHOLE)) {
+    if (minorUnits.equals(AmountGuess.UNDECIDED)) {
+      lines.add("minor-units:  # Required: 2 if the amounts count cents, or else 0.");
+      advice.add(
+          label
+              + ".minor-units is left empty. No amount of either input has decimals: set it to 2 if they count cents, or else to 0.");
+    } else if (!minorUnits.equals(AmountGuess.WHOLE)) {
       lines.add("minor-units: " + minorUnits + "  # The amounts count cents, or the like.");
       summary.add(List.of(label + ".minor-units", minorUnits, ""));
     }
@@ -199,7 +208,7 @@ final class BlockDraft {
   private String field(Role role) {
     SampledColumn column = guess.column(role);
     String setting = label + ".fields." + role.key(input);
-    boolean doubted = role == Role.ORDER_ID && keyDoubt != null;
+    boolean doubted = doubts.containsKey(role);
     if (column != null && !doubted) {
       List<String> names =
           Stream.concat(
@@ -211,6 +220,9 @@ final class BlockDraft {
       return "%s: %s  # %s"
           .formatted(
               role.key(input), names.size() == 1 ? spelt : "[" + spelt + "]", column.example());
+    }
+    if (role == Role.AMOUNT) {
+      advice.add("No field was found for " + setting + ", so its sums will be empty.");
     }
     if (!role.required()) {
       return "# " + role.key(input) + ": (none was found)";
@@ -225,7 +237,7 @@ final class BlockDraft {
             + ".";
     advice.add(
         doubted
-            ? "%s is left empty. %s %s".formatted(setting, keyDoubt, fields)
+            ? "%s is left empty. %s %s".formatted(setting, doubts.get(role), fields)
             : "No field was found for %s. %s".formatted(setting, fields));
     return role.key(input) + ":  # Required: name the field.";
   }
@@ -235,8 +247,7 @@ final class BlockDraft {
     if (named.isPresent()) {
       lines.add("time-zone: " + quote(named.get()) + "  # The time's name says so.");
       summary.add(List.of(label + ".time-zone", time.name(), named.get()));
-    } else if (options.timeZone().equals("UTC")
-        && new ValueShapes().needsZone(time.values().get(0))) {
+    } else if (options.timeZone() == null && new ValueShapes().needsZone(time.values().get(0))) {
       advice.add(
           label
               + ".fields.time names no zone, and is read as UTC. If it is local time, set time-zone.");

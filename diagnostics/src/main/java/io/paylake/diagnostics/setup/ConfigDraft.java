@@ -97,7 +97,9 @@ public final class ConfigDraft {
   private void settleAmounts() {
     String orderUnits = null;
     for (BlockDraft block : payments) {
-      if (!block.holdsBoth()) {
+      if (AmountGuess.UNDECIDED.equals(orderUnits)) {
+        block.setAmount(null, AmountGuess.UNDECIDED);
+      } else if (!block.holdsBoth()) {
         AmountGuess amounts = AmountGuess.between(orders.guess(), block.guess(), orderUnits);
         orderUnits = amounts.orderUnits();
         orders.setAmount(amounts.order(), orderUnits);

@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class FieldGuess {
   private static final String PAYMENT =
-      "(pay(?!load|er)|trans|txn|^tx|trade|charge|psp|交易|流水).*(" + Names.ID + "|id$)";
+      "(pay(?!load|er)|trans|txn|^tx|trade|charge|psp|交易|取引|流水).*(code$|" + Names.ID + "|id$)";
   private static final String NOT_OF_A_PAYMENT =
       "event|notif|webhook|request|message|refund|batch|method|account|card|merchant|parent|original|^reference_|退款";
 
   private final SampledTable table;
   private final Input input;
   private final SourceTraits traits;
+  private final @Nullable String timeDoubt;
   private final Map<Role, SampledColumn> picked = new EnumMap<>(Role.class);
 
   /** Makes the guess. Without a key, it takes the order's id by its name. */
@@ -41,6 +42,7 @@ final class FieldGuess {
           case PAYMENTS -> times.paid();
         };
     time.ifPresent(column -> picked.put(Role.TIME, column));
+    timeDoubt = time.filter(column -> input == Input.PAYMENTS).flatMap(times::doubtOf).orElse(null);
     pick(Role.CURRENCY, column -> !column.isAmount(), Names.CURRENCY);
     pick(
         Role.AMOUNT,
@@ -51,7 +53,7 @@ final class FieldGuess {
         "^amount(_value)?$",
         "^(grand_|order_)?total(_amount|_price)?$",
         "(?<!sub_?)total|总",
-        "^(?!.*sub_?total).*(amount|amt|gross|betrag|importe|montant|金额)",
+        "^(?!.*sub_?total).*(amount|amt|gross|betrag|importe|montant|valor|金额|金額|금액)",
         "total",
         "price|cents|value|(^|_)sum($|_)");
     switch (input) {
@@ -153,6 +155,11 @@ final class FieldGuess {
         .filter(
             column -> picked.values().stream().noneMatch(each -> each.name().equals(column.name())))
         .toList();
+  }
+
+  /** Returns why the time that was picked may be the wrong one. */
+  Optional<String> timeDoubt() {
+    return Optional.ofNullable(timeDoubt);
   }
 
   SampledTable table() {

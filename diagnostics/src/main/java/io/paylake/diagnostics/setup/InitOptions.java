@@ -29,7 +29,7 @@ public record InitOptions(
     @Nullable String registry,
     List<Path> schemaFiles,
     @Nullable String encoding,
-    String timeZone,
+    @Nullable String timeZone,
     Map<Input, String> tables) {
 
   /** Returns the lines of an input that say where it is. */
@@ -110,7 +110,8 @@ public record InitOptions(
         warehouse:
           path: ./warehouse
         """
-        .formatted(indented(orders), indented(payments), quote(timeZone));
+        .formatted(
+            indented(orders), indented(payments), quote(timeZone == null ? "UTC" : timeZone));
   }
 
   private static String indented(List<String> lines) {

@@ -147,6 +147,10 @@ final class JoinCheck {
         percent(joined.size(), payments.size()),
         count(inTime),
         Durations.format(config.rules().windowMillis()));
+    long estimated = payments.stream().filter(payment -> payment.version().estimated()).count();
+    if (estimated > 0) {
+      out.printf("%s of them take their time of creation, as an estimate.%n", count(estimated));
+    }
     checkMatchRate(block, payments, joined.size(), ordersAreWhole);
     if (!joined.isEmpty()) {
       checkTimes(block, joined, inTime);
@@ -255,15 +259,18 @@ final class JoinCheck {
     out.printf(Locale.ROOT, "A payment's amount is typically %.2f times its order's.%n", ratio);
     Collection<List<Joined>> byOrder =
         priced.stream().collect(Collectors.groupingBy(each -> each.order().orderId())).values();
-    double sumRatio =
-        median(
-            byOrder.stream()
-                .mapToDouble(
-                    group ->
-                        group.stream()
-                            .mapToDouble(
-                                each -> (double) each.payment().amount() / each.order().amount())
-                            .sum()));
+    long twice =
+        byOrder.stream()
+            .filter(
+                group ->
+                    group.size() > 1
+                        && group.stream()
+                                .mapToDouble(
+                                    each ->
+                                        (double) each.payment().amount() / each.order().amount())
+                                .sum()
+                            > 1.9 * Math.max(1, ratio))
+            .count();
     if (ratio < LEAST_RATIO || ratio > GREATEST_RATIO) {
       String cure =
           ratio > 50 && ratio < 200
@@ -278,10 +285,16 @@ final class JoinCheck {
               block.label(),
               ratio,
               cure));
-    } else if (sumRatio > 1.9 * Math.max(1, ratio) && byOrder.size() >= ENOUGH_TO_SHOW) {
-      findings.fail(
-          "Most sampled orders are paid twice over, so one payment seems to have several rows. Name an id that they share in %s, or keep one kind of row with %s.where."
-              .formatted(block.mapping().fields().setting(Role.PAYMENT_ID), block.label()));
+    } else if (50 * twice > byOrder.size()) {
+      findings.add(
+          ("%s of %s sampled orders are paid twice over. If those rows are failed attempts or refunds, leave them out with %s.where."
+                  + " If they report one payment, name an id that they share in %s.")
+              .formatted(
+                  count(twice),
+                  count(byOrder.size()),
+                  block.label(),
+                  block.mapping().fields().setting(Role.PAYMENT_ID)),
+          twice >= ENOUGH_TO_SHOW && 10 * twice > byOrder.size());
     }
   }
 

@@ -57,11 +57,14 @@ final class JoinKeyGuess {
       return matched + 2 * sameAmount + prompt;
     }
 
-    int nameRank() {
-      return (payment.isCalled("^order_id$")
-              ? 8
-              : payment.isCalled(NAMES_AN_ORDER) ? 6 : payment.isCalled("ref") ? 3 : 0)
-          + (order.isCalled("^order_id$") ? 2 : order.isCalled(Names.ORDER + "|^id$") ? 1 : 0);
+    int paymentNameRank() {
+      return payment.isCalled("^order_id$")
+          ? 3
+          : payment.isCalled(NAMES_AN_ORDER) ? 2 : payment.isCalled("ref") ? 1 : 0;
+    }
+
+    int orderNameRank() {
+      return order.isCalled("^order_id$") ? 2 : order.isCalled(Names.ORDER + "|^id$") ? 1 : 0;
     }
 
     int mends() {
@@ -182,11 +185,7 @@ final class JoinKeyGuess {
   }
 
   private static SampledColumn computed(FieldGuess guess, String expression, SampledColumn from) {
-    return guess
-        .table()
-        .with(expression, from.label())
-        .named(FieldNames.ofExpression(expression))
-        .orElseThrow();
+    return guess.table().computed(expression, from.label());
   }
 
   private Pair pair(SampledColumn id, SampledColumn reference) {
@@ -228,7 +227,9 @@ final class JoinKeyGuess {
     boolean most = 2 * pair.matched() >= pair.payment().values().size();
     boolean borneOut = amountsTell && 2 * pair.sameAmount() > pair.matched();
     if (pair.payment().isCalled(NAMES_AN_ORDER)
-        || pair.payment().equals(payments.column(Role.ORDER_ID))) {
+        || pair.payment().equals(payments.column(Role.ORDER_ID))
+        || (pair.payment().label().equals(pair.order().label())
+            && !pair.order().isCalled("^_?(id|no|index|column\\d*)$"))) {
       return borneOut
           || most
           || (pair.mends() == 0 && pair.order().equals(orders.column(Role.ORDER_ID)));
@@ -246,9 +247,10 @@ final class JoinKeyGuess {
   private Optional<Pair> best(List<Pair> pairs) {
     return finalists(pairs).stream()
         .max(
-            Comparator.comparingInt(Pair::nameRank)
+            Comparator.comparingInt(Pair::paymentNameRank)
                 .thenComparingInt(pair -> pair.joined().size())
-                .thenComparingInt(JoinKeyGuess::plainness));
+                .thenComparingInt(JoinKeyGuess::plainness)
+                .thenComparingInt(Pair::orderNameRank));
   }
 
   /** An id that a data frame has given a fraction is better mended than copied. */
@@ -262,7 +264,8 @@ final class JoinKeyGuess {
     return finalists(pairs).stream()
         .anyMatch(
             other ->
-                other.nameRank() == best.nameRank()
+                other.paymentNameRank() == best.paymentNameRank()
+                    && other.orderNameRank() == best.orderNameRank()
                     && other.score() >= best.score()
                     && 10
                             * other.joined().entrySet().stream()

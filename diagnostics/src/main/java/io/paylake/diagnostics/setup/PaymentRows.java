@@ -6,7 +6,9 @@ import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.expression.RowExpression;
 import io.paylake.formats.mapping.ValueShapes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Works out which rows of a source are payments that succeeded, with one row or one id for each.
  */
 final class PaymentRows {
+  private static final String YES = "(?i)1|y|yes|true";
+  private static final int MOST_UNKNOWN_STATES = 10;
+
   private final RowFilter filter;
   private final @Nullable SampledColumn order;
   private final @Nullable SampledColumn id;
@@ -43,6 +48,9 @@ final class PaymentRows {
     }
     chooseStatuses();
     leaveOutTheRest();
+    if (undecided == null) {
+      doubtTwicePaid();
+    }
   }
 
   /** Returns the status column whose values do not tell which rows succeeded, if there is one. */
@@ -69,60 +77,159 @@ final class PaymentRows {
     }
   }
 
+  /**
+   * One status decides. Another may lag behind it or be absent for some methods, so that can only
+   * add failures.
+   */
   private void chooseStatuses() {
+    SampledTable timed = filter.kept().where(this::hasTime);
     boolean timeTells =
         time != null
             && Names.namesSuccess(time.label())
-            && filter.kept().rows().stream().anyMatch(row -> !hasTime(row));
+            && timed.rows().size() < filter.kept().rows().size();
+    List<SampledColumn> statuses =
+        timed.columns().stream()
+            .filter(this::mayBeStatus)
+            .sorted(
+                Comparator.comparing(
+                        (SampledColumn status) -> status.filled() < timed.rows().size())
+                    .thenComparing(status -> StatusWord.SUCCESS.in(status).isEmpty())
+                    .thenComparing(status -> StatusWord.FAILED.in(status).isEmpty())
+                    .thenComparing(status -> status.values().size() == 1))
+            .toList();
     boolean decided =
         timeTells
             || filter.kept().columns().stream()
                 .anyMatch(
                     column -> filter.reads(column) && !StatusWord.SUCCESS.in(column).isEmpty());
-    SampledColumn unknown = null;
-    for (SampledColumn column : filter.kept().columns()) {
-      SampledColumn status =
-          filter
-              .kept()
-              .where(this::hasTime)
-              .named(column.name())
-              .filter(this::mayBeStatus)
-              .orElse(null);
-      if (status == null
-          || status.filled() < filter.kept().where(this::hasTime).rows().size() / 2) {
-        continue;
-      }
-      List<String> paid = paidValues(status);
-      boolean anyUnpaid =
-          !StatusWord.FAILED.in(status).isEmpty() || !StatusWord.UNPAID.in(status).isEmpty();
-      if (!paid.isEmpty()
-          && !(traits.holdsBoth() && timeTells && StatusWord.FAILED.in(status).isEmpty())) {
-        filter.keep(status, paid);
-        decided = true;
-      } else if (paid.isEmpty()
-          && unknown == null
-          && !status.isCalled("^column")
-          && (anyUnpaid || status.values().size() > 1)) {
-        unknown = status;
-      }
+    if (statuses.isEmpty() || 2 * statuses.get(0).filled() < timed.rows().size()) {
+      leaveOutMarkedFailures(decided);
+      return;
     }
-    if (unknown != null && (!decided || !StatusWord.FAILED.in(unknown).isEmpty())) {
-      undecided = unknown;
-      filter.keep(unknown, List.of());
+    chooseValues(statuses.get(0), timeTells, decided);
+    for (SampledColumn other : statuses.subList(1, statuses.size())) {
+      filter
+          .kept()
+          .named(other.name())
+          .filter(status -> undecided == null && !StatusWord.FAILED.in(status).isEmpty())
+          .ifPresent(status -> filter.leaveOut(status, StatusWord.FAILED.in(status)));
     }
+  }
+
+  /**
+   * Takes whether only payments that succeeded have the time, and whether that or their type has
+   * singled them out already.
+   */
+  private void chooseValues(SampledColumn status, boolean timeTells, boolean decided) {
+    List<String> paid = new ArrayList<>(paidValues(status));
+    boolean anyFailed = !StatusWord.FAILED.in(status).isEmpty();
+    if (timeTells && !anyFailed && (paid.isEmpty() || traits.holdsBoth())) {
+      return;
+    }
+    if (timeTells && !anyFailed) {
+      // These have a time of payment, so they were closed only after it.
+      paid.addAll(StatusWord.UNKNOWN.in(status));
+      StatusWord.UNPAID.in(status).stream()
+          .filter(value -> Names.matches(value, "closed|cancel|关闭|取消"))
+          .forEach(paid::add);
+    }
+    boolean unclear =
+        paid.isEmpty()
+            ? anyFailed
+                || (!decided
+                    && (status.values().size() > 1 || !StatusWord.UNPAID.in(status).isEmpty()))
+            : StatusWord.UNKNOWN.in(status).stream()
+                .anyMatch(value -> !paid.contains(value) && endsPayments(status, value, paid));
+    if (unclear) {
+      leaveToUser(status);
+    } else if (!paid.isEmpty()) {
+      filter.keep(status, paid);
+    }
+  }
+
+  /**
+   * Returns whether a value is the last word on most of its orders, so that it matters what it
+   * means.
+   */
+  private boolean endsPayments(SampledColumn status, String value, List<String> paid) {
+    Set<String> settled =
+        idsByOrder(
+                status,
+                Stream.concat(paid.stream(), StatusWord.FAILED.in(status).stream()).toList())
+            .keySet();
+    Set<String> orders = idsByOrder(status, List.of(value)).keySet();
+    return !status.mostlyMatches("(?i)[01yn]|yes|no")
+        && 2 * orders.stream().filter(each -> !settled.contains(each)).count() > orders.size();
+  }
+
+  /** With no status, a failure shows in a field that only failures fill. */
+  private void leaveOutMarkedFailures(boolean decided) {
+    filter
+        .kept()
+        .first(
+            column ->
+                !decided
+                    && column.isCalled("(^|_)(fail|error|declin|reject)")
+                    && column.filled() < filter.kept().rows().size()
+                    && !column.isAmount())
+        .ifPresent(
+            column ->
+                filter.require(
+                    RowExpression.reference(column.name()) + " == null",
+                    row -> column.in(row).isEmpty()));
+  }
+
+  /**
+   * If some orders seem to be paid twice, and one column tells their rows apart, it marks failures
+   * or refunds in words that are not known.
+   */
+  private void doubtTwicePaid() {
+    SampledTable kept = filter.kept();
+    if (order == null || traits.holdsBoth()) {
+      return;
+    }
+    Collection<List<Map<String, String>>> orders = kept.groupedBy(order).values();
+    List<List<Map<String, String>>> twice =
+        orders.stream()
+            .filter(
+                rows -> distinct(rows, id == null ? time : id) > 1 && distinct(rows, amount) == 1)
+            .toList();
+    kept.first(
+            column ->
+                20 * twice.size() >= orders.size()
+                    && column.isCategory(MOST_UNKNOWN_STATES)
+                    && !column.equals(kept.named(order.name()).orElse(null))
+                    && !filter.reads(column)
+                    && !column.isCalled(
+                        "method|channel|wallet|brand|bank|card|provider|gateway|instal|part|seq|"
+                            + Names.MONEY)
+                    && 10 * twice.stream().filter(rows -> distinct(rows, column) > 1).count()
+                        > 9L * twice.size())
+        .ifPresent(this::leaveToUser);
+  }
+
+  private static long distinct(List<Map<String, String>> rows, @Nullable SampledColumn column) {
+    return rows.stream().map(row -> valueOf(column, row)).distinct().count();
+  }
+
+  private void leaveToUser(SampledColumn status) {
+    undecided = status;
+    filter.keep(status, List.of());
   }
 
   private boolean mayBeStatus(SampledColumn column) {
     return !filter.reads(column)
         && (StatusWord.isStatus(column, traits.holdsBoth())
-            || (column.isCalled("^column") && column.isCategory(20)));
+            || (column.isCalled("^column")
+                && column.isCategory(20)
+                && !StatusWord.SUCCESS.in(column).isEmpty()));
   }
 
   private List<String> paidValues(SampledColumn status) {
     List<String> successes =
         status.isCalled("status|state|result|outcome") || !status.mostlyMatches("(?i)[01yn]|yes|no")
             ? withoutTwins(status, StatusWord.SUCCESS.in(status))
-            : status.values().stream().filter(value -> value.matches("(?i)1|y|yes")).toList();
+            : status.values().stream().filter(value -> value.matches(YES)).toList();
     Stream<String> refunded =
         StatusWord.REFUND.in(status).stream()
             .filter(value -> !successes.isEmpty() && showsPayments(status, value, successes));
@@ -208,6 +315,16 @@ final class PaymentRows {
 
   /** A negative amount is a refund, and a row with no time of payment is no payment. */
   private void leaveOutTheRest() {
+    filter
+        .kept()
+        .first(
+            column ->
+                column.isCalled("^is_(refund|reversal|chargeback)$")
+                    && column.values().stream().anyMatch(value -> value.matches(YES)))
+        .ifPresent(
+            flag ->
+                filter.leaveOut(
+                    flag, flag.values().stream().filter(value -> value.matches(YES)).toList()));
     List<Map<String, String>> rows = filter.kept().rows();
     SampledColumn money = amount;
     if (money != null

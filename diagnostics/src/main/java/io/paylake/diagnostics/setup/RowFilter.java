@@ -46,12 +46,15 @@ final class RowFilter {
    */
   void leaveOut(SampledColumn column, List<String> values) {
     note(column);
-    require(
-        "!(%s in [%s])"
-            .formatted(
-                RowExpression.reference(column.name()),
-                values.stream().map(RowExpression::literal).collect(Collectors.joining(", "))),
-        row -> !values.contains(column.in(row)));
+    require("!(" + isOneOf(column, values) + ")", row -> !values.contains(column.in(row)));
+  }
+
+  /** Returns the expression that tests a column for some values. */
+  static String isOneOf(SampledColumn column, List<String> values) {
+    return RowExpression.reference(column.name())
+        + values.stream()
+            .map(RowExpression::literal)
+            .collect(Collectors.joining(", ", " in [", "]"));
   }
 
   void require(String expression, Predicate<Map<String, String>> test) {

@@ -111,18 +111,19 @@ record SampledTable(List<SampledColumn> columns, List<Map<String, String>> rows)
                         && column.mostlyMatches("[A-Z]{3,4}|\\w+/[\\w/]+|(UTC|GMT)?[+-]\\d[\\d:]*"))
                 .stream();
         joined =
-            joined.with(
-                Stream.concat(Stream.of(date, clock.get()), zone)
-                    .map(column -> RowExpression.reference(column.name()))
-                    .collect(Collectors.joining(" + ' ' + ")),
-                date.label());
+            joined.plus(
+                computed(
+                    Stream.concat(Stream.of(date, clock.get()), zone)
+                        .map(column -> RowExpression.reference(column.name()))
+                        .collect(Collectors.joining(" + ' ' + ")),
+                    date.label()));
       }
     }
     return joined;
   }
 
-  /** Returns this table with a last column, which an expression fills. */
-  SampledTable with(String source, String label) {
+  /** Returns the column that an expression gives, and puts its values into the rows. */
+  SampledColumn computed(String source, String label) {
     String name = FieldNames.ofExpression(source);
     RowExpression expression = RowExpression.of(source);
     for (Map<String, String> row : rows) {
@@ -135,7 +136,7 @@ record SampledTable(List<SampledColumn> columns, List<Map<String, String>> rows)
         row.remove(name);
       }
     }
-    return plus(SampledColumn.of(name, label, rows));
+    return SampledColumn.of(name, label, rows);
   }
 
   /** Returns this table with a column whose values its rows hold already. */

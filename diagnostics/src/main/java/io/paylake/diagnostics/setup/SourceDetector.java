@@ -23,6 +23,7 @@ import io.paylake.formats.message.CsvCells;
 import io.paylake.formats.message.ProtoFiles;
 import io.paylake.formats.message.SchemaRegistry;
 import io.paylake.ingest.kafka.TopicSampler;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -134,12 +135,28 @@ final class SourceDetector {
       };
     }
 
-    /** A list holds the records if its items look more like records than the message does. */
+    /**
+     * A list holds the records if its items look more like records than the message does, or are an
+     * order's payments.
+     */
     private DetectedSource json(@Nullable Format stated) {
       DetectedSource plain = as(stated, List.of());
       Format changeLog = plain.changeLog();
       if (changeLog != null) {
         return as(changeLog, List.of());
+      }
+      Optional<DetectedSource> ofPayments =
+          plain.rows().lists().stream()
+              .filter(
+                  list ->
+                      input == Input.PAYMENTS
+                          && source.equals(sources.get(0))
+                          && Names.matches(list, "(payment|transaction|charge)s$"))
+              .map(list -> as(stated, List.of("records: " + quote(list))))
+              .filter(DetectedSource::hasTimes)
+              .findFirst();
+      if (ofPayments.isPresent()) {
+        return ofPayments.get();
       }
       Stream<DetectedSource> listed =
           plain.recordLikeness() == 3
@@ -207,11 +224,7 @@ final class SourceDetector {
     }
 
     private DetectedSource topic() {
-      KafkaMessage newest =
-          messages().stream()
-              .filter(message -> ArrayUtils.isNotEmpty(message.value()))
-              .reduce((older, newer) -> newer)
-              .orElse(null);
+      KafkaMessage newest = typicalMessage();
       DetectedSource json = json(Format.JSON);
       if (newest == null || !json.rows().rows().isEmpty()) {
         return json;
@@ -232,6 +245,26 @@ final class SourceDetector {
             source + " holds binary messages. For Avro or Protobuf, add --schema-file FILE.");
       }
       return value[0] == '{' ? json : csv(value).orElse(json);
+    }
+
+    /**
+     * Returns the newest of the messages that start as most do, since a few may name a schema that
+     * is gone.
+     */
+    private @Nullable KafkaMessage typicalMessage() {
+      return messages().stream()
+          .filter(message -> ArrayUtils.isNotEmpty(message.value()))
+          .collect(
+              Collectors.groupingBy(
+                  message -> {
+                    byte[] start = requireNonNullElse(message.frame(), message.value());
+                    return ByteBuffer.wrap(start, 0, ConfluentFrame.lengthIn(start));
+                  }))
+          .values()
+          .stream()
+          .max(Comparator.comparingInt(List::size))
+          .map(alike -> alike.get(alike.size() - 1))
+          .orElse(null);
     }
 
     private DetectedSource withRegistry(byte[] frame) {

@@ -34,7 +34,7 @@ record StatusCheck(Config config, BlockConfig block, DecodedSample sample, Check
                     .allMatch(each -> each.mapping().where().isEmpty()));
     for (SampledColumn column : table.columns()) {
       if (StatusWord.isStatus(column, withOrders)) {
-        checkCounted(column);
+        checkCounted(column, table, withOrders);
       } else if (!withOrders && StatusWord.isKind(column)) {
         List<String> wrong =
             Stream.concat(
@@ -53,21 +53,27 @@ record StatusCheck(Config config, BlockConfig block, DecodedSample sample, Check
   }
 
   /** A time of success shows that a payment was made, even if it has been cancelled since. */
-  private void checkCounted(SampledColumn status) {
+  private void checkCounted(SampledColumn status, SampledTable table, boolean withOrders) {
     boolean chosen =
         block.mapping().where().keySet().stream()
-            .anyMatch(field -> FieldNames.fieldsOf(field).contains(status.name()));
+            .flatMap(field -> FieldNames.fieldsOf(field).stream())
+            .anyMatch(
+                field ->
+                    table
+                        .named(field)
+                        .filter(column -> StatusWord.isStatus(column, withOrders))
+                        .isPresent());
     boolean timeTells =
         Names.namesSuccess(requireNonNull(block.mapping().fields().field(Role.TIME)));
     boolean failures =
         !StatusWord.FAILED.in(status).isEmpty()
-            || (!timeTells && !StatusWord.UNPAID.in(status).isEmpty());
+            || (!timeTells && !chosen && !StatusWord.UNPAID.in(status).isEmpty());
     List<String> paid =
         Stream.concat(StatusWord.SUCCESS.in(status).stream(), StatusWord.REFUND.in(status).stream())
             .toList();
     if (failures || (!chosen && status.values().size() > Math.max(1, paid.size()))) {
       String example =
-          paid.isEmpty()
+          StatusWord.SUCCESS.in(status).isEmpty()
               ? ""
               : ", as in {%s: [%s]}"
                   .formatted(InitOptions.quote(status.name()), InitOptions.list(paid));

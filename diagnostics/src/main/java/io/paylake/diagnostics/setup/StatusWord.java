@@ -7,20 +7,20 @@ import java.util.stream.Stream;
 enum StatusWord {
   /** The row is a refund, or else a payment that was refunded later. */
   REFUND(
-      "refund|charge_?d?_?back|revers|disput|payout|withdraw|退款|erstatt|reembols|rembours|estorn"),
+      "refund|charge_?d?_?back|revers|disput|payout|withdraw|退款|返金|erstatt|reembols|rembours|estorn"),
   FAILED(
-      "fail|declin|den(y|ied)|refus|reject|error|unsuccess|^false$|失败|gagal|fehlgeschlagen|abgelehnt|rechazado|recusado"),
+      "fail|declin|den(y|ied)|refus|reject|error|unsuccess|^false$|失[败敗]|실패|gagal|fehlgeschlagen|abgelehnt|rechazado|recusado"),
   UNPAID(
       "(^|_)(un|not_?|non|in)(paid|pay|settled|approved|complete|captured)|pending|wait|paying|processing|progress|requires|initiat|creat|^(new|open|init)$"
           + "|cancel|void|expir|time_?d?_?out|abandon|closed|待|未|关闭|取消|batal"),
   SUCCESS(
-      "(^|_)(success(ful)?|succeed(ed)?|paid|completed?|confirmed|captured?|settled|settlement|approved|authori[sz](ed|ation)|finished|done|ok)$"
-          + "|^(true|pay|payment|sale|charge|purchase)$|成功$|完成$|^已(支付|付款|结算)$|^(berhasil|sukses|lunas|bezahlt|erfolgreich|pagado|aprobado|aprovado|payé|réussi)$"),
+      "(^|_)(success(ful)?|succeed(ed)?|paid|completed?|confirmed|captured?|settl(ed|ing|ement)|accredited|approved|authori[sz](ed|ation)|finished|done|ok)$"
+          + "|^(true|pay|payment|sale|charge|purchase)$|成功$|完[成了]$|완료$|^已(支付|付款|结算)$|^(berhasil|sukses|lunas|bezahlt|erfolgreich|abgeschlossen|accepté|pago|pagado|aprobado|aprovado|payé|réussi)$"),
   UNKNOWN("");
 
   private static final int MOST_VALUES = 40;
   private static final String OF_OTHER_THINGS =
-      "bill|address|ship|deliver|fulfil|refund|dispute|3d|avs|cv[cv]|risk|fraud|退款|发货|物流";
+      "bill|address|ship|deliver|fulfil|refund|dispute|3d|secure|payout|avs|cv[cv]|risk|fraud|退款|发货|物流";
 
   private final String pattern;
 
@@ -49,7 +49,16 @@ enum StatusWord {
     boolean flag =
         column.isCalled("(^|_)(success(ful)?|succeeded|paid|approved)$")
             && column.mostlyMatches("(?i)true|false|[01yn]|yes|no");
-    return (flag || column.isCalled("status|state$|(^|_)stat$|result|outcome|statut|estado|状态|结果"))
+    boolean saysSo =
+        isFew(column)
+            && column.isCategory(10)
+            && !SUCCESS.in(column).isEmpty()
+            && FAILED.in(column).stream().anyMatch(value -> !value.equalsIgnoreCase("false"))
+            && !isKind(column);
+    return (flag
+            || saysSo
+            || column.isCalled(
+                "status|state$|(^|_)stat$|result|outcome|statut|estado|situa|resp(onse)?_?code|状态|结果|ステータス|상태"))
         && isFew(column)
         && (!withOrders || column.isCalled(Names.PAYING + "|financial"));
   }

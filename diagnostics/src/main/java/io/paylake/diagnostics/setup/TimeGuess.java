@@ -3,6 +3,7 @@ package io.paylake.diagnostics.setup;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.FieldsConfig.Role;
+import io.paylake.common.expression.RowExpression;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -91,17 +92,40 @@ final class TimeGuess {
         .or(this::placed);
   }
 
-  /** An event that reports a success has its own time, which follows that of the object in it. */
+  /**
+   * An event or a charge that reports a success has its own time, which follows that of its intent.
+   */
   private Optional<SampledColumn> ofEvent() {
     return created()
-        .filter(created -> traits.hasSteps())
         .flatMap(
             created ->
                 first(
                     column ->
-                        !column.isCalled(Names.LATER)
+                        (traits.hasSteps() || column.isCalled("charge|capture|transaction"))
+                            && !column.isCalled(Names.LATER)
                             && table.medianLag(created, column) > CLOCK_NOISE
                             && isPrompt(column)));
+  }
+
+  /**
+   * Settling may be a provider's word for success, or may be the next day's transfer. Only prompt
+   * times tell which.
+   */
+  Optional<String> doubtOf(SampledColumn paid) {
+    return created()
+        .filter(
+            created ->
+                paid.isCalled("settle")
+                    && 10
+                            * table
+                                .lags(created, paid)
+                                .filter(lag -> lag > LONGEST_PROMPT_LAG)
+                                .count()
+                        > paid.filled())
+        .map(
+            created ->
+                "The candidates are %s and %s, which is often hours later."
+                    .formatted(created.name(), paid.name()));
   }
 
   private boolean isPrompt(SampledColumn column) {
@@ -166,8 +190,32 @@ final class TimeGuess {
     if (input == Input.PAYMENTS
         && (touched
             || (traits.isChangeLog() && (lastModified || picked.containsKey(Role.CHANGED))))) {
-      created.ifPresent(column -> picked.put(Role.CREATED, column));
+      created
+          .map(column -> traits.isChangeLog() ? column : onlyIfRefunded(column, time))
+          .ifPresent(column -> picked.put(Role.CREATED, column));
     }
+  }
+
+  /**
+   * Where only a refund touches a row again, the other rows' times are true, and need no estimate.
+   */
+  private SampledColumn onlyIfRefunded(SampledColumn created, SampledColumn time) {
+    for (SampledColumn status : table.columns()) {
+      List<String> refunded =
+          StatusWord.isStatus(status, false) ? StatusWord.REFUND.in(status) : List.of();
+      if (!refunded.isEmpty()
+          && table
+              .where(row -> !refunded.contains(status.in(row)))
+              .lags(created, time)
+              .noneMatch(lag -> lag > LONGEST_PROMPT_LAG)) {
+        return table.computed(
+            "%s ? %s : null"
+                .formatted(
+                    RowFilter.isOneOf(status, refunded), RowExpression.reference(created.name())),
+            created.label());
+      }
+    }
+    return created;
   }
 
   private Optional<SampledColumn> first(Predicate<SampledColumn> test) {

@@ -87,7 +87,7 @@ class CheckTest {
   }
 
   @Test
-  void warnsThatFailedPaymentsCountUntilAWhereLeavesThemOut() {
+  void failsWhileFailedPaymentsCountUntilAWhereLeavesThemOut() {
     var inputs =
         TestInputs.onFiles(folder)
             .sendText(Input.ORDERS, 0, ORDER)
@@ -97,7 +97,9 @@ class CheckTest {
                 PAYMENT.replace("}", ",\"status\":\"declined\"}"),
                 PAYMENT.replace("}", ",\"status\":\"captured\"}"));
 
-    assertThat(passing(inputs).err())
+    Outcome counted = check(inputs);
+    assertThat(counted.status()).isEqualTo(1);
+    assertThat(counted.err())
         .contains("status is one of declined, captured", "where, as in {status: [captured]}.");
     assertThat(passing(inputs.set("payments.where", "{status: captured}")).err()).isEmpty();
   }

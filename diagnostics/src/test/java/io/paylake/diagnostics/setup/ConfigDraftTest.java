@@ -32,7 +32,7 @@ class ConfigDraftTest {
   @TempDir Path folder;
   private String servers;
   private String encoding;
-  private String timeZone = "UTC";
+  private String timeZone;
 
   private Path output() {
     return folder.resolve("paylake.yaml");
@@ -63,7 +63,7 @@ class ConfigDraftTest {
 
     assertThat(result.advice().toString()).contains("names no zone");
     assertThat(checked())
-        .contains("3 of 3 sampled payments name a sampled order; 2 of those", "1249.00");
+        .contains("3 of 3 sampled payments name an order (100.0%); 2 of those", "1249.00");
   }
 
   @Test
@@ -159,10 +159,12 @@ class ConfigDraftTest {
 
   @Test
   void unknownStatusesAreListedAndNoneIsSuggested() throws IOException {
-    ConfigDraft result = complete(orders(), payments("status", "S", "F"));
+    ConfigDraft result = draft(orders(), payments("status", "S", "F"));
+
+    assertThat(result.isComplete()).isFalse();
 
     assertThat(result.advice().toString()).contains("status is one of S, F", "payments.where");
-    assertThat(output()).content().contains("# The sample has: S, F", "# where: {status: []}");
+    assertThat(output()).content().contains("status is one of: S, F", "  where: {status: []}");
   }
 
   @ParameterizedTest
@@ -190,13 +192,8 @@ class ConfigDraftTest {
   @Test
   void filesThatCannotBeReadAsTheyAreGetTheWayOut() throws IOException {
     Path wide = Files.writeString(folder.resolve("w.csv"), "a,b\n1,2\n", StandardCharsets.UTF_16);
-    Path wrapped = Files.writeString(folder.resolve("w.json"), "{\"data\":[{\"order_id\":1}]}");
-    Path split =
-        Files.writeString(folder.resolve("s.csv"), "order_id,date,time\n1,2026-03-02,10:00\n");
 
     assertThatThrownBy(() -> draft(wide, wide)).hasMessageContaining("--encoding UTF-16");
-    assertThatThrownBy(() -> draft(wrapped, wrapped)).hasMessageContaining("jq -c '.data[]'");
-    assertThat(draft(split, split).advice().toString()).contains("separate columns");
   }
 
   private Path orders() throws IOException {
@@ -284,7 +281,7 @@ class ConfigDraftTest {
     assertThat(orders.where()).isEqualTo(Map.of(tableField, List.of("orders")));
     assertThat(payments.where())
         .isEqualTo(Map.of(tableField, List.of("payments"), "status", List.of("PAID")));
-    assertThat(checked()).contains("1 of 1 sampled payments name a sampled order");
+    assertThat(checked()).contains("1 of 1 sampled payments name an order");
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.math.MathContext;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -20,6 +21,7 @@ final class SheetRow implements Cells {
   private static final int MOST_COLUMNS = 16_384;
   private static final long DAYS_FROM_1900_TO_1970 = 25_569;
   private static final long DAYS_FROM_1904_TO_1970 = 24_107;
+  private static final String UNCOMPUTED = "=?";
   private static final int LAST_DAY = 2_958_465;
 
   /** A spreadsheet keeps 15 digits, and puts zeros for the rest. */
@@ -29,6 +31,7 @@ final class SheetRow implements Cells {
 
   private final long number;
   private final boolean since1904;
+  private final BitSet uncomputed = new BitSet();
   private final List<Value> cells = new ArrayList<>();
 
   /** Starts the row with this number, counted from 1. */
@@ -46,6 +49,16 @@ final class SheetRow implements Cells {
     if (!stripped.isEmpty()) {
       cell(column).set(Kind.TEXT, stripped);
     }
+  }
+
+  /** Marks a formula whose result the file does not hold. */
+  void setUncomputed(int column) {
+    cell(column).set(Kind.TEXT, UNCOMPUTED);
+    uncomputed.set(column);
+  }
+
+  boolean isUncomputed(int column) {
+    return uncomputed.get(column);
   }
 
   /** Takes a number as the file spells it. */

@@ -1,5 +1,7 @@
 package io.paylake.formats.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.MappingConfig;
@@ -30,6 +32,7 @@ public final class WorkbookFile implements FileRows {
   private final Workbook workbook;
   private final Row row;
   private final List<String> columns;
+  private final List<String> mapped;
   private final Queue<Header> waiting;
   private @Nullable OpenSheet sheet;
   private SheetRow current = new SheetRow(0, false);
@@ -46,9 +49,17 @@ public final class WorkbookFile implements FileRows {
     }
   }
 
-  private record OpenSheet(Header header, Workbook.Sheet rows, TableColumns columns) {}
+  @SuppressWarnings("ArrayRecordComponent")
+  private record OpenSheet(
+      Header header, Workbook.Sheet rows, TableColumns columns, int[] mappedColumns) {}
 
-  private WorkbookFile(Workbook workbook, List<Header> headers, List<String> expected, Row row) {
+  private WorkbookFile(
+      Workbook workbook,
+      List<Header> headers,
+      List<String> expected,
+      List<String> mapped,
+      Row row) {
+    this.mapped = mapped;
     this.workbook = workbook;
     this.row = row;
     this.waiting = new ArrayDeque<>(headers);
@@ -66,7 +77,11 @@ public final class WorkbookFile implements FileRows {
     Workbook workbook = guarded(() -> Workbook.open(file));
     try {
       return new WorkbookFile(
-          workbook, guarded(() -> choose(file, workbook, mapping, expected)), expected, row);
+          workbook,
+          guarded(() -> choose(file, workbook, mapping, expected)),
+          expected,
+          mapping.sourceFields(),
+          row);
     } catch (IOException | RuntimeException e) {
       workbook.close();
       throw e;
@@ -148,7 +163,11 @@ public final class WorkbookFile implements FileRows {
           new OpenSheet(
               header,
               guarded(() -> workbook.open(header.sheet())),
-              new TableColumns(header.columns(), row));
+              new TableColumns(header.columns(), row),
+              mapped.stream()
+                  .flatMap(field -> TableColumns.positionsOf(field, header.columns()).stream())
+                  .mapToInt(column -> column)
+                  .toArray());
     }
     OpenSheet open = sheet;
     SheetRow next = guarded(() -> Optional.ofNullable(open.rows().next())).orElse(null);
@@ -159,15 +178,25 @@ public final class WorkbookFile implements FileRows {
       current = next;
       // A note to the right of the table cannot shift its cells, as a stray separator does in CSV.
       next.cutAt(open.header().columns().size());
-      read(open.columns(), sink);
+      read(open, sink);
     }
     return true;
   }
 
-  private void read(TableColumns table, RowSink sink) {
+  private void read(OpenSheet open, RowSink sink) {
+    for (int column : open.mappedColumns()) {
+      if (current.isUncomputed(column)) {
+        sink.reject(
+            BadRecord.malformed(
+                "%s is a formula whose result was not saved. Open the workbook in a spreadsheet, save it, and load it again."
+                    .formatted(open.header().columns().get(column))),
+            String.join("\t", current.texts()).getBytes(UTF_8));
+        return;
+      }
+    }
     try {
       if (current.filled() > 0) {
-        table.read(current, () -> RowJson.of(row), sink);
+        open.columns().read(current, () -> RowJson.of(row), sink);
       }
     } catch (BadRecord fault) {
       sink.reject(fault, RowJson.of(row));

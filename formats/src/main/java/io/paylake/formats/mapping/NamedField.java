@@ -47,12 +47,8 @@ public record NamedField(String setting, String path) {
 
   /** Returns the fields of a block's envelope or key that its mapping names. */
   public static List<NamedField> besideTheRow(BlockConfig block) {
-    return block
-        .mapping()
-        .names()
-        .flatMap(name -> FieldNames.fieldsOf(name).stream())
+    return block.mapping().sourceFields().stream()
         .filter(Slots::isMeta)
-        .distinct()
         .map(path -> new NamedField(block.label(), path))
         .toList();
   }

@@ -48,7 +48,7 @@ final class CanalFormat implements MessageFormat {
     JsonSpan olds = json.span(old);
     int count = rows.elements().size();
     boolean hasRows = type.isOneOf(WITH_ROWS) && !isDdl.is("true");
-    if (hasRows && count > 0 && !rows.elements().contains(JsonSpan.EMPTY)) {
+    if (hasRows && count > 0 && rows.holdsOnlyObjects()) {
       for (int index = 0; index < count; index++) {
         readRow(rows, olds, index, sink);
       }
@@ -82,7 +82,7 @@ final class CanalFormat implements MessageFormat {
   }
 
   private Change readPrevious(JsonSpan changed) throws BadRecord {
-    if (changed.equals(JsonSpan.EMPTY)) {
+    if (!changed.isObject()) {
       return Change.BLIND_UPDATE;
     }
     slots.previous().clear();

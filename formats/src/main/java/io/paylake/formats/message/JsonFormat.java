@@ -54,7 +54,7 @@ final class JsonFormat implements MessageFormat {
   private void readList(JsonSpan list, RowSink sink) throws BadRecord {
     if (list.elements().isEmpty()) {
       sink.skip();
-    } else if (list.elements().contains(JsonSpan.EMPTY)) {
+    } else if (!list.holdsOnlyObjects()) {
       throw BadRecord.malformed("The record is a JSON list with items that are not objects.");
     }
     for (JsonSpan item : list.elements()) {

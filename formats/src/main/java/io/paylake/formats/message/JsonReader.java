@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.BadRecord.Reason;
@@ -222,10 +223,17 @@ public final class JsonReader {
     for (JsonToken item = parser.nextToken();
         item != JsonToken.END_ARRAY;
         item = parser.nextToken()) {
-      elements.add(item == JsonToken.START_OBJECT ? skipNoting(parser, item) : JsonSpan.EMPTY);
-      parser.skipChildren();
+      elements.add(
+          item.isStructStart()
+              ? skipNoting(parser, item)
+              : JsonSpan.of(
+                  item == JsonToken.VALUE_STRING ? quoted(parser.getText()) : parser.getText()));
     }
     return new JsonSpan(feed.bytes, start, position(parser), elements);
+  }
+
+  static String quoted(String text) {
+    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 
   private int position(JsonParser parser) {

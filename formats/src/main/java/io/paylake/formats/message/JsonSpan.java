@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Where an object or a list stands in some JSON, so that it can be read later.
  *
- * @param elements for a list, its items; those that are not objects are empty
+ * @param elements for a list, its items
  */
 @SuppressWarnings("ArrayRecordComponent")
 record JsonSpan(byte[] source, int start, int end, List<JsonSpan> elements) {
@@ -20,6 +20,14 @@ record JsonSpan(byte[] source, int start, int end, List<JsonSpan> elements) {
 
   static JsonSpan of(CharSequence json) {
     return of(json.toString().getBytes(UTF_8));
+  }
+
+  boolean isObject() {
+    return start < end && source[start] == '{';
+  }
+
+  boolean holdsOnlyObjects() {
+    return elements.stream().allMatch(JsonSpan::isObject);
   }
 
   byte[] copy() {

@@ -74,12 +74,15 @@ public final class ProtoFiles {
     COMMON_TYPES.forEach((name, text) -> add(parse(name, "syntax = \"proto3\"; " + text)));
   }
 
-  /** Returns a schema file's last descriptor, which is the one that was compiled. */
-  static FileDescriptor of(SchemaSource.SchemaFile file) {
+  /**
+   * Returns a schema file's descriptors. The last is the one that was compiled, after its imports.
+   */
+  static List<FileDescriptor> in(SchemaSource.SchemaFile file) {
     try {
       var files = new ProtoFiles();
       if (file.path().endsWith(".proto")) {
-        return files.add(parse(file.path(), new String(Utf8.withoutMark(file.content()), UTF_8)));
+        return List.of(
+            files.add(parse(file.path(), new String(Utf8.withoutMark(file.content()), UTF_8))));
       }
       List<FileDescriptor> all =
           FileDescriptorSet.parseFrom(file.content()).getFileList().stream()
@@ -88,7 +91,7 @@ public final class ProtoFiles {
       if (all.isEmpty()) {
         throw new IllegalArgumentException("it is empty");
       }
-      return all.get(all.size() - 1);
+      return all;
     } catch (InvalidProtocolBufferException | IllegalArgumentException | IllegalStateException e) {
       throw new ConfigException(
           "%s is neither a .proto file nor a descriptor set: %s"
@@ -102,9 +105,13 @@ public final class ProtoFiles {
     return files.add(parse("registered.proto", registered.text()));
   }
 
-  /** Returns the names of the messages at the top of a schema file. */
+  /** Returns the names of the messages at the top of a schema file's own packages. */
   public static List<String> messagesIn(SchemaSource.SchemaFile file) {
-    return of(file).getMessageTypes().stream().map(Descriptor::getFullName).toList();
+    return in(file).stream()
+        .flatMap(each -> each.getMessageTypes().stream())
+        .map(Descriptor::getFullName)
+        .filter(name -> !name.matches("(google|confluent)\\..*"))
+        .toList();
   }
 
   private FileDescriptor add(FileDescriptorProto file) {

@@ -16,6 +16,7 @@ import io.paylake.formats.row.RowSink;
 import io.paylake.formats.row.RowSink.Change;
 import io.paylake.formats.row.Slots;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,28 +46,30 @@ final class ProtobufFormat implements MessageFormat {
             ? new WriterSchemas<>(at, "PROTOBUF", mapping, slots, ProtoFiles::of)
             : null;
     if (mapping.schema() instanceof SchemaSource.SchemaFile file) {
-      onlyFile = ProtoFiles.of(file);
-      namedType =
-          file.messageType() == null ? null : find(file.messageType(), onlyFile, file.path());
+      List<FileDescriptor> files = ProtoFiles.in(file);
+      onlyFile = files.get(files.size() - 1);
+      namedType = file.messageType() == null ? null : find(file.messageType(), files, file);
     } else {
       onlyFile = null;
       namedType = null;
     }
   }
 
-  private Descriptor find(String name, FileDescriptor file, String path) {
+  private Descriptor find(String name, List<FileDescriptor> files, SchemaSource.SchemaFile source) {
     List<Descriptor> all =
-        Stream.concat(Stream.of(file), file.getDependencies().stream())
-            .flatMap(each -> withNested(each.getMessageTypes()))
-            .toList();
+        files.stream().flatMap(each -> withNested(each.getMessageTypes())).toList();
     return all.stream()
         .filter(type -> ("." + type.getFullName()).endsWith("." + name))
-        .findFirst()
+        .min(Comparator.comparingInt(type -> type.getFullName().length()))
         .orElseThrow(
             () ->
                 new ConfigException(
                     "%s.message-type is \"%s\", but %s has: %s."
-                        .formatted(block, name, path, namesOf(file))));
+                        .formatted(
+                            block,
+                            name,
+                            source.path(),
+                            String.join(", ", ProtoFiles.messagesIn(source)))));
   }
 
   private static Stream<Descriptor> withNested(List<Descriptor> types) {

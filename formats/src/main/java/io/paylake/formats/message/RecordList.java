@@ -3,7 +3,6 @@ package io.paylake.formats.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.BadRecord.Reason;
@@ -47,9 +46,7 @@ public final class RecordList {
   /** Returns a message that lists one record, beside the fields of a JSON object. */
   public static byte[] messageOf(String path, byte[] record, byte[] envelope) {
     var out = new ByteArrayOutputStream();
-    out.writeBytes(
-        ("{\"" + new String(JsonStringEncoder.getInstance().quoteAsString(path)) + "\":[")
-            .getBytes(UTF_8));
+    out.writeBytes(("{" + JsonReader.quoted(path) + ":[").getBytes(UTF_8));
     out.writeBytes(record);
     out.writeBytes((envelope.length > "{}".length() ? "]," : "]").getBytes(UTF_8));
     out.write(envelope, 1, envelope.length - 1);
@@ -59,9 +56,7 @@ public final class RecordList {
   /** Gives the rows of a message whose envelope has just been read. */
   void read(byte[] message, RowSink sink) throws BadRecord {
     List<JsonSpan> items = items();
-    if (items.contains(JsonSpan.EMPTY)) {
-      throw BadRecord.malformed("The list " + path + " has items that are not objects.");
-    }
+
     if (items.isEmpty()) {
       sink.skip();
     }

@@ -103,7 +103,7 @@ public final class FieldTree {
         below |= mount.from().startsWith(path + ".");
       }
     }
-    if (value != null && WrappedValue.isPart(name)) {
+    if (value != null && WrappedValue.belongs(name)) {
       wrapped = wrapped == null ? new WrappedValue() : wrapped;
       slot = wrapped.slotOf(name, path, slot);
     }

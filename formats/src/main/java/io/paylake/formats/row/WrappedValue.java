@@ -18,7 +18,11 @@ public final class WrappedValue {
       Set.of("$numberInt", "$numberLong", "$numberDouble", "$numberDecimal");
   private static final Set<String> OTHER_PARTS =
       Set.of("$date", "value", "scale", "seconds", "units", "nanos");
-  private static final int MOST_FIELDS = 3;
+
+  /** These may stand beside the parts. With any other field, an object is not of a known form. */
+  private static final Set<String> COMPANIONS =
+      Set.of("currency_code", "currencyCode", "precision");
+
   private static final int NANO_DIGITS = 9;
 
   private final Map<String, Value> parts = new HashMap<>();
@@ -30,6 +34,10 @@ public final class WrappedValue {
     return MONGODB_TEXTS.contains(name)
         || MONGODB_NUMBERS.contains(name)
         || OTHER_PARTS.contains(name);
+  }
+
+  static boolean belongs(String name) {
+    return isPart(name) || COMPANIONS.contains(name);
   }
 
   /** Returns a part's slot: the one that a mapping wants, if there is one. */
@@ -45,15 +53,26 @@ public final class WrappedValue {
 
   /** Sets the value of an object with so many fields, if it is of a known form. */
   void unwrapInto(Value whole, int fields) {
+    int known = 0;
+    for (Value part : parts.values()) {
+      known += part.kind() == Kind.ABSENT ? 0 : 1;
+    }
+    long nanos = signed(part("nanos"), part("nanos").kind() == Kind.ABSENT ? 0 : Long.MIN_VALUE);
+    if (known != fields || nanos == Long.MIN_VALUE) {
+      return;
+    }
     if (fields == 1) {
       parts.forEach((name, part) -> unwrapOnly(name, part, whole));
     }
-    if (fields > MOST_FIELDS) {
-      return;
-    }
-    long nanos = signed(part("nanos"), 0);
     long seconds = part("seconds").wholeNumber();
-    long units = signed(part("units"), Long.MIN_VALUE);
+    long units =
+        signed(
+            part("units"),
+            part("units").kind() == Kind.ABSENT
+                    && nanos != 0
+                    && part("seconds").kind() == Kind.ABSENT
+                ? 0
+                : Long.MIN_VALUE);
     long scale = signed(part("scale"), Long.MIN_VALUE);
     Value digits = part("value");
     if (seconds >= 0 && seconds < Long.MAX_VALUE / 2000 && nanos >= 0) {
@@ -63,7 +82,8 @@ public final class WrappedValue {
     } else if (scale > -Limits.NUMBER_CHARS
         && scale < Limits.NUMBER_CHARS
         && digits.mayBeBase64()
-        && digits.wholeNumber() < 0) {
+        && digits.wholeNumber() < 0
+        && (digits.charAt(0) != '+' || !digits.toString().matches("\\+\\d+"))) {
       whole.set(digits);
       whole.decodeBase64((int) scale);
     }

@@ -1,6 +1,7 @@
 package io.paylake.ingest.source;
 
 import io.paylake.common.config.SourceConfig;
+import io.paylake.formats.MessageDecoder;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.element.SourceElementCodec;
 import io.paylake.ingest.time.WatermarkGenerators;
@@ -27,6 +28,8 @@ public final class Sources {
                 Duration.ofMillis(plan.alignmentIntervalMillis()));
     SourceConfig source = plan.block().source();
     if (source instanceof SourceConfig.Kafka kafka) {
+      // A wrong schema file would otherwise fail each reader at each restart.
+      MessageDecoder.create(plan.config(), plan.block());
       return env.fromSource(KafkaInput.connect(plan, kafka), aligned, name, SourceElementCodec.TYPE)
           .uid(name + "-kafka");
     }
