@@ -10,9 +10,9 @@ import java.util.stream.Stream;
  * order's amount blank, and repeats the order's other fields or leaves those blank too.
  */
 final class LineItems {
-  private final List<Value> id;
-  private final List<Value> time;
-  private final List<Value> amount;
+  private final Value[] id;
+  private final Value[] time;
+  private final Value[] amount;
   private final Value[] fields;
   private final Value[] ofOrder;
   private boolean afterOrder;
@@ -23,9 +23,9 @@ final class LineItems {
    * to the whole order.
    */
   LineItems(List<Value> id, List<Value> time, List<Value> amount, List<Value> others) {
-    this.id = id;
-    this.time = time;
-    this.amount = amount;
+    this.id = id.toArray(Value[]::new);
+    this.time = time.toArray(Value[]::new);
+    this.amount = amount.toArray(Value[]::new);
     this.fields = Stream.of(id, time, others).flatMap(List::stream).toArray(Value[]::new);
     this.ofOrder = Stream.generate(() -> new Value("")).limit(fields.length).toArray(Value[]::new);
   }
@@ -50,9 +50,9 @@ final class LineItems {
             index -> fields[index].isMissing() || fields[index].is(ofOrder[index].toString()));
   }
 
-  private static boolean anyValue(List<Value> values) {
-    for (int index = 0; index < values.size(); index++) {
-      if (!values.get(index).isMissing()) {
+  private static boolean anyValue(Value[] values) {
+    for (Value value : values) {
+      if (!value.isMissing()) {
         return true;
       }
     }

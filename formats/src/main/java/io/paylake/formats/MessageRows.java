@@ -38,7 +38,7 @@ final class MessageRows {
   private final @Nullable Value timestamp;
   private final @Nullable Value topic;
   private final @Nullable FieldTree keyFields;
-  private final boolean mayBeFramed;
+  private final boolean isUtf8;
   private final String block;
   private String partition = "";
   private String topicName = "";
@@ -66,7 +66,7 @@ final class MessageRows {
             : MessageFormat.of(layout.format(), mapping, slots);
     topic = meta.find(Slots.TOPIC);
     block = mapping.fields().block();
-    mayBeFramed = StandardCharsets.UTF_8.equals(charset);
+    isUtf8 = StandardCharsets.UTF_8.equals(charset);
   }
 
   static RawLayout layoutOf(MappingConfig mapping) {
@@ -94,8 +94,10 @@ final class MessageRows {
       readKey(key);
       readPosition(position);
       byte[] message =
-          charset == null ? value : Utf8.from(mayBeFramed ? withoutFrame(value) : value, charset);
-      isTranscoded = charset != null && !charset.equals(StandardCharsets.UTF_8);
+          isUtf8
+              ? Utf8.withoutMark(withoutFrame(value))
+              : charset == null ? value : Utf8.from(value, charset);
+      isTranscoded = charset != null && !isUtf8;
       format.read(message, sink);
     } catch (BadRecord fault) {
       isTranscoded = false;

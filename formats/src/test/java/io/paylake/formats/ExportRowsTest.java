@@ -94,14 +94,14 @@ class ExportRowsTest {
   }
 
   @Test
-  void guardsAndFullWidthDigitsGiveThePlainValues() throws IOException {
+  void guardsFractionsOfIdsAndFullWidthDigitsGiveThePlainValues() throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("o.csv"),
-            "order_id,order_time,amount\n`007,`2026-03-01 10:00,`1234.5\n００７,２０２６/３/１ １０：００,￥１，２３４．５\n");
+            "order_id,order_time,amount\n`007,`2026-03-01 10:00,`1234.5\n007.0,1772359200,1234.5\n００７,２０２６/３/１ １０：００,￥１，２３４．５\n");
 
     assertThat(facts(read(files(""), Input.ORDERS, file)))
-        .hasSize(2)
+        .hasSize(3)
         .containsOnly(
             new Order("007", null, 12_345_000, null, Dimensions.NONE, TEN, Decoding.EXPORTED));
   }

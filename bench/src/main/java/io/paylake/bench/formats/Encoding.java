@@ -14,7 +14,7 @@ enum Encoding {
   /** JSON with an expression that cuts an id, one that joins two fields, and a condition. */
   THREE_EXPRESSIONS(
       """
-  json, fields: {id: {expression: "order_id.split('-')[0]"}, user: {expression: "user_id.substring(0, 1) + user_id.substring(1)"}}, \
+  json, fields: {id: {expression: "order_id.split('-')[0]"}, user: {expression: "user_kind + user_no"}}, \
   where: {expression: "!(region in ['test', 'internal'])"}"""),
   DEBEZIUM("debezium-json"),
   DEBEZIUM_WITH_SCHEMA("debezium-json"),

@@ -116,7 +116,9 @@ message Order {
                   order.currency(),
                   order.dimensions().get(0),
                   "" + order.time());
-          case THREE_EXPRESSIONS -> row.replace(order.orderId(), order.orderId() + "-1");
+          case THREE_EXPRESSIONS ->
+              row.replace(order.orderId(), order.orderId() + "-1")
+                  .replace("'user_id':'u", "'user_kind':'u','user_no':'");
           case DEBEZIUM -> debezium(order, row);
           case DEBEZIUM_WITH_SCHEMA -> {
             String digits =

@@ -14,7 +14,8 @@ import org.apache.commons.lang3.StringUtils;
  * or a fraction.
  */
 final class IdMends {
-  private static final String SEPARATORS = "-_.|:/#~ ";
+  private static final List<String> SEPARATORS =
+      List.of("-", "_", ".", "|", ":", "/", "#", "~", " ");
 
   private IdMends() {}
 
@@ -34,9 +35,9 @@ final class IdMends {
     }
     String field = RowExpression.reference(column.name());
     List<String> mends = new ArrayList<>();
-    for (char each : SEPARATORS.toCharArray()) {
-      String separator = RowExpression.literal(String.valueOf(each));
-      if (odd.stream().anyMatch(id -> id.indexOf(each) >= 0)) {
+    for (String each : SEPARATORS) {
+      String separator = RowExpression.literal(each);
+      if (odd.stream().anyMatch(id -> id.contains(each))) {
         mends.add("%s.split(%s)[0]".formatted(field, separator));
         mends.add("%s.substring(%1$s.lastIndexOf(%s) + 1)".formatted(field, separator));
         mends.add(

@@ -253,7 +253,9 @@ final class PaymentRows {
                 .filter(
                     row ->
                         !paid.containsKey(valueOf(order, row))
-                            || (id != null && paid.get(valueOf(order, row)).contains(id.in(row))))
+                            || (id != null
+                                && paid.getOrDefault(valueOf(order, row), Set.of())
+                                    .contains(id.in(row))))
                 .count()
         > rows.size();
   }

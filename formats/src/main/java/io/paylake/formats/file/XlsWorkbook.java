@@ -176,7 +176,7 @@ final class XlsWorkbook implements Workbook {
         row.setText(column, ((StringRecord) record).getString());
         return;
       }
-      switch (formula.getCachedResultTypeEnum()) {
+      switch (formula.getCachedResultType()) {
         case NUMERIC -> row.setNumber(column, spell(formula.getValue()), formatOf(formula));
         case BOOLEAN -> row.setText(column, Boolean.toString(formula.getCachedBooleanValue()));
         case ERROR ->

@@ -11,18 +11,19 @@ import org.jspecify.annotations.Nullable;
 /** An id in one field or several, or in none if the role is turned off. */
 final class IdField {
 
-  private final List<MappedField> parts;
+  private final MappedField[] parts;
 
   IdField(List<String> fields, Slots slots) {
-    parts = fields.stream().map(name -> new MappedField(name, slots::want)).toList();
+    parts =
+        fields.stream().map(name -> new MappedField(name, slots::want)).toArray(MappedField[]::new);
   }
 
   /** Returns the id, or null if any part of it has no value. */
   @Nullable String read() throws BadRecord {
-    if (parts.size() == 1) {
-      return TextField.id(parts.get(0).read());
+    if (parts.length == 1) {
+      return TextField.id(parts[0].read());
     }
-    List<String> texts = new ArrayList<>(parts.size());
+    List<String> texts = new ArrayList<>(parts.length);
     for (MappedField part : parts) {
       String text = TextField.id(part.read());
       if (text == null) {

@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class TextField {
   private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+(E\\+?|e\\+)|E\\+)\\d\\d?");
 
+  /** A data frame writes a column of whole numbers so once it has a gap. */
+  private static final Pattern WHOLE = Pattern.compile("\\d+\\.0");
+
   private TextField() {}
 
   /**
-   * Returns an id as it is spelt, but for the width of its characters. So {@code 007} is not {@code
-   * 7}.
+   * Returns an id as it is spelt, but for the width of its characters and a whole number's {@code
+   * .0}. So {@code 007} is not {@code 7}.
    */
   static @Nullable String id(Value value) throws BadRecord {
     String id = read(value, Reason.BAD_ID, true);
@@ -25,7 +28,12 @@ final class TextField {
       throw BadRecord.of(
           Reason.BAD_ID, value, "has lost digits to rounding. Export it again with ids as text.");
     }
-    return id;
+    return id != null
+            && value.length() > 2
+            && value.charAt(value.length() - 2) == '.'
+            && WHOLE.matcher(id).matches()
+        ? id.substring(0, id.length() - 2)
+        : id;
   }
 
   static @Nullable String read(Value value, Reason reason) throws BadRecord {
@@ -44,7 +52,7 @@ final class TextField {
       throw BadRecord.of(
           reason, value, "is over the limit of " + Limits.TEXT_CHARS + " characters.");
     }
-    boolean unusual = value.hasHighCharacter();
+    boolean unusual = value.mayHaveHighCharacter();
     if (unusual && narrow) {
       value.narrow();
     }

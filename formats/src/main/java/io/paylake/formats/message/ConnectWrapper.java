@@ -19,7 +19,7 @@ final class ConnectWrapper {
 
   private final FieldTree tree;
   private final ConnectTypes types;
-  private final List<Value> signs;
+  private final Value sign;
   private final JsonReader json = new JsonReader();
   private final Row wrapper = new Row();
   private final Value schema = json.locate(wrapper.want("schema"));
@@ -32,7 +32,7 @@ final class ConnectWrapper {
   ConnectWrapper(Mount top, FieldTree tree) {
     this.tree = tree;
     this.types = new ConnectTypes(tree, Kind.INSTANT);
-    this.signs = NAMES.stream().map(name -> top.row().want(top.to() + name)).toList();
+    this.sign = top.row().want(top.to() + "schema");
   }
 
   /** Returns whether the mapping itself reaches into the wrapper, which is then left as it is. */
@@ -54,7 +54,7 @@ final class ConnectWrapper {
       wrapped =
           list == null
               && reader.fieldsAtTop() == NAMES.size()
-              && signs.get(0).kind() != Kind.ABSENT
+              && sign.kind() != Kind.ABSENT
               && locateIn(message);
       if (!wrapped) {
         return list;

@@ -8,9 +8,11 @@ import de.siegmar.fastcsv.reader.RecordType;
 import io.paylake.formats.row.BadRecord;
 import io.paylake.formats.row.Value;
 import io.paylake.formats.row.Value.Kind;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Splits one row of CSV into cells, trimmed of spaces, in buffers that the next row reuses. */
 public final class CsvCells implements Cells {
@@ -26,6 +28,13 @@ public final class CsvCells implements Cells {
   private final String paddedQuote;
   private final Collector collector = new Collector();
   private final List<Value> cells = new ArrayList<>();
+  private final RowFeed feed = new RowFeed();
+
+  /**
+   * Setting a reader up costs more than a row does, so one takes all plain rows, until a bad one.
+   */
+  private @Nullable Iterator<Boolean> plainRows;
+
   private int count;
 
   public CsvCells(char separator) {
@@ -45,6 +54,15 @@ public final class CsvCells implements Cells {
         text.indexOf('"') >= 0 && (text.contains(paddedQuote) || text.contains("\" "));
     count = 0;
     try {
+      if (!isPadded && !text.isEmpty() && text.indexOf('\n') < 0 && text.indexOf('\r') < 0) {
+        feed.start(text);
+        Iterator<Boolean> reused =
+            plainRows == null ? plain.build(collector, feed).iterator() : plainRows;
+        plainRows = null;
+        reused.next();
+        plainRows = reused;
+        return true;
+      }
       Iterator<Boolean> rows = (isPadded ? padded : plain).build(collector, text).iterator();
       if (rows.hasNext() && rows.next() && rows.hasNext()) {
         throw BadRecord.malformed("The record holds more than one row of CSV.");
@@ -104,6 +122,36 @@ public final class CsvCells implements Cells {
 
   private static boolean isSpace(char c) {
     return c <= ' ' || c == '\u00a0' || c == '\u3000' || c == '\uFEFF' || c == '\u200b';
+  }
+
+  /**
+   * Gives one line and its ending. A reader that asks for more has met a quote that is not closed.
+   */
+  private static final class RowFeed extends Reader {
+    private String line = "";
+    private int position;
+
+    void start(String text) {
+      line = text;
+      position = 0;
+    }
+
+    @Override
+    public int read(char[] target, int offset, int length) {
+      if (position > line.length()) {
+        return -1;
+      }
+      int count = Math.min(length, line.length() - position);
+      line.getChars(position, position + count, target, offset);
+      if (count < length) {
+        target[offset + count++] = '\n';
+      }
+      position += count;
+      return count;
+    }
+
+    @Override
+    public void close() {}
   }
 
   private final class Collector extends CsvCallbackHandler<Boolean> {

@@ -36,7 +36,11 @@ final class JsonFormat implements MessageFormat {
 
   @Override
   public void read(byte[] message, RowSink sink) throws BadRecord {
-    slots.clearRows();
+    if (records == null) {
+      slots.current().clear();
+    } else {
+      slots.clearRows();
+    }
     JsonSpan whole = JsonSpan.of(message);
     JsonSpan list = connect == null ? json.read(whole, tree) : connect.read(whole, json, slots);
     if (list != null) {

@@ -46,6 +46,7 @@ public final class JsonReader {
   private final Map<FieldTree, JsonField> roots = new HashMap<>();
   private @Nullable JsonParser current;
   private @Nullable JsonReader inner;
+  private @Nullable JsonField lastRoot;
   private int fieldsAtTop;
 
   public JsonReader() {
@@ -97,8 +98,7 @@ public final class JsonReader {
       JsonToken first = parser.nextToken();
       JsonSpan list = null;
       if (first == JsonToken.START_OBJECT) {
-        fieldsAtTop =
-            readFields(parser, roots.computeIfAbsent(tree, root -> new JsonField("", root)));
+        fieldsAtTop = readFields(parser, rootOf(tree));
       } else if (first == JsonToken.START_ARRAY) {
         list = skipNoting(parser, first);
       } else if (first == JsonToken.VALUE_STRING && depth < MOST_ESCAPINGS) {
@@ -135,6 +135,13 @@ public final class JsonReader {
   private JsonParser newParser() throws IOException {
     feed.given = 0;
     return JSON.createParser(feed);
+  }
+
+  private JsonField rootOf(FieldTree tree) {
+    if (lastRoot == null || !lastRoot.node().equals(tree)) {
+      lastRoot = roots.computeIfAbsent(tree, root -> new JsonField("", root));
+    }
+    return lastRoot;
   }
 
   private JsonReader inner() {

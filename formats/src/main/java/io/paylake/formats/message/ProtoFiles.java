@@ -41,7 +41,7 @@ import java.util.stream.Stream;
 
 /**
  * Makes Protobuf's descriptors of the text of a {@code .proto} file, or of a compiled set. Anything
- * invalid is an {@link IllegalArgumentException}.
+ * invalid is an unchecked exception.
  */
 public final class ProtoFiles {
   private static final Pattern MAP = Pattern.compile("map<\\s*(\\S+)\\s*,\\s*(\\S+)\\s*>");
@@ -92,7 +92,7 @@ public final class ProtoFiles {
         throw new IllegalArgumentException("it is empty");
       }
       return all;
-    } catch (InvalidProtocolBufferException | IllegalArgumentException | IllegalStateException e) {
+    } catch (InvalidProtocolBufferException | RuntimeException e) {
       throw new ConfigException(
           "%s is neither a .proto file nor a descriptor set: %s"
               .formatted(file.path(), e.getMessage()));

@@ -5,7 +5,6 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor.Type;
 import com.google.protobuf.WireFormat;
 import io.paylake.formats.row.FieldTree;
 import io.paylake.formats.row.Limits;
@@ -58,7 +57,7 @@ final class ProtobufReader {
     var value = new Value(field.getName());
     if (field.isRepeated()
         || (field.hasPresence() && !field.hasDefaultValue())
-        || field.getType() == Type.BYTES) {
+        || field.getType() == FieldDescriptor.Type.BYTES) {
       value.set(Kind.NULL);
     } else {
       value.set(
@@ -96,9 +95,9 @@ final class ProtobufReader {
   private void readField(
       CodedInputStream in, int tag, FieldDescriptor field, FieldTree child, int depth)
       throws IOException {
-    boolean isMessage = field.getType() == Type.MESSAGE;
+    boolean isMessage = field.getType() == FieldDescriptor.Type.MESSAGE;
     if (field.isRepeated()
-        || field.getType() == Type.GROUP
+        || field.getType() == FieldDescriptor.Type.GROUP
         || (isMessage && field.getMessageType().getFields().isEmpty())) {
       slotOf(child).set(Kind.NESTED);
       skip(in, tag);

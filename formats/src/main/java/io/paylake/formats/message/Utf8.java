@@ -15,10 +15,7 @@ public final class Utf8 {
   private Utf8() {}
 
   public static byte[] from(byte[] text, Charset charset) throws BadRecord {
-    if (!charset.equals(StandardCharsets.UTF_8)) {
-      return withoutMark(decode(text, charset).toString().getBytes(StandardCharsets.UTF_8));
-    }
-    return withoutMark(text);
+    return withoutMark(decode(text, charset).toString().getBytes(StandardCharsets.UTF_8));
   }
 
   public static byte[] withoutMark(byte[] text) {

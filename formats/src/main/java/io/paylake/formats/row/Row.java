@@ -12,6 +12,7 @@ public final class Row {
 
   private final Map<String, Value> byPath = new HashMap<>();
   private final List<Value> values = new ArrayList<>();
+  private Value[] toClear = new Value[0];
   private boolean wantsAll;
 
   /** Asks for a field. All are asked for before the first record is read. */
@@ -21,6 +22,7 @@ public final class Row {
       value = new Value(path);
       byPath.put(path, value);
       values.add(value);
+      toClear = values.toArray(Value[]::new);
     }
     return value;
   }
@@ -58,8 +60,8 @@ public final class Row {
   }
 
   public void clear() {
-    for (int i = 0; i < values.size(); i++) {
-      values.get(i).set(Value.Kind.ABSENT);
+    for (Value value : toClear) {
+      value.set(Value.Kind.ABSENT);
     }
   }
 }

@@ -195,15 +195,14 @@ public final class Value implements CharSequence {
   }
 
   /**
-   * Returns whether any character is half a surrogate pair, or above those, as full-width ones are.
+   * Returns false if no character is half a surrogate pair, or above those, as full-width ones are.
    */
-  public boolean hasHighCharacter() {
+  public boolean mayHaveHighCharacter() {
+    int all = 0;
     for (int i = 0; i < length; i++) {
-      if (chars[i] >= Character.MIN_SURROGATE) {
-        return true;
-      }
+      all |= chars[i];
     }
-    return false;
+    return all >= Character.MIN_SURROGATE;
   }
 
   /**
