@@ -45,11 +45,13 @@ class SharedCasesTest {
   }
 
   static Stream<Case> cases() {
+    return Stream.concat(hardToDraft(), hardToRead());
+  }
+
+  private static Stream<Case> hardToDraft() {
     String debezium = "format: debezium-json, ";
     String maxwell = "format: maxwell-json, time-zone: Asia/Shanghai, ";
-    String protobuf =
-        "format: protobuf, schema-file: event.proto, minor-units: 2, fields: {amount: amount_cents, time: time}";
-    String item = "NotificationRequestItem.";
+
     return Stream.of(
         new Case(
             "stripe-webhooks",
@@ -88,7 +90,15 @@ class SharedCasesTest {
             "orders.csv",
             "payments.csv",
             "fields: {id: [store_id, increment_id], amount: grand_total, time: created_at}",
-            "fields: {order: [store_id, order_increment_id], id: txn_id, amount: amount_paid, time: created_at}"),
+            "fields: {order: [store_id, order_increment_id], id: txn_id, amount: amount_paid, time: created_at}"));
+  }
+
+  private static Stream<Case> hardToRead() {
+    String debezium = "format: debezium-json, ";
+    String protobuf =
+        "format: protobuf, schema-file: event.proto, minor-units: 2, fields: {amount: amount_cents, time: time}";
+    String item = "NotificationRequestItem.";
+    return Stream.of(
         new Case(
             "wechat-bill",
             "orders.csv",

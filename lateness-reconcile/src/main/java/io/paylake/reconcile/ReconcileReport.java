@@ -28,7 +28,8 @@ import java.util.stream.Stream;
  * @param readyUntil the end of reconciled time, or {@link Times#NONE}
  * @param hours the run's rows of {@code corrections}, in order of time
  * @param pending the late records left for a later run
- * @param supersededUpdates the deferred updates that lost to a stored row, and were dropped
+ * @param supersededUpdates the deferred updates that lost to a stored or pending row, and were
+ *     dropped
  * @param suspectHours the hours that are still suspect
  * @param read what became of the rows of a load or of retried rejects; queued ones count as late
  */

@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.paylake.common.Fact;
 import io.paylake.common.Facts;
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.Version;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.table.Correction;
@@ -20,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -190,5 +194,30 @@ class ReconcileTest {
         .extracting(Correction::hour, Correction::cleared)
         .containsExactly(tuple(at("11:00"), true));
     assertThat(lake.reconcile().suspectHours()).isZero();
+  }
+
+  @Test
+  void anUpdateLosesToAStoredOrAPendingOrderAndStandsOnlyWhereThereIsNeither() {
+    long placed = at("10:00") + 250;
+    var later = Version.at(Version.Kind.UPDATE, placed + Times.HOUR);
+    Fact[] updates =
+        Stream.of("stored", "exported", "late", "absent")
+            .map(id -> order(id, placed).withVersion(later))
+            .toArray(Fact[]::new);
+    lake.store(order("stored", placed), order("exported", at("10:00")))
+        .late(order("late", placed))
+        .queue(LateRecord.Origin.UPDATE, updates)
+        .seal(at("12:00"));
+
+    ReconcileReport report = lake.reconcile();
+
+    assertThat(report.supersededUpdates()).containsEntry(Input.ORDERS, 3L);
+    assertThat(lake.orders())
+        .hasSize(4)
+        .map(Verdict::order)
+        .filteredOn(Fact::restated)
+        .map(Fact::orderId)
+        .containsExactly("absent");
+    assertThat(lake.pending()).isEmpty();
   }
 }

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class SoughtOrders {
   private static final long BUCKET_MILLIS = 10 * Times.MINUTE;
   private static final int PAGE_BYTES = 4_000;
+  private static final int SMALL_ENTRY_BYTES = 16;
 
   private final Precedence precedence;
 
@@ -96,8 +97,7 @@ final class SoughtOrders {
     if (hours.isEmpty()) {
       return;
     }
-    // A version from before every update beats them all, so most files are read for their ids
-    // alone.
+    // A version from before every update beats them all, so most files need only their ids.
     Set<String> changedSince =
         StoredFile.within(
                 orders,
@@ -251,22 +251,27 @@ final class SoughtOrders {
     private final long bucket;
     private final List<byte[]> pages;
     private final Int2IntOpenHashMap newestByHash;
-    private final BitSet times = new BitSet();
+    private final IntArrayList offsetsMillis = new IntArrayList();
     private final IntArrayList previous = IntArrayList.of(0);
 
     /** An entry's page in the upper half, and its place there in the lower. */
     private final LongArrayList addresses = LongArrayList.of(0);
 
+    /** Made only for a scan of stored orders, since it is large even for one entry. */
+    private @Nullable BitSet times;
+
     Index(long bucket) {
       this.bucket = bucket;
       this.pages = pagesByBucket.getOrDefault(bucket, List.of());
-      this.newestByHash = new Int2IntOpenHashMap(pages.size() * PAGE_BYTES / Long.BYTES / 2);
+      this.newestByHash =
+          new Int2IntOpenHashMap(
+              pages.stream().mapToInt(page -> page.length / SMALL_ENTRY_BYTES).sum());
       for (int page = 0; page < pages.size(); page++) {
         for (var in = new ByteReader(pages.get(page)); in.hasMore(); ) {
           addresses.add((long) page << Integer.SIZE | in.position());
           Entry entry = Entry.read(bucket, in);
           previous.add(newestByHash.put(entry.orderId().hashCode(), previous.size()));
-          addTime((int) (entry.time() - bucket));
+          offsetsMillis.add((int) (entry.time() - bucket));
         }
       }
     }
@@ -275,13 +280,16 @@ final class SoughtOrders {
      * An update has its order's time, unless one of them has lost the fraction. The job finds any
      * other.
      */
-    private void addTime(int millis) {
-      int fraction = (int) (millis % Times.SECOND);
-      times.set(millis - fraction);
-      times.set(millis, fraction == 0 ? millis + (int) Times.SECOND : millis + 1);
-    }
-
     boolean mayMatch(long time) {
+      if (times == null) {
+        times = new BitSet();
+        for (int at = 0; at < offsetsMillis.size(); at++) {
+          int millis = offsetsMillis.getInt(at);
+          int fraction = (int) (millis % Times.SECOND);
+          times.set(millis - fraction);
+          times.set(millis, fraction == 0 ? millis + (int) Times.SECOND : millis + 1);
+        }
+      }
       return times.get((int) (time - bucket));
     }
 

@@ -157,8 +157,7 @@ final class VersionLookup {
       Workers.onEachCore(() -> new Reader().take(files));
       orders.lookUpIn(warehouse.orders());
       payments.lookUpIn(warehouse.payments(), distantVersions);
-      // An order that came late is not stored yet. Its updates would each have their file
-      // rewritten.
+      // A late order is not stored yet, and each of its updates would have a file rewritten.
       if (orders.bytes() > 0 && orders.bytes() < budget() / 2) {
         orders.lookUpIn(late, List.copyOf(withLateOrders));
       }
