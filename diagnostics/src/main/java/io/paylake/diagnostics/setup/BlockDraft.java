@@ -7,6 +7,7 @@ import io.paylake.common.Input;
 import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.formats.mapping.ValueShapes;
+import io.paylake.ingest.keys.SharedOrderIds;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -81,8 +82,11 @@ final class BlockDraft {
 
   /**
    * Chooses the rows and the other fields, now that the order's id is known as well as it can be.
+   *
+   * @param idsRecur whether that id is of several orders, so that it may rightly be paid several
+   *     times
    */
-  void settle(@Nullable SampledColumn key) {
+  void settle(@Nullable SampledColumn key, boolean idsRecur) {
     SampledColumn id = key == null ? guess.column(Role.ORDER_ID) : key;
     if (id != null) {
       filter.add(id);
@@ -97,11 +101,24 @@ final class BlockDraft {
       }
     }
     if (input == Input.PAYMENTS) {
-      undecidedStatus = new PaymentRows(filter, guess, traits).undecided().orElse(null);
+      var rows = new PaymentRows(filter, guess, traits);
+      if (!idsRecur) {
+        rows.doubtTwicePaid();
+      }
+      undecidedStatus = rows.undecided().orElse(null);
     }
     guess = new FieldGuess(filter.kept(), input, traits, id);
     guess.timeDoubt().ifPresent(reason -> doubts.put(Role.TIME, reason));
     minorUnits = AmountGuess.unitsByName(guess.column(Role.AMOUNT));
+  }
+
+  /** Returns whether so many ids come at several times that they may be those of several shops. */
+  boolean idsRecur() {
+    SampledColumn id = guess.column(Role.ORDER_ID);
+    SampledColumn time = guess.column(Role.TIME);
+    return id != null
+        && time != null
+        && SharedOrderIds.areTooMany(guess.table().variesWithin(id, time), id.values().size());
   }
 
   /** Leaves the order's id for the user to name, for this reason. */

@@ -74,12 +74,13 @@ public final class ConfigDraft {
               : JoinKeyGuess.between(orders.guess(), block.guess(), orderIdIsSet);
       JoinKeyGuess.Pair key = found == null ? null : found.key();
       if (!orderIdIsSet) {
-        orders.settle(key == null ? null : key.order());
+        orders.settle(key == null ? null : key.order(), false);
       }
       block.settle(
           block.holdsBoth()
               ? orders.guess().column(Role.ORDER_ID)
-              : key == null ? null : key.payment());
+              : key == null ? null : key.payment(),
+          orders.idsRecur());
       orderIdIsSet = true;
       if (found != null && key == null) {
         block.doubtKey(

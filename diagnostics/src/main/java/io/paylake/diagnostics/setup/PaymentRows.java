@@ -48,9 +48,6 @@ final class PaymentRows {
     }
     chooseStatuses();
     leaveOutTheRest();
-    if (undecided == null) {
-      doubtTwicePaid();
-    }
   }
 
   /** Returns the status column whose values do not tell which rows succeeded, if there is one. */
@@ -183,9 +180,9 @@ final class PaymentRows {
    * If some orders seem to be paid twice, and one column tells their rows apart, it marks failures
    * or refunds in words that are not known.
    */
-  private void doubtTwicePaid() {
+  void doubtTwicePaid() {
     SampledTable kept = filter.kept();
-    if (order == null || traits.holdsBoth()) {
+    if (order == null || traits.holdsBoth() || undecided != null) {
       return;
     }
     Collection<List<Map<String, String>>> orders = kept.groupedBy(order).values();

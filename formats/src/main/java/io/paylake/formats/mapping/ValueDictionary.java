@@ -34,8 +34,10 @@ final class ValueDictionary {
 
   @Nullable String read() throws BadRecord {
     Value value = field.read();
+    // One value, as most shops' currency is, needs no hash.
+    int hashed = words.size() > 1 ? value.length() : 0;
     int hash = 0;
-    for (int i = 0; i < value.length(); i++) {
+    for (int i = 0; i < hashed; i++) {
       hash = 31 * hash + value.charAt(i);
     }
     int slot = hash & (RECENT - 1);

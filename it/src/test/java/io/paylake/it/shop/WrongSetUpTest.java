@@ -183,7 +183,7 @@ class WrongSetUpTest {
   }
 
   @Test
-  void paymentsOfOlderOrdersAndAFileOfTheOtherInputAreNoFault() throws IOException {
+  void paymentsOfOlderOrdersAndAFileOfTheOtherInputAreNoFaultOfTheKey() throws IOException {
     shop.configure(
         "orders: {files: log, where: {kind: order}, fields: {time: at}}\npayments: {files: log, where: {kind: payment}, fields: {time: at}}");
     String header = "kind,order_id,at";
@@ -194,7 +194,10 @@ class WrongSetUpTest {
         shop.write(
             "log/3.csv", header, rows(1, id -> "payment,old%d,%d".formatted(id, placed(id))));
 
-    shop.ok("check");
+    assertThat(shop.run("check").err().lines())
+        .singleElement()
+        .asString()
+        .startsWith("Hardly any of the sampled payments is in time");
     shop.ok("run", "--drain");
     shop.ok("status");
     shop.ok("load", "--orders", folder.resolve("log/2.csv"), "--payments", invoices);
