@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -150,27 +151,30 @@ public final class SourceRows {
   }
 
   private void require(List<NamedField> wanted, String source, int leastRows) {
-    if (rows.isEmpty() && missingList != null) {
+    if (rows.isEmpty() && missingList != null && leastRows == 1) {
       throw new ConfigException(source + ": " + missingList);
     }
     boolean noneFound = wanted.stream().noneMatch(field -> fields.contains(field.path()));
     for (NamedField field : wanted) {
       Set<String> present = Slots.isMeta(field.path()) ? metaFields : fields;
-      boolean inList = lists().stream().anyMatch(list -> field.path().startsWith(list + "."));
+      Optional<String> list =
+          lists().stream()
+              .filter(
+                  path ->
+                      field.path().startsWith(path + ".")
+                          || (noneFound && !Slots.isMeta(field.path())))
+              .filter(path -> block.mapping().records() == null && !block.mapping().isChangeLog())
+              .findFirst();
+      // One object around a list is no sample of rows, however few those are.
       if (!present.contains(field.path())
-          && (inList || (noneFound && !lists().isEmpty()))
-          && block.mapping().records() == null
-          && !block.mapping().isChangeLog()
-          && !Slots.isMeta(field.path())) {
-        throw new ConfigException(
-            "%s If the list \"%s\" holds the records, set %s.records: %2$s, and name the fields of its items."
-                .formatted(
-                    field.missing(config, source, fields).getMessage(),
-                    lists().get(0),
-                    block.label()));
-      }
-      if (!present.contains(field.path()) && rows.size() >= leastRows) {
-        throw field.missing(config, source, present);
+          && (rows.size() >= leastRows || (rows.size() == 1 && noneFound && list.isPresent()))) {
+        ConfigException missing = field.missing(config, source, present);
+        throw list.map(
+                path ->
+                    new ConfigException(
+                        "%s If the list \"%s\" holds the records, set %s.records: %2$s, and name the fields of its items."
+                            .formatted(missing.getMessage(), path, block.label())))
+            .orElse(missing);
       }
     }
   }

@@ -203,4 +203,17 @@ class WrappersTest {
     assertThatThrownBy(() -> read(files("records: rows"), Input.ORDERS, file))
         .hasMessageContaining("no list \"rows\"");
   }
+
+  @Test
+  void aSmallFileOfOtherEventsIsFilteredWhateverListsThoseHave() throws IOException {
+    Path file =
+        Files.write(folder.resolve("o.jsonl"), json("{'cart':1,'items':[{'sku':1}]}\n".repeat(2)));
+
+    assertThat(read(files("where: {kind: order}"), Input.ORDERS, file))
+        .hasSize(2)
+        .hasOnlyElementsOfType(Reading.Filtered.class);
+    assertThat(read(files("records: data, where: {kind: order}"), Input.ORDERS, file))
+        .hasSize(2)
+        .hasOnlyElementsOfType(Reading.Rejected.class);
+  }
 }
