@@ -2,9 +2,12 @@ package io.paylake.cli;
 
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.reconcile.Reconciler;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.runtime.Reconcilers;
+import io.paylake.runtime.Repairs;
+import io.paylake.warehouse.Settings;
+import io.paylake.warehouse.Warehouse;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,15 +65,25 @@ final class ReconcileCommand extends ConfiguredCommand {
     if (undo == null) {
       Reconcilers.reconcile(config, clusterOption.address(), request, format.printer(out(), err()));
     } else if (request.equals(ReconcileRequest.NIGHTLY) && format == ReportFormat.TEXT) {
-      new Reconciler(config).undo(undo);
+      new Repairs(config, format.printer(out(), err())).undo(undo);
       out()
           .printf(
               "Undid %s and every later run. The stream's late records that they applied are pending"
                   + " again.%n",
               undo);
+      warnIfSettingsDiffer(config);
     } else {
       throw new ConfigException("--undo takes no other option than -c.");
     }
     return 0;
+  }
+
+  private void warnIfSettingsDiffer(Config config) {
+    try (Warehouse warehouse = Warehouse.open(config)) {
+      List<String> conflicts = Settings.of(config).conflictsWith(warehouse.settings());
+      if (!conflicts.isEmpty()) {
+        out().printf("Now change %s back: %s.%n", config.file(), String.join("; ", conflicts));
+      }
+    }
   }
 }

@@ -55,6 +55,7 @@ final class ReportJson {
         .put("duplicates", report.total(input, Changes::duplicates))
         .put("conflicts", report.total(input, Changes::conflicts))
         .put("superseded", report.total(input, Changes::superseded))
+        .put("removed", report.total(input, Changes::removed))
         .put("updates_without_effect", report.supersededUpdates().get(input));
   }
 

@@ -20,7 +20,7 @@ final class ReportText {
 
   private ReportText() {}
 
-  static void print(ReconcileReport report, PrintWriter out) {
+  static void printRead(ReconcileReport report, PrintWriter out) {
     if (!report.read().isEmpty()) {
       var read = new TextTable("input", "read", "queued", "filtered", "rejected");
       report
@@ -35,6 +35,10 @@ final class ReportText {
                       rows.rejected()));
       out.println(read);
     }
+  }
+
+  static void print(ReconcileReport report, PrintWriter out) {
+    printRead(report, out);
     if (!report.days().isEmpty()) {
       printDays(report.days(), out);
       out.println(inputs(report));
@@ -49,6 +53,12 @@ final class ReportText {
                     "Updates of %s that changed nothing: %s.%n",
                     updates.getKey().label(), count(updates.getValue())));
     Upkeep.Result upkeep = report.upkeep();
+    long keptOut =
+        report.total(Input.ORDERS, Changes::removed)
+            + report.total(Input.PAYMENTS, Changes::removed);
+    if (keptOut > 0) {
+      out.printf("Records of deleted orders that were taken or kept out: %s.%n", count(keptOut));
+    }
     if (!upkeep.equals(Upkeep.Result.NONE)) {
       out.printf(
           "Upkeep: files merged %s into %s, rows aged out %s, snapshots expired %s, orphans %s.%n",

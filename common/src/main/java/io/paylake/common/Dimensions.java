@@ -41,6 +41,13 @@ public final class Dimensions implements Comparable<Dimensions> {
     return index < values.length ? values[index] : null;
   }
 
+  /** Returns these values with one that is present replaced. */
+  public Dimensions with(int index, String value) {
+    @Nullable String[] changed = values.clone();
+    changed[index] = value;
+    return new Dimensions(changed);
+  }
+
   /** Compares value by value. An absent one, trailing or not, comes last. */
   @Override
   public int compareTo(Dimensions other) {

@@ -48,4 +48,8 @@ public sealed interface Fact permits Order, Payment {
   default Fact withVersion(Version other) {
     return of(input(), orderId(), secondaryId(), amount(), currency(), dimensions(), time(), other);
   }
+
+  default Fact withDimensions(Dimensions other) {
+    return of(input(), orderId(), secondaryId(), amount(), currency(), other, time(), version());
+  }
 }

@@ -16,7 +16,11 @@ public record LateRecord(Fact fact, Origin origin, long watermark, SourcePositio
     SNAPSHOT,
     RETRY,
     /** A deferred update. It makes no hour pending, since it seldom changes anything. */
-    UPDATE;
+    UPDATE,
+    /**
+     * Read again by a restate, or taken by it out of unsealed time for the stream to judge again.
+     */
+    RESTATE;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

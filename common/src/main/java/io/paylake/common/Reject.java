@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param detail a sentence that gives the value and the next step
  * @param raw the message or row as it was read
  * @param context what decoding {@code raw} again also needs, such as a CSV header or a Kafka key
- * @param conflict the decoded record, for a repeat that differs from the record it repeats
+ * @param conflict the decoded record, for a repeat that differs from the record it repeats, or a
+ *     tombstone
  */
 public record Reject(
     Input input,
@@ -24,10 +25,37 @@ public record Reject(
     @Nullable Fact conflict) {
 
   public static final String CONFLICT = "conflict";
+  public static final String DELETED = "deleted";
 
   public static Reject conflict(Fact fact) {
     String detail =
         "An earlier record has the same identity and other values, and is the one kept.";
     return new Reject(fact.input(), CONFLICT, null, detail, null, null, null, fact);
+  }
+
+  /**
+   * Returns the tombstone that keeps a deleted order or payment out.
+   *
+   * @param idIsShared whether an order's id is also that of an order which stays. The tombstone
+   *     then names that field.
+   */
+  public static Reject deleted(Fact identity, boolean idIsShared) {
+    String detail = "paylake delete removed this record, and this row keeps it out.";
+    return new Reject(
+        identity.input(),
+        DELETED,
+        idIsShared ? "order_id" : null,
+        detail,
+        null,
+        null,
+        null,
+        identity);
+  }
+
+  /**
+   * Returns the record if this is a conflict, and not a tombstone or a row that was not decoded.
+   */
+  public @Nullable Fact asConflict() {
+    return reason.equals(CONFLICT) ? conflict : null;
   }
 }

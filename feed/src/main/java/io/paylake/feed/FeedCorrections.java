@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.LiveConfig;
 import io.paylake.feed.publish.FeedWriter;
+import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.table.Correction;
@@ -31,7 +32,8 @@ public final class FeedCorrections {
     try (Warehouse warehouse = Warehouse.open(config)) {
       String noted = warehouse.corrections().property(PUBLISHED);
       var runs = runsAfter(warehouse, noted == null ? -1 : Long.parseLong(noted));
-      if (runs.isEmpty()) {
+      // Under other settings the messages would be wrong. The restate that adopts them publishes.
+      if (runs.isEmpty() || !Settings.of(config).conflictsWith(warehouse.settings()).isEmpty()) {
         return 0;
       }
       int hours = 0;
@@ -52,7 +54,9 @@ public final class FeedCorrections {
 
   private static NavigableMap<Long, List<Correction>> runsAfter(Warehouse warehouse, long run) {
     return warehouse.corrections().refresh().rows().stream()
-        .filter(row -> runNumber(row) > run)
+        .filter(
+            row ->
+                runNumber(row) > run && !Correction.Repaired.ERASE.equals(row.repair().command()))
         .collect(groupingBy(FeedCorrections::runNumber, TreeMap::new, toList()));
   }
 
@@ -68,7 +72,8 @@ public final class FeedCorrections {
     for (Correction row : hours) {
       feed.reconciledBy(row.runId());
       long changes = row.verdictsChanged() + row.orders().evicted() + row.payments().evicted();
-      new HourCorrection(warehouse, row.runId(), row.hour(), threshold, feed).publish(changes > 0);
+      new HourCorrection(warehouse, row.runId(), row.hour(), threshold, feed)
+          .publish(changes > 0 || row.repair().command() != null);
     }
     feed.flush();
   }

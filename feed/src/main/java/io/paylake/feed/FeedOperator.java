@@ -7,6 +7,8 @@ import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.LiveConfig;
 import io.paylake.feed.publish.FeedWriter;
+import io.paylake.warehouse.erasure.ErasedUsers;
+import io.paylake.warehouse.stream.Handover;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
@@ -17,6 +19,7 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The feed's one publisher. A checkpoint waits until the destinations have everything before it.
@@ -31,6 +34,8 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
 
   private final Config settings;
   private final LiveConfig live;
+  private final ErasedUsers erased;
+  private final @Nullable Handover handover;
   private final FeedSteps.MetricRows<T> metricRows;
 
   private transient ListState<byte[]> state;
@@ -39,7 +44,13 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
   private transient FigureAggregator figures;
   private transient long revisedAt;
 
-  FeedOperator(Config config, FeedSteps.MetricRows<T> metricRows) {
+  FeedOperator(
+      Config config,
+      ErasedUsers erased,
+      @Nullable Handover handover,
+      FeedSteps.MetricRows<T> metricRows) {
+    this.erased = erased;
+    this.handover = handover;
     this.metricRows = metricRows;
     this.settings = config;
     this.live = requireNonNull(config.live());
@@ -49,11 +60,15 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
   public void initializeState(StateInitializationContext context) throws Exception {
     var descriptor = new ListStateDescriptor<>("feed-1", BytePrimitiveArraySerializer.INSTANCE);
     state = context.getOperatorStateStore().getListState(descriptor);
-    feed = FeedWriter.open(settings);
+    feed = FeedWriter.open(settings).hiding(erased);
     alerts = new UnpaidAlerts(feed);
     figures = new FigureAggregator(Freshness.of(settings), live.unpaidThreshold(), feed);
     long now = System.currentTimeMillis();
     long flushedAt = now - live.staleAfterMillis();
+    if (Handover.isDue(handover, context.getRestoredCheckpointId())) {
+      // The join closes the unsealed time again, and gives its figures anew.
+      state.clear();
+    }
     for (byte[] saved : state.get()) {
       var in = new ByteReader(saved);
       flushedAt = in.readSigned();

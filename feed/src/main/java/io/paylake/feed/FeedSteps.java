@@ -4,6 +4,8 @@ import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.config.Config;
 import io.paylake.feed.publish.FeedWriter;
 import io.paylake.ingest.time.RunMode;
+import io.paylake.warehouse.erasure.ErasedUsers;
+import io.paylake.warehouse.stream.Handover;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Function;
@@ -11,6 +13,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the live feed to the topology. Without {@code live} in the configuration, it adds nothing.
@@ -47,6 +50,8 @@ public final class FeedSteps {
    */
   public static <T> void publish(
       Config config,
+      ErasedUsers erased,
+      @Nullable Handover handover,
       SingleOutputStreamOperator<?> joined,
       DataStream<T> metrics,
       MetricRows<T> rows) {
@@ -57,7 +62,7 @@ public final class FeedSteps {
     joined
         .getSideOutput(FeedUpdate.TAG)
         .connect(metrics)
-        .transform("live feed", Types.VOID, new FeedOperator<>(config, rows))
+        .transform("live feed", Types.VOID, new FeedOperator<>(config, erased, handover, rows))
         .uid("live-feed")
         .setParallelism(1)
         .setMaxParallelism(1);

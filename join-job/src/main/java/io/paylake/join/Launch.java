@@ -47,7 +47,7 @@ public record Launch(
       throws IOException {
     StreamStatus before = StreamStatus.read(warehouse);
     StartPoint start = StartPoint.choose(config, warehouse, before, request);
-    MappingChanges.note(config, warehouse, start.fresh().hasFacts());
+    MappingChanges.note(config, warehouse, start.fresh());
     Configuration options = FlinkSettings.forJob(config, checked, start);
     var parameters =
         new HashMap<>(options.getOptional(PipelineOptions.GLOBAL_JOB_PARAMETERS).orElse(Map.of()));
@@ -55,7 +55,11 @@ public record Launch(
     parameters.put(FOLDER, start.folder());
     parameters.put(SUBMISSION, submission.token());
     options.set(PipelineOptions.GLOBAL_JOB_PARAMETERS, parameters);
-    var job = new StreamJob(config, request, start, TableHandles.of(warehouse));
+    TableHandles tables = TableHandles.of(warehouse);
+    boolean builtAnew = start.restoreFrom() == null || start.handover() != null;
+    var job =
+        new StreamJob(
+            config, request, start, tables, tables.erased().inState(warehouse, builtAnew));
     return new Launch(options, job, submission, before);
   }
 

@@ -2,6 +2,7 @@ package io.paylake.join;
 
 import static io.paylake.join.commit.SubtaskReportCodec.REPORTS;
 
+import io.paylake.common.Pseudonyms;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.feed.FeedSteps;
@@ -37,7 +38,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * it until it is due. {@link DataFileWriter} writes the finished rows to files. When a checkpoint
  * completes, {@link Committer} commits those files, and seals the hours that are complete.
  */
-public record StreamJob(Config config, RunOptions options, StartPoint start, TableHandles tables) {
+public record StreamJob(
+    Config config, RunOptions options, StartPoint start, TableHandles tables, Pseudonyms inState) {
 
   /** An accumulator: the rows read since the job last started or restarted. */
   public static final String ROWS_READ = "paylake.rowsRead";
@@ -50,14 +52,16 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
             config.rules(),
             options.mode(),
             start.clock(),
+            start.handover(),
             FeedSteps.observers(config, options.mode()));
     var joined =
         union(blocks)
             .keyBy(element -> Shards.key(((SourceElement.ForShard) element).shard()), Types.INT)
             .transform("interval join", TableRowsCodec.TYPE, join)
             .uid("interval-join");
-    var metrics = MinuteMetricsSteps.of(joined, config.rules());
-    FeedSteps.publish(config, joined, metrics, TableRows::metrics);
+    var metrics = MinuteMetricsSteps.of(joined, config.rules(), start.handover());
+    FeedSteps.publish(
+        config, tables.erased(), start.handover(), joined, metrics, TableRows::metrics);
 
     List<DataStream<SubtaskReport>> reports =
         new ArrayList<>(
@@ -72,7 +76,7 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
         .transform(
             "commit",
             Types.VOID,
-            new Committer(config, start.fresh(), submission, start.outdated()))
+            new Committer(config, start.fresh(), submission, start.outdated(), start.lastHold()))
         .uid(Committer.UID)
         .setParallelism(1)
         .setMaxParallelism(1);
@@ -87,7 +91,8 @@ public record StreamJob(Config config, RunOptions options, StartPoint start, Tab
             options.mode(),
             options.acceptGap(),
             start.fresh().positions(block.input()),
-            new KnownFiles(config));
+            new KnownFiles(config),
+            inState);
     var source = Sources.read(env, plan);
     return source
         .transform("dispatch", SourceElementCodec.TYPE, new SourceDispatcher(block.input()))

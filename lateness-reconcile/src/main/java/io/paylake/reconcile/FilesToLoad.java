@@ -20,12 +20,10 @@ import java.util.stream.IntStream;
  * The files to load.
  *
  * @param files those of each block, in the order in which they are read
- * @param newMapping whether the mapping may differ from an earlier load's
  */
-public record FilesToLoad(Map<BlockConfig, List<Path>> files, boolean newMapping) {
-
+public record FilesToLoad(Map<BlockConfig, List<Path>> files) {
   /** Finds the files of those of the blocks that read from files. */
-  public static FilesToLoad of(Config config, List<BlockConfig> blocks, boolean newMapping) {
+  public static FilesToLoad of(Config config, List<BlockConfig> blocks) {
     Map<BlockConfig, List<Path>> files = new LinkedHashMap<>();
     for (BlockConfig block : blocks) {
       if (block.source() instanceof SourceConfig.Files source) {
@@ -43,18 +41,21 @@ public record FilesToLoad(Map<BlockConfig, List<Path>> files, boolean newMapping
           "%s reads from Kafka. Name the files to load with --orders and --payments."
               .formatted(config.file()));
     }
-    return new FilesToLoad(files, newMapping);
+    return new FilesToLoad(files);
+  }
+
+  public List<FileContent> contents() {
+    return files.values().stream()
+        .flatMap(List::stream)
+        .distinct()
+        .parallel()
+        .map(FilesToLoad::contentOf)
+        .toList();
   }
 
   /** Returns each file's state, numbering those that the warehouse has not read before. */
-  Map<Path, FileState> states(FileContent.Numbering numbering) {
-    List<FileContent> contents =
-        files.values().stream()
-            .flatMap(List::stream)
-            .distinct()
-            .parallel()
-            .map(FilesToLoad::contentOf)
-            .toList();
+  public static Map<Path, FileState> states(
+      List<FileContent> contents, FileContent.Numbering numbering) {
     List<FileState> states = numbering.statesOf(contents);
     return IntStream.range(0, states.size())
         .boxed()

@@ -19,6 +19,7 @@ import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Seal;
 import java.util.EnumMap;
@@ -30,7 +31,7 @@ import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 
 /** Counts decoded rows, and queues the usable ones. Each input may have a thread of its own. */
-final class LateRecordQueue implements AutoCloseable {
+public final class LateRecordQueue implements AutoCloseable {
   private static final Counts QUEUED = new Counts.Counter().add(Fate.LATE, 1).take(1);
   private static final Counts FILTERED = new Counts.Counter().add(Fate.FILTERED, 1).take(1);
   private static final Counts REJECTED = new Counts.Counter().add(Fate.REJECTED, 1).take(1);
@@ -40,6 +41,7 @@ final class LateRecordQueue implements AutoCloseable {
   private final Warehouse warehouse;
   private final Origin origin;
   private final long now;
+  private final ErasedUsers erased;
   private final PerInput<InputQueue> inputs;
 
   /** What one input has brought. */
@@ -53,7 +55,8 @@ final class LateRecordQueue implements AutoCloseable {
     }
   }
 
-  LateRecordQueue(Warehouse warehouse, Origin origin, long now) {
+  public LateRecordQueue(Warehouse warehouse, Origin origin, long now) {
+    this.erased = ErasedUsers.in(warehouse);
     this.warehouse = warehouse;
     this.origin = origin;
     this.now = now;
@@ -61,14 +64,14 @@ final class LateRecordQueue implements AutoCloseable {
   }
 
   /** Takes a row, and returns what became of it. */
-  Counts add(Input input, Reading reading, Consumer<Reject> rejects) {
+  public Counts add(Input input, Reading reading, Consumer<Reject> rejects) {
     Counts row = reading instanceof Reading.Superseded ? SUPERSEDED : FILTERED;
     if (reading instanceof Reading.Usable usable) {
       row = queue(usable.fact(), usable.position());
     } else if (reading instanceof Reading.Snapshot snapshot) {
       row = queue(snapshot.fact(), snapshot.position());
     } else if (reading instanceof Reading.Rejected rejected) {
-      rejects.accept(rejected.reject());
+      rejects.accept(erased.hide(rejected.reject()));
       row = REJECTED;
     } else if (reading instanceof Reading.Deleted) {
       row = DELETE;
@@ -78,7 +81,7 @@ final class LateRecordQueue implements AutoCloseable {
   }
 
   /** Returns what became of each input's rows. The queued ones count as late. */
-  Map<Input, Counts> counts() {
+  public Map<Input, Counts> counts() {
     Map<Input, Counts> counts = new EnumMap<>(Input.class);
     for (Input input : Input.values()) {
       if (inputs.get(input).counts.read() > 0) {
@@ -88,17 +91,26 @@ final class LateRecordQueue implements AutoCloseable {
     return counts;
   }
 
-  /** Commits the queue and, where no stream has state, seals up to its newest hour. */
-  void commit(BatchLock lock) {
+  /** Returns the event times of the queued records. */
+  public LongSummaryStatistics times() {
     var times = new LongSummaryStatistics();
     inputs.values().forEach(input -> times.combine(input.times));
+    return times;
+  }
+
+  /** Ends the files, which the caller then commits or deletes. */
+  public List<DataFile> complete() {
+    return inputs.values().stream().flatMap(input -> input.queue.complete().stream()).toList();
+  }
+
+  /** Commits the queue and, where no stream has state, seals up to its newest hour. */
+  void commit(BatchLock lock) {
+    LongSummaryStatistics times = times();
     if (times.getCount() == 0) {
       return;
     }
     var late = warehouse.lateRecords();
-    List<DataFile> files =
-        inputs.values().stream().flatMap(input -> input.queue.complete().stream()).toList();
-    Rollback.queueing(lock.newCommit(late)).append(files);
+    Rollback.queueing(lock.newCommit(late)).append(complete());
     if (warehouse.seals().refresh().property(Frontier.STREAM_ID) == null) {
       long snapshot = late.refresh().iceberg().currentSnapshot().snapshotId();
       var snapshots = Map.of(TableName.LATE_RECORDS.label(), snapshot);
@@ -117,10 +129,12 @@ final class LateRecordQueue implements AutoCloseable {
     inputs.values().forEach(input -> input.queue.close());
   }
 
-  private Counts queue(Fact fact, SourcePosition position) {
+  /** Queues a record, and does not count it as a row that was read. */
+  public Counts queue(Fact fact, SourcePosition position) {
     InputQueue ofInput = inputs.get(fact.input());
     ofInput.times.accept(fact.time());
-    ofInput.queue.write(new LateRow(new LateRecord(fact, origin, Times.NONE, position), now, null));
+    ofInput.queue.write(
+        new LateRow(new LateRecord(erased.hide(fact), origin, Times.NONE, position), now, null));
     return QUEUED;
   }
 

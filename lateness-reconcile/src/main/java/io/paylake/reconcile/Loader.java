@@ -9,26 +9,33 @@ import io.paylake.common.Input;
 import io.paylake.common.LateRecord.Origin;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
 import io.paylake.formats.FileDecoder;
 import io.paylake.ingest.Reading;
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.KnownFiles;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.mapping.MappingHistory;
+import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Selection;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
@@ -63,11 +70,8 @@ final class Loader {
 
   /** Returns what became of each input's rows. The queued ones count as late. */
   Map<Input, Counts> queue(Consumer<String> warnings) {
-    var mappings = new LoadMappings(config, warehouse);
-    if (!toLoad.newMapping()) {
-      mappings.requireUnchanged(toLoad.files().keySet());
-    }
-    Map<Path, FileState> states = toLoad.states(new KnownFiles(config));
+    requireSameMapping();
+    Map<Path, FileState> states = FilesToLoad.states(toLoad.contents(), new KnownFiles(config));
     try (var queue = new LateRecordQueue(warehouse, Origin.LOAD, now);
         RowWriter<RejectRow> rejects = warehouse.rejects().newWriter()) {
       Stream.of(Input.values()).parallel().forEach(input -> read(input, states, queue, rejects));
@@ -76,13 +80,49 @@ final class Loader {
       }
       checks.requireSound(warehouse);
       checks.warnings().forEach(warnings);
-      mappings.record(checks.usableBlocks(), lock);
+      recordMappings(queue.times());
       List<DataFile> files = rejects.complete();
       if (!files.isEmpty()) {
         Rollback.queueing(lock.newCommit(warehouse.rejects())).append(files);
       }
       queue.commit(lock);
       return queue.counts();
+    }
+  }
+
+  /**
+   * Under another mapping the same rows would become other records, and be doubled or rejected in
+   * place of being replaced.
+   */
+  private void requireSameMapping() {
+    Set<String> loaded =
+        toLoad.files().keySet().stream().map(BlockConfig::id).collect(Collectors.toSet());
+    List<OtherMapping> others =
+        OtherMapping.in(warehouse).stream()
+            .filter(other -> loaded.contains(other.block().id()))
+            .toList();
+    if (!others.isEmpty()) {
+      throw new ConfigException(
+          ("%s maps the rows differently from those already stored: %s. Loading the same rows again would not replace them."
+                  + " \"paylake restate\" does. If the stored rows are right as they are, run \"paylake restate --accept\", and load again.")
+              .formatted(config.file(), OtherMapping.describe(others)));
+    }
+  }
+
+  private void recordMappings(LongSummaryStatistics times) {
+    if (times.getCount() > 0) {
+      MappingHistory history = MappingHistory.of(warehouse);
+      GuardedCommit commit = lock.newCommit(warehouse.corrections());
+      checks
+          .usableBlocks()
+          .forEach(
+              block ->
+                  history.loaded(
+                      block,
+                      Times.hourOf(times.getMin()),
+                      Times.hourOf(times.getMax()) + Times.HOUR,
+                      commit));
+      commit.commit();
     }
   }
 

@@ -17,7 +17,7 @@ record OrderIdGuard(Config config, Warehouse warehouse) {
     Refusal(String cause) {
       super(
           cause
-              + " This batch run has changed nothing. Rows that are stored under the old id need a new warehouse."
+              + " This batch run has changed nothing. Once the id is mended, \"paylake restate\" reads the stored rows again."
               + " If these really are repeats, run reconcile or load with --accept-repeats.");
     }
   }

@@ -3,6 +3,7 @@ package io.paylake.reconcile;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.reconcile.job.OrderSums;
 import io.paylake.reconcile.job.ReconcilePass;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.Correction;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
  *     dropped
  * @param suspectHours the hours that are still suspect
  * @param read what became of the rows of a load or of retried rejects; queued ones count as late
+ * @param sums for a repair, the judged orders before and after
  */
 public record ReconcileReport(
     String runId,
@@ -43,7 +45,8 @@ public record ReconcileReport(
     Map<Input, Long> supersededUpdates,
     int suspectHours,
     Map<Input, Counts> read,
-    Upkeep.Result upkeep) {
+    Upkeep.Result upkeep,
+    List<OrderSums> sums) {
   private static final int EARLIER_DAYS = 7;
 
   /**
@@ -78,7 +81,8 @@ public record ReconcileReport(
             .collect(Collectors.toMap(input -> input, pass::supersededUpdates)),
         pass.stillSuspect(),
         Map.of(),
-        Upkeep.Result.NONE);
+        Upkeep.Result.NONE,
+        pass.sums());
   }
 
   ReconcileReport with(Map<Input, Counts> rows, Upkeep.Result done) {
@@ -92,7 +96,8 @@ public record ReconcileReport(
         supersededUpdates,
         suspectHours,
         rows,
-        done);
+        done,
+        sums);
   }
 
   /** Returns the sum of one count over the run's hours. */

@@ -2,34 +2,25 @@ package io.paylake.reconcile;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
-import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
-import io.paylake.feed.FeedCorrections;
 import io.paylake.reconcile.job.BatchOptions;
-import io.paylake.reconcile.job.ReconcilePass;
 import io.paylake.reconcile.job.ReconcileRequest;
+import io.paylake.reconcile.job.Repair;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.AcceptedRepeats;
-import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
-import io.paylake.warehouse.upkeep.Upkeep;
-import io.paylake.warehouse.views.UnmatchedPayments;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
 
 /**
  * The batch side's entry point. A run takes the batch lock, corrects the tables, does their upkeep
  * and then brings the live feed up to date. Flink is started only when there are rows to judge.
  */
 public final class Reconciler {
-  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
 
   private final Config config;
   private final BatchOptions options;
@@ -40,9 +31,15 @@ public final class Reconciler {
    *
    * @param onReport takes the report as soon as the tables are final, even if the feed then fails
    * @param onNotice takes a line for the user
+   * @param onProgress takes a few words on the step at hand
    */
-  public record Listener(Consumer<ReconcileReport> onReport, Consumer<String> onNotice) {
+  public record Listener(
+      Consumer<ReconcileReport> onReport, Consumer<String> onNotice, Consumer<String> onProgress) {
     public static final Listener NONE = new Listener(report -> {}, notice -> {});
+
+    public Listener(Consumer<ReconcileReport> onReport, Consumer<String> onNotice) {
+      this(onReport, onNotice, step -> {});
+    }
   }
 
   /** Makes a reconciler whose job runs inside this process. */
@@ -61,15 +58,13 @@ public final class Reconciler {
   }
 
   public ReconcileReport reconcile(ReconcileRequest request) {
-    if (request.dryRun()) {
-      return preview(request);
-    }
+
     return run(
-        this::openExisting,
+        Reconciler::openExisting,
         request,
-        (warehouse, lock) ->
+        run ->
             request.retryRejects()
-                ? new RejectRetry(config, warehouse, lock, System.currentTimeMillis()).queue()
+                ? new RejectRetry(config, run.warehouse(), run.lock(), run.startedAt()).queue()
                 : Map.of());
   }
 
@@ -78,12 +73,12 @@ public final class Reconciler {
     var queuedBy = new AtomicReference<RunId>();
     try {
       return run(
-          () -> Warehouse.openForWriting(config),
+          Warehouse::openForWriting,
           new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false, acceptRepeats),
-          (warehouse, lock) -> {
+          run -> {
             Map<Input, Counts> read =
-                new Loader(config, warehouse, lock, files).queue(listener.onNotice());
-            queuedBy.set(lock.run());
+                new Loader(config, run.warehouse(), run.lock(), files).queue(listener.onNotice());
+            queuedBy.set(run.lock().run());
             return read;
           });
     } catch (OrderIdGuard.Refusal refusal) {
@@ -95,119 +90,46 @@ public final class Reconciler {
 
   /** Takes back a run and all later ones. The late records that they applied are pending again. */
   public void undo(String runId) {
-    RunId run = RunId.parse(runId);
-    try (Warehouse warehouse = openExisting();
-        BatchLock lock = acquire(warehouse)) {
-      Rollback.undo(warehouse, lock, run);
-    }
+    undo(runId, StreamGate.NONE);
   }
 
-  private ReconcileReport preview(ReconcileRequest request) {
-    try (Warehouse warehouse = Warehouse.open(config)) {
-      RunId unfinished = Rollback.unfinished(warehouse);
-      if (unfinished != null) {
-        throw new PaylakeException(
-            "%s has not finished, so a dry run would mislead. Wait for it, or run reconcile."
-                .formatted(unfinished));
-      }
-      var pass =
-          new ReconcilePass(warehouse, "dry-run", System.currentTimeMillis(), request, options);
-      if (!request.acceptRepeats()) {
-        new OrderIdGuard(config, warehouse).require(pass.recurringOrders(), pass.standingOrders());
-      }
-      ReconcileReport report = ReconcileReport.of(warehouse, "dry-run", true, pass);
-      listener.onReport().accept(report);
-      return report;
+  /** Also takes back restates, of which some need the stream stopped. */
+  public void undo(String runId, StreamGate gate) {
+    RunId undone = RunId.parse(runId);
+    try (BatchRun run = BatchRun.begin(options, listener, Warehouse::openAsStored)) {
+      Rollback.undo(
+          run.warehouse(),
+          run.lock(),
+          undone,
+          () -> run.holdStream(gate, "this takes back a restate of its open hours"));
     }
   }
 
   /** Makes a whole run. {@code queue} adds late records first, and counts the rows that it read. */
   private ReconcileReport run(
-      Supplier<Warehouse> open,
+      Function<Config, Warehouse> open,
       ReconcileRequest request,
-      BiFunction<Warehouse, BatchLock, Map<Input, Counts>> queue) {
-    publishEarlierRuns();
-    ReconcileReport report;
-    Optional<String> unmatched;
-    try (Warehouse warehouse = open.get();
-        BatchLock lock = acquire(warehouse)) {
-      if (request.acceptRepeats()) {
-        AcceptedRepeats.record(warehouse, lock);
-      }
-      report = correct(warehouse, lock, request, queue.apply(warehouse, lock));
-      unmatched = UnmatchedPayments.in(warehouse);
-    }
-    listener.onReport().accept(report);
-    publishThisRun();
-    if (unmatched.isPresent()) {
-      throw new PaylakeException(unmatched.get());
-    }
-    return report;
-  }
-
-  private ReconcileReport correct(
-      Warehouse warehouse, BatchLock lock, ReconcileRequest request, Map<Input, Counts> read) {
-    String runId = lock.run().toString();
-    long now = System.currentTimeMillis();
-    var pass = new ReconcilePass(warehouse, runId, now, request, options);
-    new OrderIdGuard(config, warehouse).require(pass.recurringOrders(), pass.standingOrders());
-    ReconcileReport report = ReconcileReport.of(warehouse, runId, false, pass);
-    pass.commit(lock);
-    pass.vanishedRows().forEach(listener.onNotice());
-    try {
-      return report.with(read, Upkeep.run(warehouse, config, runId, now));
-    } catch (RuntimeException e) {
-      throw new PaylakeException(
-          "%s is committed, but compaction or expiry failed: %s. The next run tries again."
-              .formatted(runId, e.getMessage()),
-          e);
-    }
-  }
-
-  /**
-   * Publishes what earlier runs left unpublished, before this run expires the snapshots that this
-   * needs. A feed that is down does not keep the tables from being corrected.
-   */
-  private void publishEarlierRuns() {
-    try {
-      FeedCorrections.publish(config);
-    } catch (PaylakeException e) {
-      LOG.info("Earlier runs are still unpublished.", e);
-    }
-  }
-
-  private void publishThisRun() {
-    try {
-      int hours = FeedCorrections.publish(config);
-      if (hours > 0) {
-        String unit = hours == 1 ? "hour" : "hours";
-        listener.onNotice().accept("Published %,d %s to the live feed.".formatted(hours, unit));
-      }
-    } catch (PaylakeException e) {
-      throw new PaylakeException(
-          "%s%nThe tables are corrected. The next reconcile publishes what the live feed lacks."
-              .formatted(e.getMessage()),
-          e);
-    }
+      Function<BatchRun, Map<Input, Counts>> queue) {
+    return BatchRun.execute(
+            options,
+            listener,
+            open,
+            request.dryRun(),
+            run -> {
+              if (request.acceptRepeats() && !run.isDry()) {
+                AcceptedRepeats.record(run.warehouse(), run.lock());
+              }
+              try (var none = new Repair(null)) {
+                return Optional.of(
+                    run.correct(run.warehouse(), request, none, queue.apply(run), report -> {}));
+              }
+            })
+        .orElseThrow();
   }
 
   /** A mistyped path must not yield an empty warehouse and a report that all is well. */
-  private Warehouse openExisting() {
+  public static Warehouse openExisting(Config config) {
     Warehouse.open(config).close();
     return Warehouse.openForWriting(config);
-  }
-
-  /** Recovery is a run of its own, so that undoing the next one returns to a whole state. */
-  private static BatchLock acquire(Warehouse warehouse) {
-    BatchLock lock = BatchLock.acquire(warehouse, System.currentTimeMillis());
-    RunId unfinished = Rollback.unfinished(warehouse);
-    if (unfinished == null) {
-      return lock;
-    }
-    try (lock) {
-      LOG.warn("{} did not finish. Its changes are being rolled back.", unfinished);
-      Rollback.recover(warehouse, lock, unfinished);
-    }
-    return acquire(warehouse);
   }
 }

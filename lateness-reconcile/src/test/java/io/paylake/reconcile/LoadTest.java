@@ -159,7 +159,7 @@ class LoadTest {
   }
 
   private static ReconcileReport load(Config config) {
-    return new Reconciler(config).load(FilesToLoad.of(config, config.blocks(), false), false);
+    return new Reconciler(config).load(FilesToLoad.of(config, config.blocks()), false);
   }
 
   private static String row(String id, long time) {

@@ -6,6 +6,7 @@ import io.paylake.reconcile.job.BatchOptions;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.reconcile.job.Sizing;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.MemorySize;
@@ -20,23 +21,26 @@ public final class Reconcilers {
 
   private Reconcilers() {}
 
-  /** Reconciles with the job on the cluster at an address, or else in this process. */
   public static void reconcile(
       Config config,
       @Nullable String address,
       ReconcileRequest request,
       Reconciler.Listener listener)
       throws Exception {
+    on(config, address, options -> new Reconciler(options, listener).reconcile(request));
+  }
+
+  /** Makes a run whose job is on the cluster at an address, or else in this process. */
+  static <T> T on(Config config, @Nullable String address, Function<BatchOptions, T> run)
+      throws Exception {
     if (address == null) {
-      new Reconciler(BatchOptions.embedded(config), listener).reconcile(request);
-      return;
+      return run.apply(BatchOptions.embedded(config));
     }
     try (RemoteCluster cluster = RemoteCluster.at(address, config)) {
       SharedStorage.requireSharedCatalog(config);
       try (JobJar jar = JobJar.open()) {
         FlinkContext context = cluster.context(jar);
-        RemoteCluster.within(
-            context, () -> new Reconciler(optionsOn(context, config), listener).reconcile(request));
+        return RemoteCluster.within(context, () -> run.apply(optionsOn(context, config)));
       }
     }
   }

@@ -9,6 +9,7 @@ import io.paylake.common.config.Config;
 import io.paylake.join.start.OtherStreams;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.StreamStatus;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -23,7 +24,7 @@ import org.apache.flink.util.IOUtils;
  * Keeps a second stream from starting. A file lock answers at once for streams that share the
  * warehouse's folder, and is free the moment its holder dies. Any other is known by its heartbeat.
  */
-final class StreamLock implements AutoCloseable {
+final class StreamLock implements Closeable {
   private static final int ID_LENGTH = 36;
 
   /** Closing any channel to a file drops the process's lock on it, so none may be opened twice. */

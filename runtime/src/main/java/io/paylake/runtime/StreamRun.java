@@ -9,8 +9,8 @@ import io.paylake.join.FlinkSettings;
 import io.paylake.join.Launch;
 import io.paylake.join.start.OtherStreams;
 import io.paylake.join.start.RunOptions;
-import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.stream.Submission;
 import java.io.IOException;
@@ -64,10 +64,11 @@ public final class StreamRun implements AutoCloseable {
   private Running submitEmbedded() throws Exception {
     Configuration flink = FlinkSettings.check(config, EmbeddedFlink.defaults());
     Warehouse found = keep(Warehouse.openOrCreate(config));
+    StreamHold.requireReleased(found);
     StreamLock lock = keep(StreamLock.acquire(config, found));
     OtherStreams.awaitEnd(found, lock.lockId(), err::println);
-    boolean unchanged = found.hasCurrentFormat() && found.settings().equals(Settings.of(config));
-    Warehouse warehouse = unchanged ? found : keep(Warehouse.openForWriting(config));
+
+    Warehouse warehouse = found.isSetUp() ? found : keep(Warehouse.openForWriting(config));
     EmbeddedFlink embedded = keep(new EmbeddedFlink(flink, lock.lockId()));
     String web = embedded.cluster().getRestAddress().get().toString();
     var submission = Submission.of(lock.lockId(), web, config.checkpoints().intervalMillis());

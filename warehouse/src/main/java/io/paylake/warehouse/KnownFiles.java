@@ -11,6 +11,7 @@ import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.util.PropertyUtil;
@@ -34,19 +35,53 @@ public record KnownFiles(Config config) implements FileContent.Numbering {
       Tasks.foreach(warehouse.corrections())
           .retry(ATTEMPTS)
           .onlyRetryOn(ConcurrentModificationException.class)
-          .run(table -> states.addAll(number(contents, table.refresh())));
+          .run(table -> states.addAll(number(contents, table.refresh(), true)));
       return states;
     }
   }
 
-  private static List<FileState> number(List<FileContent> contents, TypedTable<?> table) {
+  /** Returns the states that {@link #statesOf} would, and records nothing. */
+  public static List<FileState> preview(List<FileContent> contents, Warehouse warehouse) {
+    return number(contents, warehouse.corrections().refresh(), false);
+  }
+
+  /**
+   * Returns the numbers of the known files that are not among these, under their own path or with
+   * their last content under another.
+   */
+  public static Set<Integer> missingFrom(List<FileContent> contents, Warehouse warehouse) {
+    Map<String, String> entries =
+        new HashMap<>(entriesIn(warehouse.corrections().refresh().iceberg().properties()));
+    Set<String> marks = contents.stream().map(KnownFiles::markOf).collect(Collectors.toSet());
+    contents.forEach(content -> entries.remove(keyOf(content)));
+    return entries.values().stream()
+        .filter(entry -> !marks.contains(entry.substring(entry.indexOf(' '))))
+        .map(entry -> stateIn(entry).file())
+        .collect(Collectors.toSet());
+  }
+
+  /** Returns the numbers of all files that the warehouse remembers. */
+  public static Set<Integer> all(Warehouse warehouse) {
+    return missingFrom(List.of(), warehouse);
+  }
+
+  private static String keyOf(FileContent content) {
+    return PREFIX + UUID.nameUUIDFromBytes(content.path().toString().getBytes(UTF_8));
+  }
+
+  private static String markOf(FileContent content) {
+    return " " + content.size() + " " + content.checksum();
+  }
+
+  private static List<FileState> number(
+      List<FileContent> contents, TypedTable<?> table, boolean record) {
     Map<String, String> before = entriesIn(table.iceberg().properties());
     Map<String, String> entries = new HashMap<>(before);
     int last = before.values().stream().mapToInt(entry -> stateIn(entry).number()).max().orElse(0);
     List<FileState> states = new ArrayList<>();
     for (FileContent content : contents) {
-      String key = PREFIX + UUID.nameUUIDFromBytes(content.path().toString().getBytes(UTF_8));
-      String mark = " " + content.size() + " " + content.checksum();
+      String key = keyOf(content);
+      String mark = markOf(content);
       String known = entries.get(key);
       if (known == null || !known.endsWith(mark)) {
         last++;
@@ -55,7 +90,7 @@ public record KnownFiles(Config config) implements FileContent.Numbering {
       }
       states.add(stateIn(known));
     }
-    if (!entries.equals(before)) {
+    if (record && !entries.equals(before)) {
       store(before, entries, table.newCommit());
     }
     return states;

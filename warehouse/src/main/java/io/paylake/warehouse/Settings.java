@@ -1,12 +1,15 @@
 package io.paylake.warehouse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.config.WarehouseConfig.Partitioning;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +24,8 @@ public record Settings(
     ZoneId timeZone,
     Partitioning partition,
     List<String> orderDimensions,
-    List<String> paymentDimensions) {
+    List<String> paymentDimensions)
+    implements Serializable {
   private static final String PREFIX = "paylake.setting.";
   private static final String ORDER_DIMENSIONS = "orders.dimensions";
   private static final String PAYMENT_DIMENSIONS = "payments.dimensions";
@@ -50,6 +54,23 @@ public record Settings(
         List.of(JsonUtil.parse(text.apply(PAYMENT_DIMENSIONS), JsonUtil::getStringArray)));
   }
 
+  public static Settings fromJson(JsonNode json) {
+    Map<String, String> properties = new HashMap<>();
+    json.properties().forEach(entry -> properties.put(entry.getKey(), entry.getValue().asText()));
+    return fromProperties(properties);
+  }
+
+  public JsonNode toJson() {
+    return JsonUtil.mapper().valueToTree(toProperties());
+  }
+
+  public List<String> dimensions(Input input) {
+    return switch (input) {
+      case ORDERS -> orderDimensions;
+      case PAYMENTS -> paymentDimensions;
+    };
+  }
+
   Map<String, String> toProperties() {
     Map<String, String> properties = new LinkedHashMap<>();
     byKey().forEach((key, value) -> properties.put(PREFIX + key, value));
@@ -57,7 +78,7 @@ public record Settings(
   }
 
   /** Describes each way in which these would change the meaning of data stored under others. */
-  List<String> conflictsWith(Settings stored) {
+  public List<String> conflictsWith(Settings stored) {
     Map<String, String> before = stored.byKey();
     Map<String, String> now = byKey();
     if (startsWith(orderDimensions, stored.orderDimensions)) {

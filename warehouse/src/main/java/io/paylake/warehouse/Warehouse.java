@@ -4,6 +4,7 @@ import io.paylake.common.PaylakeException;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.batch.Restatement;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Layout;
@@ -19,8 +20,10 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +36,13 @@ public final class Warehouse implements AutoCloseable {
   private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
 
   private Warehouse(Config config, Catalog catalog, Table seals) {
+    this(config, catalog, seals, Settings.fromProperties(seals.properties()));
+  }
+
+  private Warehouse(Config config, Catalog catalog, Table seals, Settings settings) {
     this.config = config;
     this.catalog = catalog;
-    this.settings = Settings.fromProperties(seals.properties());
+    this.settings = settings;
     tables.put(
         TableName.SEALS,
         new TypedTable<>(TableName.SEALS, Layout.of(TableName.SEALS, settings), seals));
@@ -79,9 +86,26 @@ public final class Warehouse implements AutoCloseable {
    */
   public static Warehouse openForWriting(Config config) {
     WarehouseSetup.checkDimensions(config);
+    return setUp(config, Settings.of(config));
+  }
+
+  /**
+   * Opens an existing warehouse for a writer that goes by the stored settings, whatever the
+   * configuration has.
+   */
+  public static Warehouse openAsStored(Config config) {
+    Settings stored;
+    try (Warehouse found = open(config)) {
+      found.adoptRestatedSettings();
+      stored = Settings.fromProperties(found.seals().iceberg().properties());
+    }
+    return setUp(config, stored);
+  }
+
+  private static Warehouse setUp(Config config, Settings settings) {
     Catalog catalog = Catalogs.connect(config.warehouse());
     try {
-      return new Warehouse(config, catalog, new WarehouseSetup(catalog, config).run());
+      return new Warehouse(config, catalog, new WarehouseSetup(catalog, config, settings).run());
     } catch (RuntimeException e) {
       close(catalog);
       throw e;
@@ -101,14 +125,50 @@ public final class Warehouse implements AutoCloseable {
     return settings;
   }
 
-  /** Returns whether it has this paylake's format. Any run, load or reconcile upgrades it. */
+  /** Returns whether it has this paylake's format. Any writer upgrades it. */
   public boolean hasCurrentFormat() {
     return WarehouseSetup.isCurrent(seals().iceberg());
   }
 
+  /**
+   * Returns whether {@link #openForWriting} would have nothing to change for this configuration.
+   */
+  public boolean isSetUp() {
+    return hasCurrentFormat()
+        && settings.equals(Settings.of(config))
+        && corrections().property(Restatement.SETTINGS_TO_ADOPT) == null;
+  }
+
+  /**
+   * Returns the same tables, read and written under the configuration's settings. It is closed with
+   * this one.
+   */
+  public Warehouse asConfigured() {
+    WarehouseSetup.checkDimensions(config);
+    return new Warehouse(config, catalog, seals().iceberg(), Settings.of(config));
+  }
+
+  /** Adds the columns that the tables lack under this one's settings. */
+  public void addColumns() {
+    new WarehouseSetup(catalog, config, settings)
+        .forEachTable(new TableSchemas(settings)::addColumns);
+    tables.keySet().retainAll(Set.of(TableName.SEALS));
+  }
+
+  /** Records the settings that a finished restate or undo has named, if one has. */
+  public void adoptRestatedSettings() {
+    new WarehouseSetup(catalog, config, settings)
+        .adoptRestatedSettings(seals().refresh().iceberg());
+  }
+
+  public Config config() {
+    return config;
+  }
+
   /** Throws what {@link #openForWriting} would for this configuration, but changes nothing. */
   public void requireFit(Config config) {
-    new WarehouseSetup(catalog, config).requireFit(seals().iceberg(), settings);
+    new WarehouseSetup(catalog, config, Settings.of(config))
+        .requireFit(seals().iceberg(), settings);
   }
 
   /** Names the warehouse for a message. */
@@ -123,6 +183,10 @@ public final class Warehouse implements AutoCloseable {
   /** Returns the properties by which another engine finds the catalog. They may be secret. */
   public Map<String, String> catalogProperties() {
     return Catalogs.properties(config.warehouse());
+  }
+
+  public Namespace namespace() {
+    return WarehouseSetup.identifier(config, TableName.SEALS).namespace();
   }
 
   public Frontier frontier() {
@@ -220,11 +284,11 @@ public final class Warehouse implements AutoCloseable {
   private static PaylakeException moved(Config config, @Nullable String sign) {
     return new PaylakeException(
         ("The warehouse in %s was moved or copied, or has lost files (%s). Iceberg records absolute"
-                + " paths, so put it back where it was created.")
+                + " paths, so put it back where it was created, and move it with \"paylake copy\".")
             .formatted(Catalogs.describe(config.warehouse()), sign));
   }
 
-  private static void close(Catalog catalog) {
+  static void close(Catalog catalog) {
     if (catalog instanceof Closeable closeable) {
       try {
         closeable.close();

@@ -3,20 +3,19 @@ package io.paylake.warehouse;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.common.config.WarehouseConfig.Partitioning;
-import io.paylake.warehouse.table.Columns;
+import io.paylake.warehouse.batch.Restatement;
 import io.paylake.warehouse.table.Layout;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -26,7 +25,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
-import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.Tasks;
 
 /**
@@ -36,9 +35,12 @@ import org.apache.iceberg.util.Tasks;
 final class WarehouseSetup {
   static final String VERSION = "paylake.format-version";
   static final String COMPLETE = "paylake.complete";
-  static final int FORMAT_VERSION = 2;
+  static final int FORMAT_VERSION = 3;
 
-  private static final String OWNED = "paylake.table";
+  /** Present in {@code seals} while a copy is committing to the tables. */
+  static final String COPYING = "paylake.copying";
+
+  static final String OWNED = "paylake.table";
   private static final Map<String, String> TABLE_PROPERTIES =
       Map.of(
           TableProperties.FORMAT_VERSION, "2",
@@ -54,10 +56,10 @@ final class WarehouseSetup {
   private final Config config;
   private final Settings wanted;
 
-  WarehouseSetup(Catalog catalog, Config config) {
+  WarehouseSetup(Catalog catalog, Config config, Settings wanted) {
     this.catalog = catalog;
     this.config = config;
-    this.wanted = Settings.of(config);
+    this.wanted = wanted;
   }
 
   static TableIdentifier identifier(Config config, TableName table) {
@@ -84,6 +86,11 @@ final class WarehouseSetup {
   static void checkUsable(Table seals, Config config) {
     String place = Catalogs.describe(config.warehouse());
     requireOwned(seals);
+    if (seals.properties().containsKey(COPYING)) {
+      throw new PaylakeException(
+          "The copy into %s has not finished. Run the same \"paylake copy\" again."
+              .formatted(place));
+    }
     String version = seals.properties().getOrDefault(VERSION, "1");
     if (Integer.parseInt(version) > FORMAT_VERSION) {
       throw new PaylakeException(
@@ -101,6 +108,9 @@ final class WarehouseSetup {
   Table run() {
     Table seals =
         Warehouse.loadSeals(catalog, config).orElseGet(() -> loadOrCreate(TableName.SEALS));
+    if (seals.properties().containsKey(COMPLETE)) {
+      adoptRestatedSettings(seals);
+    }
     Map<String, String> found = seals.properties();
     Settings stored = Settings.fromProperties(found);
     if (stored.equals(wanted) && found.containsKey(COMPLETE) && isCurrent(seals)) {
@@ -112,18 +122,39 @@ final class WarehouseSetup {
       wanted.toProperties().forEach(commit::set);
       commit.require(properties -> requireEither(stored, properties)).commit();
     }
-    for (TableName name : TableName.values()) {
-      Tasks.foreach(name)
-          .retry(5)
-          .onlyRetryOn(CommitFailedException.class)
-          .run(table -> align(table, loadOrCreate(table)));
-    }
+    forEachTable(new TableSchemas(wanted)::align);
     new GuardedCommit(seals)
         .require(properties -> requireEither(wanted, properties))
         .set(COMPLETE, "true")
         .set(VERSION, "" + FORMAT_VERSION)
         .commit();
     return seals;
+  }
+
+  /**
+   * A restate, or its undo, names the settings in its last commit, since that is to another table
+   * than {@code seals}. This makes them the warehouse's.
+   */
+  void adoptRestatedSettings(Table seals) {
+    Table corrections = loadOrCreate(TableName.CORRECTIONS);
+    String json = corrections.properties().get(Restatement.SETTINGS_TO_ADOPT);
+    if (json != null) {
+      Settings restated = JsonUtil.parse(json, Settings::fromJson);
+      forEachTable(new TableSchemas(restated)::addColumns);
+      GuardedCommit commit = new GuardedCommit(seals);
+      restated.toProperties().forEach(commit::set);
+      commit.commit();
+      forEachTable(new TableSchemas(restated)::align);
+      new GuardedCommit(corrections).remove(Restatement.SETTINGS_TO_ADOPT).commit();
+    }
+  }
+
+  void forEachTable(BiConsumer<TableName, Table> change) {
+    Tasks.foreach(TableName.values())
+        .retry(5)
+        .onlyRetryOn(CommitFailedException.class)
+        .stopOnFailure()
+        .run(name -> change.accept(name, loadOrCreate(name)));
   }
 
   void requireFit(Table seals, Settings stored) {
@@ -135,8 +166,7 @@ final class WarehouseSetup {
 
   private ConfigException refusal(List<String> conflicts) {
     return new ConfigException(
-        ("%s does not fit the warehouse in %s: %s. Change it back (a dimension may be added at the"
-                + " end of its list), or name a new warehouse and load the history into it.")
+        ("%s does not fit the warehouse in %s: %s. To make the stored history agree with it, stop the stream and run \"paylake restate\". Or change it back.")
             .formatted(
                 config.file(),
                 Catalogs.describe(config.warehouse()),
@@ -176,7 +206,7 @@ final class WarehouseSetup {
     }
   }
 
-  private static Table requireOwned(Table table) {
+  static Table requireOwned(Table table) {
     if (!table.properties().containsKey(OWNED)) {
       throw new ConfigException(
           "The table %s exists, but is not paylake's. Choose another warehouse.namespace."
@@ -189,7 +219,7 @@ final class WarehouseSetup {
     Layout<?> layout = Layout.of(name, wanted);
     Schema schema = layout.columns().toSchema();
     var spec = PartitionSpec.builderFor(schema);
-    if (isHourly(name)) {
+    if (new TableSchemas(wanted).isHourly(name)) {
       spec.hour(layout.timeColumn());
     } else if (name != TableName.SEALS && name != TableName.CORRECTIONS) {
       spec.day(layout.timeColumn());
@@ -201,13 +231,13 @@ final class WarehouseSetup {
             .withProperties(TABLE_PROPERTIES)
             .withProperty(OWNED, name.label());
     if (name == TableName.SEALS) {
-      createNamespace(identifier.namespace());
+      createNamespace(catalog, identifier.namespace());
       builder.withProperties(wanted.toProperties()).withProperty(VERSION, "" + FORMAT_VERSION);
     }
     return builder.create();
   }
 
-  private void createNamespace(Namespace namespace) {
+  static void createNamespace(Catalog catalog, Namespace namespace) {
     if (catalog instanceof SupportsNamespaces spaces && !spaces.namespaceExists(namespace)) {
       try {
         spaces.createNamespace(namespace);
@@ -216,50 +246,6 @@ final class WarehouseSetup {
           throw e;
         }
       }
-    }
-  }
-
-  private boolean isHourly(TableName name) {
-    return name.isFact() && wanted.partition() == Partitioning.HOUR;
-  }
-
-  private void align(TableName name, Table table) {
-    Layout<?> layout = Layout.of(name, wanted);
-    alignColumns(layout.columns().toSchema(), table);
-    if (!name.isFact()) {
-      return;
-    }
-    var field = table.spec().fields().get(0);
-    if (field.transform().toString().equals("hour") != isHourly(name)) {
-      String column = layout.timeColumn();
-      table
-          .updateSpec()
-          .removeField(field.name())
-          .addField(isHourly(name) ? Expressions.hour(column) : Expressions.day(column))
-          .commit();
-    }
-  }
-
-  private static void alignColumns(Schema schema, Table table) {
-    UpdateSchema update = table.updateSchema();
-    boolean changed = false;
-    for (NestedField field : table.schema().columns()) {
-      if (schema.findField(field.name()) == null && Columns.DIMENSION_DOC.equals(field.doc())) {
-        update.deleteColumn(field.name());
-        changed = true;
-      }
-    }
-    String previous = "";
-    for (NestedField field : schema.columns()) {
-      if (table.schema().findField(field.name()) == null) {
-        update.addColumn(null, field.name(), field.type(), field.doc());
-        update.moveAfter(field.name(), previous);
-        changed = true;
-      }
-      previous = field.name();
-    }
-    if (changed) {
-      update.commit();
     }
   }
 }

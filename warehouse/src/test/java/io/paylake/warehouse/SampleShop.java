@@ -28,7 +28,7 @@ public final class SampleShop {
 
   public static Shop in(Path folder) {
     var shop = new Shop(folder, "[region, value]");
-    var changes = new Changes(2, 0, 2, 0, 0, 0, 0);
+    var changes = new Changes(2, 0, 2, 0, 0, 0, 0, 0);
     var run =
         new Correction("run-1", at("13:00"), at("08:00"), changes, changes, 1, 1, 0, 2, 1, false);
     var progress =

@@ -112,7 +112,7 @@ class TablesTest {
     roundTrip(
         warehouse.seals(),
         List.of(new Seal(NOON, 5, Seal.NO_CHECKPOINT, Map.of("a", -1L), Set.of(Flag.SUSPECT))));
-    var changes = new Correction.Changes(1, 2, 3, 4, 5, 6, 0);
+    var changes = new Correction.Changes(1, 2, 3, 4, 5, 6, 0, 7);
     roundTrip(
         warehouse.corrections(),
         List.of(

@@ -86,7 +86,7 @@ class WarehouseTest {
     assertThatThrownBy(() -> Warehouse.openForWriting(Configs.in(folder, "window: 5m")))
         .isInstanceOf(ConfigException.class)
         .hasMessageContainingAll(
-            "window is 5m, but the data was stored with 10m", "dimensions", "new warehouse");
+            "window is 5m, but the data was stored with 10m", "dimensions", "paylake restate");
   }
 
   @Test

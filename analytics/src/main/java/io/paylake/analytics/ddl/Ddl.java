@@ -8,6 +8,8 @@ import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.mapping.MappingHistory;
+import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.views.Dialect;
 import io.paylake.warehouse.views.View;
 import io.paylake.warehouse.views.WarehouseSnapshot;
@@ -15,6 +17,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.CatalogProperties;
@@ -165,9 +168,10 @@ public final class Ddl {
   }
 
   private void views(String create) {
+    List<OtherMapping> others = MappingHistory.of(warehouse).othersThan(config);
     for (View view : View.values()) {
       script.comment("The view " + view.label());
-      String select = view.sql(dialect, warehouse.settings().rules(), zone);
+      String select = view.sql(dialect, warehouse.settings().rules(), zone, others);
       script.statement("%s %s AS\n%s", create, dialect.name(view.label()), select);
     }
   }

@@ -6,6 +6,8 @@ import io.paylake.common.config.Config;
 import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.mapping.MappingHistory;
+import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.views.View;
 import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.util.ArrayList;
@@ -161,9 +163,20 @@ public final class Database implements AutoCloseable {
     }
     for (View view : needs.views()) {
       if (views.add(view)) {
-        createView(view.label(), view.sql(settings().rules()));
+        createView(
+            view.label(),
+            view.sql(settings().rules(), view == View.HOURS ? otherMappings() : List.of()));
       }
     }
+  }
+
+  /**
+   * Returns the time that is stored under another mapping than the configured one. It needs the
+   * tables of {@code hours}.
+   */
+  public List<OtherMapping> otherMappings() {
+    return new MappingHistory(pinned.table(TableName.SEALS), pinned.table(TableName.CORRECTIONS))
+        .othersThan(warehouse.config());
   }
 
   private void createView(String name, String select) {

@@ -147,7 +147,7 @@ public final class DuckDb implements AutoCloseable {
     }
     if (message.matches("(?s)Binder Error: Can only \\w+ (from )?base table.*")) {
       return new ConfigException(
-          "The tables are read-only here. Only run, load and reconcile change them.");
+          "The tables are read-only here. To remove orders, use \"paylake delete\".");
     }
     boolean unknownTable = message.startsWith("Catalog Error: Table");
     return new ConfigException(

@@ -1,6 +1,7 @@
 package io.paylake.analytics.query;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
@@ -34,7 +35,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     List<ResultRow> conflicts =
         find(
             """
-            stream, event_time, user_id, payment_id, amount, currency, written_by
+            stream, event_time, user_id, payment_id, amount, currency, written_by, reason
             FROM rejects WHERE order_id = ? ORDER BY event_time""");
     if (orders.isEmpty() && payments.isEmpty() && late.isEmpty() && conflicts.isEmpty()) {
       throw new PaylakeException(
@@ -55,11 +56,24 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
             row.get("applied_by") != null
                 ? "applied"
                 : isDeferred(row) ? "to be looked up" : "pending");
-    printRows("Conflicting copies", conflicts, "state", row -> "rejected");
+    printRows(
+        "Conflicting copies",
+        conflicts.stream().filter(row -> !isDeleted(row)).toList(),
+        "state",
+        row -> "rejected");
+    printRows(
+        "Deleted",
+        conflicts.stream().filter(Explanation::isDeleted).toList(),
+        "state",
+        row -> "kept out");
     if (late.stream().anyMatch(row -> row.get("applied_by") == null && !isDeferred(row))) {
       out.println(
           "\nPending records may change this. \"paylake reconcile\" applies them once their hour is sealed.");
     }
+  }
+
+  private static boolean isDeleted(ResultRow reject) {
+    return reject.text("reason").equals(Reject.DELETED);
   }
 
   private static boolean isDeferred(ResultRow late) {

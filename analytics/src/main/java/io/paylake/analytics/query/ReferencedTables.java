@@ -4,6 +4,7 @@ import io.paylake.common.answer.Rules;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.views.View;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -44,7 +45,7 @@ record ReferencedTables(Set<TableName> tables, Set<View> views) {
     }
     for (View view : View.values()) {
       if ((all || words.contains(view.label())) && views.add(view)) {
-        add(view.sql(Rules.DEFAULT));
+        add(view.sql(Rules.DEFAULT, List.of()));
       }
     }
   }

@@ -65,7 +65,7 @@ record LatenessFigures(
     return database
         .rows(
             """
-            SELECT stream, reason, count(*) AS n FROM rejects WHERE retried_by IS NULL
+            SELECT stream, reason, count(*) AS n FROM rejects WHERE retried_by IS NULL AND reason <> 'deleted'
             GROUP BY ALL ORDER BY n DESC, stream, reason LIMIT ?""",
             MOST_ROWS)
         .stream()

@@ -7,6 +7,8 @@ import io.paylake.analytics.query.Database;
 import io.paylake.common.Input;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Rules;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.batch.Restatement;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -59,12 +61,15 @@ final class AnswerChecks {
         AND epoch_ms(p.pay_time) - epoch_ms(q.pay_time) > {horizon}
       GROUP BY p.pay_time, p.order_id, p.payment_id""";
 
-  /** The stored orders that are older than an applied change made by their deadline. */
+  /**
+   * The stored orders that are older than an applied change made by their deadline. A restate
+   * outdates the changes before it.
+   */
   private static final String OUTDATED_ORDERS =
       """
       WITH changes AS (
         SELECT order_id, event_time AS order_time, max(version_time) AS last_change FROM late_records
-        WHERE stream = 'orders' AND applied_by IS NOT NULL
+        WHERE stream = 'orders' AND try_cast(substr(applied_by, 5) AS BIGINT) > {restated}
           AND version_kind IN ('insert', 'transition', 'update')
           AND epoch_ms(version_time) <= epoch_ms(event_time) + {window} GROUP BY ALL)
       SELECT order_time, order_id, version_kind, version_time, last_change
@@ -238,7 +243,13 @@ final class AnswerChecks {
 
   private String fill(String template) {
     Rules rules = database.settings().rules();
+    long restated =
+        Restatement.in(database.pinned().table(TableName.CORRECTIONS)).stream()
+            .mapToLong(each -> each.run().number())
+            .max()
+            .orElse(0);
     return template
+        .replace("{restated}", Long.toString(restated))
         .replace("{settled}", SETTLED.formatted("order_time"))
         .replace("{from}", from + "::BIGINT")
         .replace("{reconciled}", reconciled + "::BIGINT")

@@ -4,7 +4,7 @@ import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.Input;
 import io.paylake.warehouse.TableName;
-import io.paylake.warehouse.batch.TakenUpdates;
+import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +32,8 @@ record CountChecks(Database database) {
       """
       SELECT hour, run_id, '{input}' AS stream, {input}_late AS late, {input}_queued AS queued,
         {input}_evicted AS evicted, {input}_inserted AS inserted, {input}_duplicates AS duplicates,
-        {input}_conflicts AS conflicts, coalesce({input}_superseded, 0) AS superseded
-      FROM corrections WHERE late + queued + evicted <> inserted + duplicates + conflicts + superseded""";
+        {input}_conflicts AS conflicts, coalesce({input}_superseded, 0) AS superseded, coalesce({input}_removed, 0) AS removed
+      FROM corrections WHERE late + queued + evicted <> inserted + duplicates + conflicts + superseded + removed""";
 
   private static final String TOTALS =
       """
@@ -72,31 +72,32 @@ record CountChecks(Database database) {
     TableName facts = TableName.of(input);
     long stored = totals.number("stored");
     long inserted = totals.number("inserted");
-    long evicted = totals.number("evicted") + agedOut(facts, input);
+    long evicted =
+        totals.number("evicted") + agedOut(facts, input) + taken(TakenRecords.Kind.STORED, input);
     if (differs(facts, totals.number("fact_rows"), stored + inserted - evicted)) {
       mismatches.add(
-          "%s has %d rows, but %d were stored, %d inserted and %d evicted or aged out"
+          "%s has %d rows, but %d were stored, %d inserted and %d evicted, removed or aged out"
               .formatted(facts.label(), totals.number("fact_rows"), stored, inserted, evicted));
     }
     long late = totals.number("late");
-    long applied = totals.number("applied");
+    long applied = totals.number("applied") + taken(TakenRecords.Kind.LATE, input);
     if (differs(TableName.LATE_RECORDS, totals.number("pending_rows"), late - applied)) {
       mismatches.add(
-          "late_records has %d pending %s, but %d were late and %d applied"
+          "late_records has %d pending %s, but %d were late and %d applied or replaced"
               .formatted(totals.number("pending_rows"), input.label(), late, applied));
     }
     long deferred = totals.number("deferred");
-    long taken = new TakenUpdates(database.pinned().table(TableName.CORRECTIONS)).of(input);
+    long taken = taken(TakenRecords.Kind.UPDATES, input);
     if (differs(TableName.LATE_RECORDS, totals.number("update_rows"), deferred - taken)) {
       mismatches.add(
           "late_records has %d pending updates of %s, but %d were deferred and %d taken"
               .formatted(totals.number("update_rows"), input.label(), deferred, taken));
     }
     long rejected = totals.number("rejected");
-    long aged = agedOut(TableName.REJECTS, input);
+    long aged = agedOut(TableName.REJECTS, input) + taken(TakenRecords.Kind.REJECTED, input);
     if (differs(TableName.REJECTS, totals.number("reject_rows"), rejected - aged)) {
       mismatches.add(
-          "rejects has %d of the stream's %s, but %d were rejected and %d aged out"
+          "rejects has %d of the stream's %s, but %d were rejected and %d aged out or replaced"
               .formatted(totals.number("reject_rows"), input.label(), rejected, aged));
     }
   }
@@ -104,6 +105,10 @@ record CountChecks(Database database) {
   /** A table that is ahead of {@code progress} may hold more rows, but never fewer. */
   private boolean differs(TableName table, long rows, long expected) {
     return database.pinned().isAhead(table) ? rows < expected : rows != expected;
+  }
+
+  private long taken(TakenRecords.Kind kind, Input input) {
+    return new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).of(kind, input);
   }
 
   private long agedOut(TableName table, Input input) {

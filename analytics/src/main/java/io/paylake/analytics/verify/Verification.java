@@ -1,11 +1,13 @@
 package io.paylake.analytics.verify;
 
 import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.views.AgedOut;
 import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.time.Instant;
@@ -51,9 +53,29 @@ public record Verification(
       List<Finding> findings = new ArrayList<>(answer.run(checked));
       findings.addAll(new CountChecks(database).run());
       findings.addAll(new SealChecks(database).run());
+      notes.addAll(repairNotes(database));
       return new Verification(
           findings, database.number("SELECT count(*) FROM orders"), checked, notes);
     }
+  }
+
+  private static List<String> repairNotes(Database database) {
+    List<String> notes = new ArrayList<>();
+    ResultRow removed =
+        database.row(
+            "SELECT sum(orders_removed) AS of_orders, sum(payments_removed) AS of_payments FROM corrections WHERE command IS DISTINCT FROM 'restate'");
+    if (removed.number("of_orders") + removed.number("of_payments") > 0) {
+      notes.add(
+          "The counts include %,d records of orders and %,d of payments that delete removed or kept out."
+              .formatted(removed.number("of_orders"), removed.number("of_payments")));
+    }
+    if (!database.otherMappings().isEmpty()) {
+      long hours = database.number("SELECT count(*) FROM hours WHERE other_mapping");
+      if (hours > 0) {
+        notes.add(OtherMapping.advice(hours, database.otherMappings()));
+      }
+    }
+    return notes;
   }
 
   public boolean passed() {

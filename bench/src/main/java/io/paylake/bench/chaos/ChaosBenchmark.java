@@ -29,7 +29,9 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Sets the chaos run up, and judges what it leaves. */
-@Command(name = "chaos", description = "Kills the job, reconcile and the broker; checks every row.")
+@Command(
+    name = "chaos",
+    description = "Kills the job, reconcile, the broker and repairs; checks every row.")
 public final class ChaosBenchmark implements Callable<Integer> {
   private static final int PARTITIONS = 3;
   private static final int MOST_FAULTS = 1000;
@@ -45,6 +47,12 @@ public final class ChaosBenchmark implements Callable<Integer> {
       paramLabel = "N",
       description = "Fixes the traffic and the faults' order.")
   private long seed = 1;
+
+  @Option(
+      names = "--repairs",
+      paramLabel = "N",
+      description = "How many repairs to kill afterwards, of each kind in turn.")
+  private int repairs = 24;
 
   @Override
   public Integer call() throws Exception {
@@ -67,7 +75,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
     spec.commandLine().getErr().println("Working in " + scratch.path());
     try (BrokerProcess broker = BrokerProcess.start(scratch.resolve("broker"), Stage.QUICK);
         var topics = KafkaDestination.at(broker.bootstrapServers(), PARTITIONS)) {
-      var stage = new Stage(scratch, broker.bootstrapServers());
+      var stage = new Stage(scratch, broker.bootstrapServers(), "");
       try (Warehouse warehouse = Warehouse.openForWriting(stage.config())) {
         var sender = new TrafficSender(traffic, topics);
         var watcher = new SealWatcher(warehouse);
@@ -83,6 +91,16 @@ public final class ChaosBenchmark implements Callable<Integer> {
         Map<Input, Counts> counts = finalCounts(warehouse);
         CountsTable.print(out, counts);
         judge(rows, counts, sender);
+      }
+      if (repairs > 0) {
+        out.println();
+        new RepairChaos(
+                scratch.folder("repairs"),
+                broker.bootstrapServers(),
+                seed,
+                spec.commandLine().getErr())
+            .run(repairs)
+            .print(out);
       }
     }
     out.printf("%nSeed %d: no row was lost, doubled or wrong, and verify agrees.%n", seed);

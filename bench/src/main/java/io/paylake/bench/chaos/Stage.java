@@ -22,13 +22,15 @@ final class Stage {
   private static final String CONFIG =
       """
       orders:
-        kafka: {bootstrap-servers: "%1$s", topic: orders}
+        kafka: {bootstrap-servers: "%1$s", topic: %3$s}
         dimensions: [region]
         watermark: {idle-after: 1h}
       payments:
-        kafka: {bootstrap-servers: "%1$s", topic: payments}
+        kafka: {bootstrap-servers: "%1$s", topic: %4$s}
         watermark: {idle-after: 1h}
-      warehouse: {path: warehouse}
+        null-values: [%7$s]
+      warehouse: {path: %5$s}
+      window: %6$s
       checkpoints: {interval: 400ms}
       flink: {parallelism.default: %2$d}
       """;
@@ -39,20 +41,60 @@ final class Stage {
   private final Jvms jvms;
   private final AtomicInteger started = new AtomicInteger();
 
-  Stage(Scratch scratch, String servers) throws IOException {
+  private final String topicPrefix;
+  private int parallelism = 2;
+  private Variant variant = Variant.FIRST;
+
+  /** The settings that repairs change. */
+  record Variant(String warehouse, String window, String nullValue) {
+    static final Variant FIRST = new Variant("warehouse", "10m", "none");
+  }
+
+  Stage(Scratch scratch, String servers, String topicPrefix) throws IOException {
+    this.topicPrefix = topicPrefix;
     this.scratch = scratch;
     this.servers = servers;
     this.configFile = scratch.resolve("paylake.yaml");
     // A killed process leaves its temporary files, so they go where the run deletes them.
     this.jvms = QUICK.withClassArchive().with("-Djava.io.tmpdir=" + scratch.folder("tmp").path());
-    setParallelism(2);
+    write(configFile, variant);
   }
 
   /** Takes effect in the next process. One that is starting reads the old file or the new. */
-  void setParallelism(int parallelism) throws IOException {
-    Path draft = scratch.resolve("draft.yaml");
-    Files.move(
-        Files.writeString(draft, CONFIG.formatted(servers, parallelism)), configFile, ATOMIC_MOVE);
+  void setParallelism(int tasks) throws IOException {
+    parallelism = tasks;
+    write(configFile, variant);
+  }
+
+  Variant variant() {
+    return variant;
+  }
+
+  void setVariant(Variant next) throws IOException {
+    variant = next;
+    write(configFile, variant);
+  }
+
+  /** Writes a second configuration. */
+  Path other(Variant settings) throws IOException {
+    return write(scratch.resolve("other.yaml"), settings);
+  }
+
+  Path folder() {
+    return scratch.path();
+  }
+
+  private Path write(Path file, Variant settings) throws IOException {
+    String text =
+        CONFIG.formatted(
+            servers,
+            parallelism,
+            topicPrefix + "orders",
+            topicPrefix + "payments",
+            settings.warehouse(),
+            settings.window(),
+            settings.nullValue());
+    return Files.move(Files.writeString(scratch.resolve("draft.yaml"), text), file, ATOMIC_MOVE);
   }
 
   Config config() {

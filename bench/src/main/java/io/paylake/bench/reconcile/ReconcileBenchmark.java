@@ -14,6 +14,8 @@ import io.paylake.reconcile.Reconciler;
 import io.paylake.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +40,8 @@ public final class ReconcileBenchmark implements Callable<Integer> {
     DAY,
     PEER,
     AGE,
-    UPDATES
+    UPDATES,
+    RESTATE
   }
 
   @Spec private CommandSpec spec;
@@ -62,10 +65,10 @@ public final class ReconcileBenchmark implements Callable<Integer> {
       names = "--parts",
       split = ",",
       paramLabel = "NAME",
-      defaultValue = "day,peer,age,updates",
+      defaultValue = "day,peer,age,updates,restate",
       description =
           "day: one day, then a night with nothing to do; peer: Flink SQL; age: 3 and 30 days;"
-              + " updates: a change log's night without and with updates.")
+              + " updates: a change log's night without and with updates; restate: a day's reconcile, and a new window over that day.")
   private Set<Part> parts;
 
   @Option(
@@ -92,6 +95,9 @@ public final class ReconcileBenchmark implements Callable<Integer> {
     }
     if (parts.contains(Part.UPDATES)) {
       updates(jvms, scratch.folder("updates"));
+    }
+    if (parts.contains(Part.RESTATE)) {
+      restate(jvms, scratch.folder("restate"));
     }
     scratch.delete();
     return 0;
@@ -145,6 +151,32 @@ public final class ReconcileBenchmark implements Callable<Integer> {
     repeat("and 1 touch a payment", jvms, night);
     report(
         "A day of " + count(updateOrders) + " orders from a change log, with two weeks' updates");
+  }
+
+  /** The warehouse holds the one day, since new rules apply to all history. */
+  private void restate(Jvms jvms, Scratch folder) throws IOException, InterruptedException {
+    note("Building a day of %s orders.", count(orders));
+    Night night = Night.build(folder, 1, orders, COMMIT_MILLIS);
+    Answer answer = Answer.of(night);
+    Path shorter =
+        Files.writeString(
+            folder.resolve("shorter.yaml"), Files.readString(night.configFile()) + "window: 5m\n");
+    for (int run = 1; run <= runs; run++) {
+      reconcile("reconcile", jvms, night, answer);
+      measure(
+          "restate, window 10m to 5m", jvms.paylake("restate", "-c", shorter.toString()), folder);
+      measure(
+          "restate, back to 10m",
+          jvms.paylake("restate", "-c", night.configFile().toString()),
+          folder);
+      answer.checkPaylake(night.configFile());
+      if (run < runs) {
+
+        new Scratch(night.warehouse()).delete();
+        Night.build(folder, 1, orders, COMMIT_MILLIS);
+      }
+    }
+    report("A new window over a day of " + count(orders) + " orders");
   }
 
   private void repeat(String name, Jvms jvms, Night night)

@@ -37,7 +37,10 @@ final class Repeats<R extends OrderMatcher.Item> {
   Repeats(Rules rules, Comparator<R> amongEqual) {
     this.precedence = new Precedence(rules);
     this.order =
-        Comparator.<R, Fact>comparing(R::fact, IDENTITY.thenComparing(precedence))
+        Comparator.<R, Fact>comparing(R::fact, IDENTITY.thenComparing(precedence::compareVersions))
+            // A conflict has lost by its values once. An erased user id must not make it win.
+            .thenComparing(R::isPredecessorOnly)
+            .thenComparing(R::fact, Precedence.VALUES)
             .thenComparing(amongEqual);
   }
 

@@ -161,7 +161,7 @@ public record Advice(Config config, Delays delays, PrintWriter out) {
         "allowed-lateness: "
             + Durations.format(Math.max(present, needed))
             + (needed > present
-                ? "  # for a new warehouse: one that holds data keeps its own"
+                ? "  # if the warehouse holds data, run paylake restate after this change"
                 : ""));
   }
 

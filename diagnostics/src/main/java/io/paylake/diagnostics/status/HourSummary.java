@@ -5,6 +5,7 @@ import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param sealedUntil the end of sealed time, whatever the span
  * @param unreconciled hours that are sealed, and neither suspect nor reconciled
  * @param pendingSince when the oldest pending late record was written, whatever the span
+ * @param otherMapping hours that are stored under another mapping than the configured one
+ * @param otherMappingAdvice what differs and what to do, if there are such hours
  */
 public record HourSummary(
     long sealedUntil,
@@ -24,7 +27,9 @@ public record HourSummary(
     long unreconciled,
     long firstUnreconciled,
     long pendingRecords,
-    long pendingSince) {
+    long pendingSince,
+    long otherMapping,
+    @Nullable String otherMappingAdvice) {
 
   public static final String NO_WAREHOUSE = "there is no warehouse yet";
 
@@ -38,7 +43,7 @@ public record HourSummary(
         min(hour) FILTER (state = 'suspect') AS first_suspect,
         count(*) FILTER (state = 'sealed') AS unreconciled,
         min(hour) FILTER (state = 'sealed') AS first_unreconciled,
-        sum(pending_late_records) AS pending
+        sum(pending_late_records) AS pending, count(*) FILTER (other_mapping) AS other_mapping
       FROM hours WHERE epoch_ms(hour) + 3600000 > ? AND epoch_ms(hour) < ?""";
 
   /** Says why a span is not yet sealed and free of suspect hours, or returns null once it is. */
@@ -79,7 +84,11 @@ public record HourSummary(
           row.number("unreconciled"),
           row.time("first_unreconciled"),
           row.number("pending"),
-          row.time("pending_since"));
+          row.time("pending_since"),
+          row.number("other_mapping"),
+          row.number("other_mapping") == 0
+              ? null
+              : OtherMapping.advice(row.number("other_mapping"), database.otherMappings()));
     }
   }
 }

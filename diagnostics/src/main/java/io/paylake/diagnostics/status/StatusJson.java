@@ -30,6 +30,7 @@ public final class StatusJson {
         .put("last_reconcile_at", time(hours.lastReconcileAt()))
         .put("suspect_hours", hours.suspect())
         .put("unreconciled_hours", hours.unreconciled())
+        .put("other_mapping_hours", hours.otherMapping())
         .put("pending_late_records", hours.pendingRecords());
     ObjectNode inputs = json.putObject("inputs");
     status.inputs().forEach(input -> write(input, inputs.putObject(input.input().label())));

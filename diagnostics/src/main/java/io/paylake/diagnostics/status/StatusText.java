@@ -51,6 +51,9 @@ public record StatusText(Status status, PrintWriter out) {
         "hours: %s, late records: %s"
             .formatted(
                 TextTable.count(hours.unreconciled()), TextTable.count(hours.pendingRecords())));
+    if (hours.otherMappingAdvice() != null) {
+      line("other mapping", hours.otherMappingAdvice());
+    }
     if (!status.inputs().isEmpty()) {
       out.println();
       inputs().print(out);

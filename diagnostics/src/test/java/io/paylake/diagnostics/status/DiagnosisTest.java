@@ -64,7 +64,9 @@ class DiagnosisTest {
             commit(NOW, counts, position, watermark),
             commit(NOW - 200_000, Counts.ZERO, 0, at("11:55")),
             new KafkaLag(Map.of("orders-0", unread), null));
-    var hours = new HourSummary(at("11:00"), NOW, Times.NONE, 0, Times.NONE, 1, 0, 7, pendingSince);
+    var hours =
+        new HourSummary(
+            at("11:00"), NOW, Times.NONE, 0, Times.NONE, 1, 0, 7, pendingSince, 0, null);
 
     var diagnosis =
         Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job, null));

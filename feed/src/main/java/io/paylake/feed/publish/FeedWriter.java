@@ -3,6 +3,7 @@ package io.paylake.feed.publish;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Dimensions;
+import io.paylake.common.Input;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
 import io.paylake.common.Times;
@@ -10,7 +11,9 @@ import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.LiveConfig;
+import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.warehouse.Settings;
+import io.paylake.warehouse.erasure.ErasedUsers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +29,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
   private final long windowMillis;
   private @Nullable String run;
   private long sent;
+  private ErasedUsers erased = ErasedUsers.NONE;
 
   /** Takes the keys whose last value may need to be taken back. */
   public interface Memory {
@@ -67,6 +71,12 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
     }
   }
 
+  /** Sends pseudonyms in the place of these users' ids from now on. */
+  public FeedWriter hiding(ErasedUsers users) {
+    erased = users;
+    return this;
+  }
+
   /** Names the batch run from which the following messages come. */
   public void reconciledBy(String runId) {
     run = runId;
@@ -74,7 +84,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
 
   @Override
   public void alert(Verdict verdict, AlertStatus status) {
-    Order order = verdict.order();
+    Order order = erased.hide(verdict).order();
     send(
         MessageKind.UNPAID_ALERTS,
         order.orderId(),
@@ -92,7 +102,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
 
   @Override
   public void user(long minute, String userId, long unpaidOrders, boolean isFinal) {
-    send(MessageKind.UNPAID_BY_USER, time(minute), userId, unpaidOrders, isFinal);
+    send(MessageKind.UNPAID_BY_USER, time(minute), erased.hide(userId), unpaidOrders, isFinal);
   }
 
   @Override
@@ -101,7 +111,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
         MessageKind.ORDER_METRICS,
         time(group.minute()),
         group.currency(),
-        named(group.dimensions()),
+        named(erased.hide(Input.ORDERS, group.dimensions())),
         sums.count(),
         sums.paid(),
         sums.count() - sums.paid(),

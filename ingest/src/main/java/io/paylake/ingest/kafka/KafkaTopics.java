@@ -134,21 +134,34 @@ public final class KafkaTopics implements AutoCloseable {
 
   /** Returns the {@code retention.ms} of the topics whose settings this client may read. */
   public Map<String, Long> retentionMillis(Collection<TopicPartition> partitions) {
+    return settings(partitions, "retention.ms").entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, topic -> Long.valueOf(topic.getValue())));
+  }
+
+  /** Returns those of such topics that are compacted. */
+  Set<String> compacted(Collection<TopicPartition> partitions) {
+    return settings(partitions, "cleanup.policy").entrySet().stream()
+        .filter(topic -> topic.getValue().contains("compact"))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
+  }
+
+  private Map<String, String> settings(Collection<TopicPartition> partitions, String name) {
     var topics =
         partitions.stream()
             .map(partition -> new ConfigResource(ConfigResource.Type.TOPIC, partition.topic()))
             .collect(Collectors.toSet());
-    Map<String, Long> retentions = new HashMap<>();
+    Map<String, String> values = new HashMap<>();
     try {
       await(admin.describeConfigs(topics).all())
           .forEach(
               (topic, settings) -> {
-                var retention = settings.get("retention.ms");
-                if (retention != null && retention.value() != null) {
-                  retentions.put(topic.name(), Long.valueOf(retention.value()));
+                var setting = settings.get(name);
+                if (setting != null && setting.value() != null) {
+                  values.put(topic.name(), setting.value());
                 }
               });
-      return retentions;
+      return values;
     } catch (PaylakeException refused) {
       return Map.of();
     }

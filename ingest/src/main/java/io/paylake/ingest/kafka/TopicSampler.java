@@ -1,24 +1,19 @@
 package io.paylake.ingest.kafka;
 
-import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.KafkaMessage;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads the newest messages of an input's topics, with no group, so that no offset moves. */
 public final class TopicSampler {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   private static final long MOST_KEPT_BYTES = 128 << 20;
 
   private final SourceConfig.Kafka kafka;
@@ -72,54 +67,19 @@ public final class TopicSampler {
     if (ends.isEmpty()) {
       return;
     }
-    Properties properties = KafkaTopics.consumerProperties(kafka);
-    properties.remove("group.id");
-    // Closing waits for the last fetch, which the broker would hold back for half a second.
-    properties.put("fetch.max.wait.ms", "20");
-    try (var consumer = new KafkaConsumer<byte[], byte[]>(properties)) {
-      long share = shareOf(size);
-      consumer.assign(ends.keySet());
-      ends.forEach(
-          (partition, end) ->
-              consumer.seek(partition, Math.max(starts.getOrDefault(partition, 0L), end - share)));
-      poll(consumer, mostBytes, out);
-    } catch (KafkaException e) {
-      throw new PaylakeException(
-          block + ".kafka: " + names() + " cannot be read: " + e.getMessage());
-    }
-  }
-
-  private void poll(
-      KafkaConsumer<byte[], byte[]> consumer, long mostBytes, Consumer<KafkaMessage> out) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    long bytes = 0;
-    boolean any = false;
-    while (bytes < mostBytes && pauseFinished(consumer)) {
-      if (System.nanoTime() - deadline > 0) {
-        if (!any) {
-          throw new KafkaException("no message arrived in " + PATIENCE.toSeconds() + " s.");
-        }
-        return;
-      }
-      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(200))) {
-        var partition = new TopicPartition(record.topic(), record.partition());
-        if (record.offset() < ends.getOrDefault(partition, 0L)) {
-          out.accept(KafkaTopics.messageOf(partition.toString(), record));
-          bytes += record.serializedValueSize();
-          any = true;
-        }
-      }
-    }
-  }
-
-  /** Returns whether any partition is not yet read to its end. */
-  private boolean pauseFinished(KafkaConsumer<?, ?> consumer) {
+    Map<TopicPartition, Long> from = new HashMap<>();
     ends.forEach(
-        (partition, end) -> {
-          if (consumer.position(partition) >= end) {
-            consumer.pause(List.of(partition));
-          }
-        });
-    return consumer.paused().size() < ends.size();
+        (partition, end) ->
+            from.put(partition, Math.max(starts.getOrDefault(partition, 0L), end - shareOf(size))));
+    long deadline = System.nanoTime() + OffsetRanges.PATIENCE.toNanos();
+    var bytes = new AtomicLong();
+    new OffsetRanges(kafka, block, from, ends)
+        .read(
+            message -> {
+              out.accept(message);
+              byte[] value = message.value();
+              return bytes.addAndGet(value == null ? 0 : value.length) < mostBytes
+                  && System.nanoTime() - deadline < 0;
+            });
   }
 }

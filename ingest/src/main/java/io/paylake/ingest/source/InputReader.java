@@ -39,7 +39,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
   InputReader(ReadPlan plan, SourceReaderContext context) {
     this.plan = plan;
     this.context = context;
-    this.buffer = new ReadBuffer(plan.input(), plan.config().rules());
+    this.buffer = new ReadBuffer(plan.input(), plan.config().rules(), plan.pseudonyms());
     this.metrics = new ReaderMetrics(context.metricGroup(), plan.block().id(), buffer);
   }
 

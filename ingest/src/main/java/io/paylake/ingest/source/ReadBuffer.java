@@ -6,6 +6,7 @@ import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Progress;
+import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
@@ -26,6 +27,7 @@ import java.util.function.Consumer;
 final class ReadBuffer {
   private final Input input;
   private final Rules rules;
+  private final Pseudonyms pseudonyms;
   private final ShardBatch.Builder batches = new ShardBatch.Builder();
   private final DelayHistogram arrivalDelay = new DelayHistogram();
   private final DelayHistogram disorder = new DelayHistogram();
@@ -38,7 +40,8 @@ final class ReadBuffer {
   private long oldestArrived = Long.MAX_VALUE;
   private long newestArrived = Times.NONE;
 
-  ReadBuffer(Input input, Rules rules) {
+  ReadBuffer(Input input, Rules rules, Pseudonyms pseudonyms) {
+    this.pseudonyms = pseudonyms;
     this.rules = rules;
     this.input = input;
   }
@@ -51,7 +54,7 @@ final class ReadBuffer {
       setAside.add(
           new LateRecord(usable.fact(), LateRecord.Origin.UPDATE, Times.NONE, usable.position()));
     } else if (reading instanceof Reading.Usable usable) {
-      batches.add(usable.fact(), usable.position());
+      batches.add(pseudonyms.hide(usable.fact()), usable.position());
       follow(usable, partition);
     } else if (reading instanceof Reading.Filtered row) {
       counts.add(Fate.FILTERED, 1);

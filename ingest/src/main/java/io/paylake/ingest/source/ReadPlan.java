@@ -3,6 +3,7 @@ package io.paylake.ingest.source;
 import io.paylake.common.FileContent;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
+import io.paylake.common.Pseudonyms;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -27,7 +28,8 @@ public record ReadPlan(
     RunMode mode,
     boolean acceptGap,
     Map<String, PartitionProgress> recorded,
-    FileContent.Numbering files)
+    FileContent.Numbering files,
+    Pseudonyms pseudonyms)
     implements Serializable {
 
   Input input() {

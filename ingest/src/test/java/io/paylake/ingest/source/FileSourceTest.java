@@ -9,6 +9,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.FileContent;
 import io.paylake.common.FileState;
 import io.paylake.common.Input;
+import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
@@ -108,7 +109,14 @@ class FileSourceTest {
 
     FileContent.Numbering unnumbered =
         contents -> Collections.nCopies(contents.size(), FileState.NONE);
-    return new ReadPlan(config, config.firstBlock(Input.ORDERS), mode, false, Map.of(), unnumbered);
+    return new ReadPlan(
+        config,
+        config.firstBlock(Input.ORDERS),
+        mode,
+        false,
+        Map.of(),
+        unnumbered,
+        Pseudonyms.NONE);
   }
 
   private void takeUntil(CloseableIterator<SourceElement> elements, BooleanSupplier done) {

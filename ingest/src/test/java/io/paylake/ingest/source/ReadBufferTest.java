@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
+import io.paylake.common.Pseudonyms;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class ReadBufferTest {
   private static final SourcePosition SOMEWHERE = new SourcePosition("orders-0", 7, Times.NONE);
 
-  private final ReadBuffer buffer = new ReadBuffer(Input.ORDERS, Rules.DEFAULT);
+  private final ReadBuffer buffer = new ReadBuffer(Input.ORDERS, Rules.DEFAULT, Pseudonyms.NONE);
   private final PartitionClock partition =
       new PartitionClock("orders-0", new AscendingTimestampsWatermarks<>(), 30_000, Times.HOUR, 0);
 

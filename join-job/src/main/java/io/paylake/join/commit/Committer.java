@@ -35,6 +35,7 @@ public final class Committer extends AbstractStreamOperator<Void>
   private final FreshStart start;
   private final Submission submission;
   private final List<String> outdated;
+  private final long lastHold;
 
   private transient ListState<CommitterState> checkpointed;
   private transient PendingCommits commits;
@@ -46,8 +47,15 @@ public final class Committer extends AbstractStreamOperator<Void>
    * Makes a committer that begins at {@code start} unless Flink gives it state.
    *
    * @param outdated folders of earlier jobs' checkpoints, to delete
+   * @param lastHold the last repair that had held the stream when this start was planned
    */
-  public Committer(Config config, FreshStart start, Submission submission, List<String> outdated) {
+  public Committer(
+      Config config,
+      FreshStart start,
+      Submission submission,
+      List<String> outdated,
+      long lastHold) {
+    this.lastHold = lastHold;
     this.outdated = outdated;
     this.jobConfig = config;
     this.start = start;
@@ -66,7 +74,7 @@ public final class Committer extends AbstractStreamOperator<Void>
     commits = new PendingCommits(jobConfig.rules(), state, start);
     frontier = Times.NONE;
     retrying = new RetryingCommitter(jobConfig, submission, start.frontier());
-    retrying.claim(lineage);
+    retrying.claim(lineage, lastHold);
     commits.commitUpTo(Long.MAX_VALUE, this::commit);
     deleteOutdated();
   }

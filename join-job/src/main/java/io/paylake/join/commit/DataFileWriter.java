@@ -2,10 +2,12 @@ package io.paylake.join.commit;
 
 import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
+import io.paylake.common.Payment;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.stream.StagedFiles;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
@@ -19,7 +21,10 @@ import org.apache.flink.util.IOUtils;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows to data files, and hands the files to the committer before each checkpoint. */
+/**
+ * Writes rows to data files without the ids of erased users, and hands the files to the committer
+ * before each checkpoint.
+ */
 public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
     implements OneInputStreamOperator<TableRows, SubtaskReport> {
 
@@ -54,15 +59,17 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
   public void processElement(StreamRecord<TableRows> element) {
     TableRows rows = element.getValue();
     long now = System.currentTimeMillis();
-    rows.orders().forEach(orders::write);
-    rows.payments().forEach(payment -> payments.write(new PaymentRow(payment, null)));
-    rows.metrics().forEach(minutes::write);
+    ErasedUsers erased = tables.erased();
+    rows.orders().forEach(verdict -> orders.write(erased.hide(verdict)));
+    rows.payments()
+        .forEach(payment -> payments.write(new PaymentRow((Payment) erased.hide(payment), null)));
+    rows.metrics().forEach(row -> minutes.write(erased.hide(row)));
     for (LateRecord record : rows.late()) {
       boolean orderUpdate =
           record.origin() == LateRecord.Origin.UPDATE && record.fact() instanceof Order;
-      (orderUpdate ? orderUpdates : late).write(new LateRow(record, now, null));
+      (orderUpdate ? orderUpdates : late).write(new LateRow(erased.hide(record), now, null));
     }
-    rows.rejects().forEach(reject -> rejects.write(RejectRow.ofStream(reject, now)));
+    rows.rejects().forEach(reject -> rejects.write(RejectRow.ofStream(erased.hide(reject), now)));
   }
 
   @Override

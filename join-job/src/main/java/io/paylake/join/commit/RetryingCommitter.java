@@ -1,8 +1,11 @@
 package io.paylake.join.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.StreamRefusedException;
@@ -44,8 +47,15 @@ final class RetryingCommitter implements AutoCloseable {
     this.frontierAtStart = frontierAtStart;
   }
 
-  void claim(CommitLineage lineage) {
-    retryUntilDone(writer -> writer.claim(lineage));
+  /** A repair holds the stream and then looks for a heartbeat, so one of the two sees the other. */
+  void claim(CommitLineage lineage, long lastHold) {
+    retryUntilDone(
+        writer -> {
+          writer.claim(lineage);
+          if (!submission.token().equals(lineage.writtenBy())) {
+            StreamHold.requireNoneSince(lastHold, requireNonNull(warehouse));
+          }
+        });
   }
 
   void commit(StreamCommit commit) {

@@ -4,6 +4,7 @@ import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.RejectRow;
@@ -15,7 +16,8 @@ public record TableHandles(
     TypedTable<PaymentRow> payments,
     TypedTable<MinuteMetrics> metrics,
     TypedTable<LateRow> late,
-    TypedTable<RejectRow> rejects)
+    TypedTable<RejectRow> rejects,
+    ErasedUsers erased)
     implements Serializable {
 
   public static TableHandles of(Warehouse warehouse) {
@@ -24,6 +26,7 @@ public record TableHandles(
         warehouse.payments(),
         warehouse.metrics(),
         warehouse.lateRecords(),
-        warehouse.rejects());
+        warehouse.rejects(),
+        ErasedUsers.in(warehouse));
   }
 }

@@ -97,6 +97,11 @@ final class BlockStore {
     }
   }
 
+  void clear(int shard) {
+    keys.setCurrentKey(Shards.key(shard));
+    blocks.clear();
+  }
+
   private static long key(Slice slice, int number) {
     return slice.id << BLOCK_NUMBER_BITS | number;
   }

@@ -14,6 +14,7 @@ import io.paylake.ingest.time.RunMode;
 import io.paylake.join.commit.SubtaskReport;
 import io.paylake.join.commit.SubtaskReportCodec;
 import io.paylake.join.commit.TableRows;
+import io.paylake.warehouse.stream.Handover;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.accumulators.LongCounter;
@@ -32,6 +33,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The join as a Flink operator, keyed by shard. Records go into {@link JoinState}, and reader
@@ -53,6 +55,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   private final Rules rules;
   private final RunMode mode;
   private final ClockState start;
+  private final @Nullable Handover handover;
   private final JoinObserver.Factory observers;
 
   private transient ListState<ClockState> clockState;
@@ -64,9 +67,16 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   private transient KeyGroupRange shards;
   private transient LongCounter shardsFinished;
   private transient boolean resumeScheduled;
+  private transient boolean handedOver;
 
   /** Makes a join whose event time is at least {@code start}, with or without state. */
-  public IntervalJoin(Rules rules, RunMode mode, ClockState start, JoinObserver.Factory observers) {
+  public IntervalJoin(
+      Rules rules,
+      RunMode mode,
+      ClockState start,
+      @Nullable Handover handover,
+      JoinObserver.Factory observers) {
+    this.handover = handover;
     this.rules = rules;
     this.mode = mode;
     this.start = start;
@@ -82,8 +92,9 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
                 new ListStateDescriptor<>(
                     "clock", new CodecSerializer<>(new ClockState.StoredForm())));
     ClockState state = start;
+    handedOver = Handover.isDue(handover, context.getRestoredCheckpointId());
     for (ClockState saved : clockState.get()) {
-      state = state.merge(saved);
+      state = handedOver ? state : state.merge(saved);
     }
     clock = new EventClock(rules, mode, state);
     schedule = new SliceSchedule(rules);
@@ -105,8 +116,12 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
             task.getMaxNumberOfParallelSubtasks(),
             task.getNumberOfParallelSubtasks(),
             task.getIndexOfThisSubtask());
-    for (int shard : shards) {
-      records.restoreShard(shard);
+    if (handedOver && handover != null) {
+      new HandoverIntake(handover, rules, records, results).takeOver(shards);
+    } else {
+      for (int shard : shards) {
+        records.restoreShard(shard);
+      }
     }
     shardsFinished = getRuntimeContext().getLongCounter(SHARDS_FINISHED);
     MetricGroup metrics = getMetricGroup().addGroup("paylake");

@@ -21,6 +21,11 @@ final class JoinOutput {
   private final PerInput<Counters> counters = PerInput.of(input -> new Counters());
   private TableRows rows = TableRows.empty();
 
+  /** Counts a record that came from no source. */
+  void read(Input input) {
+    counters.get(input).read++;
+  }
+
   void enteredState(Input input) {
     counters.get(input).open++;
   }
@@ -87,11 +92,15 @@ final class JoinOutput {
 
   /** Returns the counts since the last call, and the records that are open now. */
   Counts takeCounts(Input input) {
-    return counters.get(input).fates.take(0).withOpen(open(input));
+    Counters counted = counters.get(input);
+    Counts counts = counted.fates.take(counted.read).withOpen(counted.open);
+    counted.read = 0;
+    return counts;
   }
 
   private static final class Counters {
     final Counts.Counter fates = new Counts.Counter();
     long open;
+    long read;
   }
 }

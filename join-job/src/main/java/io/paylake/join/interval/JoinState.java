@@ -2,6 +2,7 @@ package io.paylake.join.interval;
 
 import static java.util.Objects.requireNonNull;
 
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.feed.JoinObserver;
@@ -10,6 +11,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 
 /** The join itself, over the shards of one subtask: takes records in, and closes what is due. */
 final class JoinState {
@@ -47,6 +49,18 @@ final class JoinState {
           results.enteredState(fact.input());
           observer.restored(number, fact);
         });
+  }
+
+  /** Takes every record of a shard that is not yet restored out of keyed state. */
+  void clearShard(int number, Consumer<Fact> records) throws Exception {
+    store.forEachBlock(
+        number,
+        (slice, entries) -> {
+          while (entries.next()) {
+            records.accept(entries.fact());
+          }
+        });
+    store.clear(number);
   }
 
   void add(ShardBatch batch, long watermark) throws Exception {

@@ -3,25 +3,58 @@ package io.paylake.join.metrics;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
+import io.paylake.warehouse.stream.Handover;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps one key's tallies until their minute has closed, and then merges them and counts users. */
 final class MergeTallies extends KeyedProcessFunction<Long, PartialTally, PartialTally> {
   private final Rules rules;
   private transient ListState<PartialTally> waiting;
 
-  MergeTallies(Rules rules) {
+  private MergeTallies(Rules rules) {
     this.rules = rules;
+  }
+
+  /**
+   * Returns an operator that forgets its tallies at a handover, since the join then closes their
+   * orders again.
+   */
+  static KeyedProcessOperator<Long, PartialTally, PartialTally> operator(
+      Rules rules, @Nullable Handover handover) {
+    return new KeyedProcessOperator<>(new MergeTallies(rules)) {
+      @Override
+      public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        if (Handover.isDue(handover, context.getRestoredCheckpointId())) {
+          getKeyedStateBackend()
+              .applyToAllKeys(
+                  VoidNamespace.INSTANCE,
+                  VoidNamespaceSerializer.INSTANCE,
+                  descriptor(),
+                  (key, tallies) -> tallies.clear());
+        }
+      }
+    };
+  }
+
+  private static ListStateDescriptor<PartialTally> descriptor() {
+    return new ListStateDescriptor<>(
+        "tallies", PartialTally.TYPE.createSerializer(new SerializerConfigImpl()));
   }
 
   @Override
   public void open(OpenContext context) {
-    waiting =
-        getRuntimeContext().getListState(new ListStateDescriptor<>("tallies", PartialTally.TYPE));
+    waiting = getRuntimeContext().getListState(descriptor());
   }
 
   @Override

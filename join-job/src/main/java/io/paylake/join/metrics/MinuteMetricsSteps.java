@@ -4,25 +4,26 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
 import io.paylake.join.commit.TableRows;
 import io.paylake.join.commit.TableRowsCodec;
+import io.paylake.warehouse.stream.Handover;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds the steps from closed orders to the rows of {@code order_metrics}. */
 public final class MinuteMetricsSteps {
   private MinuteMetricsSteps() {}
 
-  public static DataStream<TableRows> of(DataStream<TableRows> closed, Rules rules) {
+  public static DataStream<TableRows> of(
+      DataStream<TableRows> closed, Rules rules, @Nullable Handover handover) {
     return closed
         .transform("tally orders", PartialTally.TYPE, new TallyOrders(rules))
         .uid("tally-orders")
         .keyBy(partial -> partial.minute() + partial.userBucket(), Types.LONG)
-        .process(new MergeTallies(rules), PartialTally.TYPE)
-        .name("count users")
+        .transform("count users", PartialTally.TYPE, MergeTallies.operator(rules, handover))
         .uid("count-users")
         .keyBy(PartialTally::minute, Types.LONG)
-        .process(new MergeTallies(rules), PartialTally.TYPE)
-        .name("sum minutes")
+        .transform("sum minutes", PartialTally.TYPE, MergeTallies.operator(rules, handover))
         .uid("sum-minutes")
         .setParallelism(1)
         .map(whole -> toRows(whole, rules), TableRowsCodec.TYPE)

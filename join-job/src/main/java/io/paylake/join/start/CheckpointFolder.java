@@ -1,10 +1,15 @@
 package io.paylake.join.start;
 
 import io.paylake.common.config.ConfigException;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.stream.CommitMark;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -36,8 +41,23 @@ final class CheckpointFolder {
     return new Path(root, "epoch-" + epoch);
   }
 
+  /** Returns the newest state that fits the tables, and says why each other one is passed over. */
+  Optional<SavedState> newestFitting(
+      Warehouse warehouse, CommitMark last, BiConsumer<String, String> passedOver)
+      throws IOException {
+    List<SavedState> found = new ArrayList<>();
+    for (String path : saved(last.epoch())) {
+      try {
+        found.add(SavedState.fitting(path, warehouse));
+      } catch (SavedState.Unusable e) {
+        passedOver.accept(path, String.valueOf(e.getMessage()));
+      }
+    }
+    return found.stream().max(Comparator.comparingLong(SavedState::id));
+  }
+
   /** Returns an epoch's complete checkpoints and savepoints. */
-  List<String> saved(long epoch) throws IOException {
+  private List<String> saved(long epoch) throws IOException {
     List<String> found = new ArrayList<>();
     for (Path owner : children(ofEpoch(epoch))) {
       List<Path> candidates = new ArrayList<>(children(owner));

@@ -1,11 +1,13 @@
 package io.paylake.join.start;
 
 import io.paylake.join.commit.CommitterStateReader;
+import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.CommitLineage;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
@@ -26,7 +28,16 @@ record SavedState(String path, long id, CommitLineage lineage) {
     }
   }
 
-  static SavedState read(String path) throws Unusable {
+  static SavedState fitting(String path, Warehouse warehouse) throws Unusable {
+    SavedState saved = read(path);
+    Optional<String> misfit = saved.lineage().misfit(warehouse);
+    if (misfit.isPresent()) {
+      throw new Unusable(misfit.get());
+    }
+    return saved;
+  }
+
+  private static SavedState read(String path) throws Unusable {
     try {
       var location = AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path);
       try (var in = new DataInputStream(location.getMetadataHandle().openInputStream())) {

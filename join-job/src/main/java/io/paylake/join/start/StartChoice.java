@@ -9,15 +9,16 @@ import io.paylake.common.config.SourceConfig;
 import io.paylake.ingest.time.ClockState;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.join.start.SavedState.Unusable;
+import io.paylake.warehouse.CopyOrigin;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.CommitMark;
 import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.Handover;
 import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,7 @@ final class StartChoice {
   private final RunOptions request;
   private final FreshStart fresh;
   private final CheckpointFolder checkpoints;
+  private final long lastHold;
 
   StartChoice(Config config, Warehouse warehouse, StreamStatus status, RunOptions request)
       throws IOException {
@@ -43,6 +45,7 @@ final class StartChoice {
     this.warehouse = warehouse;
     this.status = status;
     this.request = request;
+    this.lastHold = StreamHold.requireReleased(warehouse);
     this.fresh = FreshStart.plan(warehouse, status);
     this.checkpoints = new CheckpointFolder(config.checkpoints().path(), fresh.warehouseId());
   }
@@ -63,7 +66,7 @@ final class StartChoice {
 
   private SavedState named(String path) {
     try {
-      return fitting(path);
+      return SavedState.fitting(path, warehouse);
     } catch (Unusable e) {
       throw new StreamRefusedException(
           "%s cannot be restored into the warehouse in %s: %s. %s"
@@ -76,17 +79,19 @@ final class StartChoice {
    * last commit's is in the tables, so a recovery that got no further is simply made again.
    */
   private @Nullable SavedState newest(CommitMark last) throws IOException {
-    List<SavedState> found = new ArrayList<>();
     var passedOver = new StringBuilder();
-    for (String path : checkpoints.saved(last.epoch())) {
-      try {
-        found.add(fitting(path));
-      } catch (Unusable e) {
-        passedOver.append(" %s was passed over: %s.".formatted(path, e.getMessage()));
-      }
+    Optional<SavedState> found =
+        checkpoints.newestFitting(
+            warehouse,
+            last,
+            (path, why) -> passedOver.append(" %s was passed over: %s.".formatted(path, why)));
+    if (found.isPresent()) {
+      return found.get();
     }
-    if (!found.isEmpty()) {
-      return found.stream().max(Comparator.comparingLong(SavedState::id)).orElseThrow();
+    if (CopyOrigin.lacksState(warehouse, last)) {
+      LOG.warn(
+          "This warehouse was copied without a savepoint, so the stream reads its open records again. The next reconcile removes the copies.");
+      return null;
     }
     String lost =
         "The warehouse holds commits up to checkpoint %d, but %s has no checkpoint that fits.%s"
@@ -100,15 +105,6 @@ final class StartChoice {
     }
     LOG.warn("{} Recovering from the positions in progress, in a new epoch.", lost);
     return null;
-  }
-
-  private SavedState fitting(String path) throws Unusable {
-    SavedState saved = SavedState.read(path);
-    Optional<String> misfit = saved.lineage().misfit(warehouse);
-    if (misfit.isPresent()) {
-      throw new Unusable(misfit.get());
-    }
-    return saved;
   }
 
   /**
@@ -146,15 +142,19 @@ final class StartChoice {
                 .filter(owner -> path == null || !(path + "/").startsWith(owner + "/"))
                 .toList();
     String folder = checkpoints.ofEpoch(epoch).toString();
-    return new StartPoint(path, folder, withoutState, clock(), outdated);
+    Handover handover = Handover.due(warehouse, saved == null ? Handover.NO_STATE : saved.id());
+    return new StartPoint(
+        path, folder, withoutState, clock(handover != null), outdated, handover, lastHold);
   }
 
-  private ClockState clock() {
+  /** After a restate nothing in unsealed time is closed, whatever the watermark was. */
+  private ClockState clock(boolean handedOver) {
     long frontier = fresh.frontier();
     long sealed = frontier == Times.NONE ? frontier : frontier + config.rules().sealDelayMillis();
     long newestPending =
         request.mode() == RunMode.DRAIN ? fresh.newestPendingTime(warehouse) : Times.NONE;
     return ClockState.startingAt(
-        Math.max(sealed, fresh.watermark()), Math.max(newestPending, fresh.newestTime()));
+        handedOver ? sealed : Math.max(sealed, fresh.watermark()),
+        Math.max(newestPending, fresh.newestTime()));
   }
 }

@@ -4,6 +4,7 @@ import io.paylake.common.config.Config;
 import io.paylake.ingest.time.ClockState;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.Handover;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
 import java.util.List;
@@ -17,13 +18,16 @@ import org.jspecify.annotations.Nullable;
  * @param fresh what applies where Flink has no state to give
  * @param clock the least event time with which the join starts
  * @param outdated the folders of earlier jobs that this one does not need
+ * @param lastHold the last repair that held the stream
  */
 public record StartPoint(
     @Nullable String restoreFrom,
     String folder,
     FreshStart fresh,
     ClockState clock,
-    List<String> outdated) {
+    List<String> outdated,
+    @Nullable Handover handover,
+    long lastHold) {
 
   /**
    * Chooses, and changes nothing.

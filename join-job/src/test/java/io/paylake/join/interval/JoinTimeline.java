@@ -57,7 +57,11 @@ final class JoinTimeline implements AutoCloseable {
       var subtask =
           new KeyedOneInputStreamOperatorTestHarness<Integer, SourceElement, TableRows>(
               new IntervalJoin(
-                  Rules.DEFAULT, RunMode.LIVE, start, (task, clock, output) -> JoinObserver.NONE),
+                  Rules.DEFAULT,
+                  RunMode.LIVE,
+                  start,
+                  null,
+                  (task, clock, output) -> JoinObserver.NONE),
               element -> Shards.key(((SourceElement.ForShard) element).shard()),
               Types.INT,
               Shards.COUNT,

@@ -34,6 +34,10 @@ record BatchOutput(List<TaskResult> results) {
         .collect(Collectors.toMap(TaskResult.JudgedHour::hour, TaskResult.JudgedHour::figures));
   }
 
+  List<OrderSums> sums() {
+    return all(OrderSums.class).toList();
+  }
+
   Collection<CorrectedFile> correctedFiles() {
     return all(CorrectedFile.class)
         .collect(Collectors.toMap(CorrectedFile::key, file -> file, CorrectedFile::merge))

@@ -3,6 +3,7 @@ package io.paylake.reconcile.job;
 import io.paylake.common.Fact;
 import io.paylake.common.FileState;
 import io.paylake.common.Input;
+import io.paylake.common.Times;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.reconcile.job.TimeRanges.Range;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.apache.iceberg.expressions.Expressions;
@@ -54,6 +56,7 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
     List<String> notices = new ArrayList<>();
     for (Input input : Input.values()) {
       var rows = new LongAdder();
+      var earliest = new LongAccumulator(Math::min, Long.MAX_VALUE);
       var example = new AtomicReference<String>();
       files.stream()
           .filter(file -> file.input == input)
@@ -64,14 +67,18 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
                       readyUntil,
                       fact -> {
                         rows.increment();
+                        earliest.accumulate(fact.time());
                         example.compareAndSet(null, fact.orderId());
                       }));
       if (rows.sum() > 0) {
         notices.add(
             ("warning: %,d stored %s, such as that of the order \"%s\", are missing from the newer export or no longer pass"
-                    + " %2$s.where. They stay stored: reading a file only adds and corrects rows, and this paylake has no restate"
-                    + " command yet. If a load brought them, undo it and load again.")
-                .formatted(rows.sum(), input.label(), example.get())
+                    + " %2$s.where. Reading a file only adds and corrects rows, so they stay stored. To remove them, run \"paylake restate --from %4$s\".")
+                .formatted(
+                    rows.sum(),
+                    input.label(),
+                    example.get(),
+                    Times.format(Times.hourOf(earliest.get())))
                 .replaceAll("\\p{Cc}", " "));
       }
     }

@@ -18,8 +18,10 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +35,13 @@ final class CorrectionWriter implements AutoCloseable {
   private final TableRewrite<PaymentRow> payments;
   private final TableRewrite<MinuteMetrics> metrics;
   private final RowWriter<RejectRow> conflicts;
+  private final DeletedRecords deleted;
+  private final Map<List<?>, OrderSums> sums = new HashMap<>();
   private final Replacements replacements = new Replacements();
   private final Long2ObjectMap<HourFigures> figures = new Long2ObjectOpenHashMap<>();
 
-  CorrectionWriter(BatchStage<CopyUntouchedRows.Rewritten> stage) {
+  CorrectionWriter(BatchStage<CopyUntouchedRows.Rewritten> stage, DeletedRecords deleted) {
+    this.deleted = deleted;
     this.stage = stage;
     this.plan = stage.plan;
     this.matcher = new OrderMatcher<>(plan.rules(), Comparator.comparing(ReconcileRecord::source));
@@ -48,7 +53,10 @@ final class CorrectionWriter implements AutoCloseable {
 
   /** Corrects a chunk, given a way to read the records of each of its parts. */
   void correct(Chunk chunk, IntFunction<PackedBuckets<ReconcileRecord>> readPart) {
-    if (chunk.parts() > 1) {
+    if (plan.run().rewritesAll()) {
+      metrics.changeAll(chunk.hours());
+    }
+    if (chunk.parts() > 1 || plan.run().rewritesAll()) {
       // The first part has to be written before it is known whether a later one changes anything.
       orders.changeAll(chunk.hours());
       payments.changeAll(chunk.hours());
@@ -56,7 +64,7 @@ final class CorrectionWriter implements AutoCloseable {
     var tally = new Tally(plan.rules());
     for (int part = 0; part < chunk.parts(); part++) {
       var rows = new NewRows(chunk);
-      readPart.apply(part).drain(records -> matcher.match(records, rows));
+      readPart.apply(part).drain(records -> matcher.match(rows.withoutDeleted(records), rows));
       rows.write(tally);
       if (chunk.parts() > 1) {
         orders.endFiles();
@@ -73,6 +81,7 @@ final class CorrectionWriter implements AutoCloseable {
         .read(
             Selection.between(hours.start(), hours.end()),
             stored -> {
+              addToSums(false, stored);
               if (!missing.remove(stored)) {
                 differing.add(stored);
               }
@@ -82,7 +91,15 @@ final class CorrectionWriter implements AutoCloseable {
       metrics.changeAt(row.group().minute(), hours);
       figuresAt(row.group().minute()).addChange();
     }
+    rows.forEach(row -> addToSums(true, row));
     metrics.write(rows);
+  }
+
+  private void addToSums(boolean after, MinuteMetrics row) {
+    if (plan.run().repairs()) {
+      var added = OrderSums.of(after, row);
+      sums.merge(added.key(), added, OrderSums::plus);
+    }
   }
 
   private HourFigures figuresAt(long time) {
@@ -94,6 +111,7 @@ final class CorrectionWriter implements AutoCloseable {
     List.of(orders, payments, metrics).forEach(TableRewrite::finish);
     stage.reportAdded(plan.conflicts().table(), conflicts.complete());
     replacements.correctedFiles().forEach(stage::report);
+    sums.values().forEach(stage::report);
     figures.forEach((hour, counts) -> stage.report(new TaskResult.JudgedHour(hour, counts)));
   }
 
@@ -113,6 +131,25 @@ final class CorrectionWriter implements AutoCloseable {
       this.hours = chunk.hours();
       this.orderRows = new PackedBuckets<>(VerdictCodec.INSTANCE, chunk.rowsPerPart() / 2);
       this.paymentRows = new PackedBuckets<>(ReconcileRecord.CODEC, chunk.rowsPerPart() / 2);
+    }
+
+    List<ReconcileRecord> withoutDeleted(List<ReconcileRecord> records) {
+      if (!deleted.isEmpty()) {
+        records.removeIf(this::takeIfDeleted);
+      }
+      return records;
+    }
+
+    private boolean takeIfDeleted(ReconcileRecord record) {
+      long time = record.fact().time();
+      boolean isDeleted = deleted.contains(record.fact());
+      if (isDeleted && !record.isPredecessorOnly() && hours.contains(time)) {
+        figuresAt(time).addRemoved(record);
+        if (!record.source().isPending()) {
+          tableOf(record).changeAt(time, hours);
+        }
+      }
+      return isDeleted;
     }
 
     @Override
@@ -179,14 +216,16 @@ final class CorrectionWriter implements AutoCloseable {
     private boolean count(ReconcileRecord record, OrderMatcher.@Nullable Repeat repeat) {
       long time = record.fact().time();
       if (hours.contains(time) && figuresAt(time).add(record, repeat)) {
-        TableRewrite<?> table =
-            switch (record.fact().input()) {
-              case ORDERS -> orders;
-              case PAYMENTS -> payments;
-            };
-        table.changeAt(time, hours);
+        tableOf(record).changeAt(time, hours);
       }
       return hours.contains(time);
+    }
+
+    private TableRewrite<?> tableOf(ReconcileRecord record) {
+      return switch (record.fact().input()) {
+        case ORDERS -> orders;
+        case PAYMENTS -> payments;
+      };
     }
 
     void write(Tally tally) {

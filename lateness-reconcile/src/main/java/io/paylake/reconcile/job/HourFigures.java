@@ -19,16 +19,16 @@ final class HourFigures {
   private static final int CONFLICTS = 5;
   private static final int SUPERSEDED = 6;
 
+  private static final int REMOVED = 7;
   private static final int ORDERS = 0;
-  private static final int PAYMENTS = 7;
-
-  private static final int VERDICTS_CHANGED = 14;
-  private static final int ORDERS_BEFORE = 15;
-  private static final int PAID_BEFORE = 16;
-  private static final int ORDERS_AFTER = 17;
-  private static final int PAID_AFTER = 18;
-  private static final int RECURRING_ORDERS = 19;
-  private static final int CHANGES = 20;
+  private static final int PAYMENTS = 8;
+  private static final int VERDICTS_CHANGED = 16;
+  private static final int ORDERS_BEFORE = 17;
+  private static final int PAID_BEFORE = 18;
+  private static final int ORDERS_AFTER = 19;
+  private static final int PAID_AFTER = 20;
+  private static final int RECURRING_ORDERS = 21;
+  private static final int CHANGES = 22;
 
   private final long[] counts = new long[CHANGES + 1];
 
@@ -38,24 +38,48 @@ final class HourFigures {
    * @param repeat what kind of repeat it is, or null if it stands
    */
   boolean add(ReconcileRecord record, OrderMatcher.@Nullable Repeat repeat) {
+    if (repeat != null) {
+      int fate =
+          switch (repeat) {
+            case DUPLICATE -> DUPLICATES;
+            case SUPERSEDED -> SUPERSEDED;
+            case CONFLICT, RECURRENCE -> CONFLICTS;
+          };
+      counts[offsetOf(record.fact().input()) + fate]++;
+      addRecurrence(record, repeat);
+    }
+    return count(record, repeat == null);
+  }
+
+  /** Counts a stored or pending record that is deleted. */
+  void addRemoved(ReconcileRecord record) {
+    counts[offsetOf(record.fact().input()) + REMOVED]++;
+    count(record, false);
+  }
+
+  /**
+   * Counts stored rows that were taken out before the job, which so has not seen the hour as it
+   * was.
+   */
+  void addRemoved(Input input, long rows) {
+    counts[offsetOf(input) + EVICTED] += rows;
+    counts[offsetOf(input) + REMOVED] += rows;
+    counts[CHANGES] += rows;
+  }
+
+  void setBefore(long orders, long paid) {
+    counts[ORDERS_BEFORE] = orders;
+    counts[PAID_BEFORE] = paid;
+  }
+
+  private boolean count(ReconcileRecord record, boolean stands) {
     int input = offsetOf(record.fact().input());
-    boolean stands = repeat == null;
     boolean pending = record.source().isPending();
     if (pending) {
       counts[input + (record.source() == RecordSource.LATE ? LATE : QUEUED)]++;
     }
     if (pending == stands) {
       counts[input + (stands ? INSERTED : EVICTED)]++;
-    }
-    if (repeat != null) {
-      counts[
-          input
-              + switch (repeat) {
-                case DUPLICATE -> DUPLICATES;
-                case SUPERSEDED -> SUPERSEDED;
-                case CONFLICT, RECURRENCE -> CONFLICTS;
-              }]++;
-      addRecurrence(record, repeat);
     }
     if (record.before() != null) {
       counts[ORDERS_BEFORE]++;
@@ -110,7 +134,7 @@ final class HourFigures {
     return counts[CHANGES] > 0;
   }
 
-  Correction toRow(Plan.Run run, long hour, boolean cleared) {
+  Correction toRow(Plan.Run run, long hour, boolean cleared, Correction.Repaired repair) {
     return new Correction(
         run.id(),
         run.startedAt(),
@@ -122,7 +146,8 @@ final class HourFigures {
         counts[PAID_BEFORE],
         counts[ORDERS_AFTER],
         counts[PAID_AFTER],
-        cleared);
+        cleared,
+        repair);
   }
 
   void write(ByteWriter out) {
@@ -147,6 +172,7 @@ final class HourFigures {
         counts[input + EVICTED],
         counts[input + DUPLICATES],
         counts[input + CONFLICTS],
-        counts[input + SUPERSEDED]);
+        counts[input + SUPERSEDED],
+        counts[input + REMOVED]);
   }
 }

@@ -12,7 +12,7 @@ import it.unimi.dsi.fastutil.HashCommon;
  * stamp with its minute, its input, whether it is pending and whether it is a payment's version.
  * Stamps sort by time.
  */
-final class IdentityFingerprint {
+public final class IdentityFingerprint {
   static final int BYTES = Long.BYTES + Integer.BYTES;
 
   private static final int PENDING = 1;
@@ -32,7 +32,7 @@ final class IdentityFingerprint {
     };
   }
 
-  static long hash(Fact fact) {
+  public static long hash(Fact fact) {
     long hash = mix(FNV_OFFSET, fact.orderId());
     String ownId =
         switch (fact.input()) {

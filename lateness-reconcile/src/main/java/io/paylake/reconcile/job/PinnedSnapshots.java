@@ -17,12 +17,26 @@ import org.jspecify.annotations.Nullable;
 final class PinnedSnapshots {
   private final Map<TableName, @Nullable Snapshot> snapshots = new EnumMap<>(TableName.class);
   private final Map<String, DataFile> byLocation = new HashMap<>();
+  private final StagedChanges staged;
 
-  /** Pins a table as it is now, and returns its files that may hold matching rows. */
+  PinnedSnapshots(StagedChanges staged) {
+    this.staged = staged;
+  }
+
+  /**
+   * Returns the files that may hold matching rows, staged changes included. The first call pins the
+   * table.
+   */
+  List<DataFile> files(TypedTable<?> table, Expression filter) {
+    if (!snapshots.containsKey(table.name())) {
+      snapshots.put(table.name(), table.refresh().iceberg().currentSnapshot());
+    }
+    return staged.files(table, snapshots.get(table.name()), filter);
+  }
+
+  /** Like that, but gives what a task needs of the files. */
   <T> PinnedTable<T> pin(TypedTable<T> table, Expression filter) {
-    Snapshot snapshot = table.refresh().iceberg().currentSnapshot();
-    snapshots.put(table.name(), snapshot);
-    List<DataFile> files = table.files(snapshot, filter);
+    List<DataFile> files = files(table, filter);
     files.forEach(file -> byLocation.put(file.location(), file.copyWithoutStats()));
     return new PinnedTable<>(
         table,
@@ -33,8 +47,8 @@ final class PinnedSnapshots {
   }
 
   /** Returns the pinned snapshot, or null if the table was empty. */
-  @Nullable Snapshot snapshot(TableName table) {
-    return snapshots.get(table);
+  @Nullable Snapshot snapshot(TypedTable<?> table) {
+    return snapshots.containsKey(table.name()) ? snapshots.get(table.name()) : staged.base(table);
   }
 
   DataFile dataFile(String location) {

@@ -20,6 +20,7 @@ import java.util.Set;
  * @param matchTasks how many tasks match the fingerprints
  * @param pending the files of late records that bear on ready time
  * @param conflicts the files of rejects that may hold conflicts, which count as predecessors
+ * @param tombstones those that may hold deleted records
  * @param exportedOnly the inputs whose rows of format 1, which name no file, must have come from
  *     plain files
  */
@@ -37,6 +38,7 @@ record Plan(
     PinnedTable<LateRow> pending,
     SupersededUpdates superseded,
     PinnedTable<RejectRow> conflicts,
+    PinnedTable<RejectRow> tombstones,
     Set<Input> exportedOnly)
     implements Serializable {
 
@@ -44,8 +46,11 @@ record Plan(
    * One run of the batch job.
    *
    * @param dry whether it only counts what it would change
+   * @param repairs whether it reports sums before and after
+   * @param rewritesAll whether it writes every judged hour anew
    */
-  record Run(String id, long startedAt, boolean dry) implements Serializable {}
+  record Run(String id, long startedAt, boolean dry, boolean repairs, boolean rewritesAll)
+      implements Serializable {}
 
   ReadMargins margins() {
     return ReadMargins.of(rules);

@@ -1,6 +1,7 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
+import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -8,6 +9,7 @@ import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.RejectRow;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +28,7 @@ final class Planner {
   private final ReadMargins margins;
   private final long readyUntil;
   private final long reconciledUntil;
-  private final PinnedSnapshots snapshots = new PinnedSnapshots();
+  private final PinnedSnapshots snapshots;
   private final PinnedTable<LateRow> pending;
 
   /**
@@ -34,7 +36,8 @@ final class Planner {
    *
    * @param cursor the end of the hours that earlier runs took, or {@link Times#NONE}
    */
-  Planner(Warehouse warehouse, long readyUntil, long cursor) {
+  Planner(Warehouse warehouse, StagedChanges staged, long readyUntil, long cursor) {
+    this.snapshots = new PinnedSnapshots(staged);
     this.warehouse = warehouse;
     this.margins = ReadMargins.of(warehouse.settings().rules());
     this.readyUntil = readyUntil;
@@ -55,7 +58,7 @@ final class Planner {
    * range.
    */
   VersionLookup lookUp(TimeRanges forced) {
-    var lookup = new VersionLookup(warehouse, pending, readyUntil);
+    var lookup = new VersionLookup(warehouse, snapshots, pending, readyUntil);
     lookup.run(reconciledUntil, forced);
     return lookup;
   }
@@ -65,9 +68,15 @@ final class Planner {
     return new TimeRanges().add(reconciledUntil, readyUntil);
   }
 
-  /** Returns the ready hours in a range, from the first that is sealed or holds a row. */
-  TimeRanges readyHours(long from, long to) {
-    return new TimeRanges().add(Math.max(from, firstHour()), Math.min(to, readyUntil));
+  /** Returns the ready hours among some, from the first that is sealed or holds a row. */
+  TimeRanges readyHours(TimeRanges wanted) {
+    var ready = new TimeRanges();
+    long first = wanted.isEmpty() ? readyUntil : firstHour();
+    wanted
+        .ranges()
+        .forEach(
+            range -> ready.add(Math.max(range.start(), first), Math.min(range.end(), readyUntil)));
+    return ready;
   }
 
   /** Returns the ready hours that have to be judged, given those that are asked for. */
@@ -131,7 +140,25 @@ final class Planner {
         lookup.pending().files(),
         lookup.superseded(),
         conflicts,
+        tombstones(withMargins),
         exportedOnly(options.config()));
+  }
+
+  /**
+   * A deleted record keeps out its like within the horizon, and a deleted version of a payment at
+   * any distance.
+   */
+  private PinnedTable<RejectRow> tombstones(TimeRanges read) {
+    var near =
+        TypedTable.between(
+            "event_time",
+            read.span().start() - margins.horizon(),
+            read.span().end() + margins.horizon());
+    return snapshots.pin(
+        warehouse.rejects(),
+        Expressions.and(
+            Expressions.equal("reason", Reject.DELETED),
+            Expressions.or(near, Expressions.equal("restated", true))));
   }
 
   /** Format 1 had one block, which is taken to be the first. Plain messages look like its rows. */

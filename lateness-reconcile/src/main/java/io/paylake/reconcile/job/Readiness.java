@@ -25,10 +25,9 @@ import org.apache.iceberg.expressions.Expressions;
  *     {@link Times#NONE}
  * @param suspectHours the hours sealed as suspect and not yet cleared
  */
-record Readiness(long readyUntil, long paymentsWatermark, SortedSet<Long> suspectHours) {
+public record Readiness(long readyUntil, long paymentsWatermark, SortedSet<Long> suspectHours) {
 
-  static Readiness of(Warehouse warehouse) {
-    long frontier = warehouse.frontier().read();
+  public static Readiness of(Warehouse warehouse, long frontier) {
     Optional<Progress> payments =
         Optional.ofNullable(StreamStatus.read(warehouse).latest().get(Input.PAYMENTS))
             .map(ProgressRow::progress);

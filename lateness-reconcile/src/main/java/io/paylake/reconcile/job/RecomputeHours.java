@@ -38,7 +38,7 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
     TimeRanges assigned = plan.assignment().hours(task());
     assigned.hours().filter(plan.required()::contains).forEach(hours::addHourOf);
     predecessors.counts().keySet().forEach(hours::addHourOf);
-    try (var writer = new CorrectionWriter(this)) {
+    try (var writer = new CorrectionWriter(this, new DeletedRecords(plan, hours))) {
       for (Range range : hours.ranges()) {
         for (Chunk chunk : Chunk.cut(plan, range, routed)) {
           writer.correct(chunk, part -> read(chunk, part));

@@ -1,18 +1,22 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
-import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.table.Correction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One pass over the ready time: it plans and computes when made, and can then be committed. */
 public final class ReconcilePass {
   private final Warehouse warehouse;
   private final Readiness readiness;
+  private final Repair repair;
+  private final long judgedUntil;
   private final Planner planner;
   private final TimeRanges cleared = new TimeRanges();
   private final VersionLookup lookup;
@@ -23,23 +27,34 @@ public final class ReconcilePass {
 
   /** Plans the run with this id, and has Flink compute it if there is any row to judge. */
   public ReconcilePass(
-      Warehouse warehouse, String runId, long now, ReconcileRequest request, BatchOptions options) {
-    var run = new Plan.Run(runId, now, request.dryRun());
+      Warehouse warehouse,
+      String runId,
+      long now,
+      ReconcileRequest request,
+      Repair repair,
+      BatchOptions options) {
+    var run =
+        new Plan.Run(runId, now, request.dryRun(), repair.command() != null, repair.rewritesAll());
+    this.repair = repair;
     this.warehouse = warehouse;
-    this.readiness = Readiness.of(warehouse);
+    this.readiness =
+        Readiness.of(warehouse, repair.sealedUntil().orElseGet(warehouse.frontier()::read));
+    this.judgedUntil = repair.sealedUntil().orElse(readiness.readyUntil());
     long cursor = RunCommitter.cursor(warehouse);
-    this.planner = new Planner(warehouse, readiness.readyUntil(), cursor);
+    this.planner = new Planner(warehouse, repair.staged(), judgedUntil, cursor);
     readiness.suspectHours().stream()
         .filter(hour -> canClear(hour, request))
         .forEach(cleared::addHourOf);
-    TimeRanges forced =
-        request.forcesRange() ? planner.readyHours(request.from(), request.to()) : new TimeRanges();
+    if (request.forcesRange()) {
+      repair.judge(request.from(), request.to());
+    }
+    TimeRanges forced = planner.readyHours(repair.hours());
     TimeRanges asked = planner.newHours().addAll(cleared).addAll(forced);
     this.lookup = planner.lookUp(forced);
     this.pending = lookup.pending();
     boolean nothingNew =
         asked.isEmpty()
-            && cursor == readiness.readyUntil()
+            && cursor == judgedUntil
             && pending.ready() == 0
             && pending.relevant() == RunCommitter.countedPending(warehouse);
     TimeRanges required = nothingNew ? new TimeRanges() : planner.required(asked, lookup);
@@ -57,6 +72,11 @@ public final class ReconcilePass {
   /** Returns the end of the time that this pass makes exact, or {@link Times#NONE}. */
   public long readyUntil() {
     return readiness.readyUntil();
+  }
+
+  /** Returns a repair's judged orders, before and after. */
+  public List<OrderSums> sums() {
+    return output.sums();
   }
 
   /** Returns the number of late records that are left for a later run. */
@@ -93,14 +113,19 @@ public final class ReconcilePass {
   }
 
   public void commit(BatchLock lock) {
-    if (judged || !lookup.superseded().rowsByFile().isEmpty()) {
-      new RunCommitter(warehouse, lock, planner.snapshots(), readiness.readyUntil())
-          .commit(
-              lookup.superseded().removeFrom(planner.pending(), output),
-              corrections,
-              pending.relevant() - pending.ready(),
-              PerInput.of(input -> supersededUpdates(input) + pending.readyUpdates(input)));
+    if (!judged && repair.command() == null && lookup.superseded().rowsByFile().isEmpty()) {
+      return;
     }
+    for (Input input : Input.values()) {
+      repair.took(
+          TakenRecords.Kind.UPDATES, input, supersededUpdates(input) + pending.readyUpdates(input));
+    }
+    repair.atLastCommit(
+        last ->
+            RunCommitter.setCursor(
+                readiness.readyUntil(), pending.relevant() - pending.ready(), last));
+    new RunCommitter(warehouse, lock, repair, planner.snapshots(), judgedUntil)
+        .commit(lookup.superseded().removeFrom(planner.pending(), output), corrections);
   }
 
   private boolean canClear(long hour, ReconcileRequest request) {
@@ -112,7 +137,8 @@ public final class ReconcilePass {
 
   /** An hour gets a row if it was asked for, or if the job changed it. */
   private List<Correction> corrections(Plan.Run run, TimeRanges asked) {
-    Map<Long, HourFigures> figures = output.figures();
+    Map<Long, HourFigures> figures = new HashMap<>(output.figures());
+    addStagedRemovals(figures);
     var hours = new TimeRanges().addAll(asked);
     figures.forEach(
         (hour, counted) -> {
@@ -126,7 +152,31 @@ public final class ReconcilePass {
             hour ->
                 figures
                     .getOrDefault(hour, new HourFigures())
-                    .toRow(run, hour, cleared.contains(hour)))
+                    .toRow(
+                        run,
+                        hour,
+                        cleared.contains(hour),
+                        repair.describe(hour, readiness.readyUntil())))
         .toList();
+  }
+
+  private void addStagedRemovals(Map<Long, HourFigures> figures) {
+    for (Input input : Input.values()) {
+      repair
+          .removedByHour(input)
+          .forEach(
+              (hour, rows) ->
+                  figures
+                      .computeIfAbsent(hour, unused -> new HourFigures())
+                      .addRemoved(input, rows));
+    }
+    output.sums().stream()
+        .filter(sums -> !sums.after())
+        .collect(Collectors.toMap(sums -> Times.hourOf(sums.time()), sums -> sums, OrderSums::plus))
+        .forEach(
+            (hour, sums) ->
+                figures
+                    .computeIfAbsent(hour, unused -> new HourFigures())
+                    .setBefore(sums.orders(), sums.paidOrders()));
   }
 }

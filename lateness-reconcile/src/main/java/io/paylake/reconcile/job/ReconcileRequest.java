@@ -18,8 +18,7 @@ public record ReconcileRequest(
     boolean accept,
     boolean retryRejects,
     boolean acceptRepeats) {
-  public static final ReconcileRequest NIGHTLY =
-      new ReconcileRequest(false, Long.MIN_VALUE, Long.MAX_VALUE, false, false, false);
+  public static final ReconcileRequest NIGHTLY = plain(false);
 
   public ReconcileRequest {
     if (from >= to) {
@@ -31,6 +30,11 @@ public record ReconcileRequest(
       throw new ConfigException(
           "--retry-rejects has no dry run. Try the mended configuration with \"paylake check\".");
     }
+  }
+
+  /** Returns the request of a run that does no more than the nightly one, or its dry run. */
+  public static ReconcileRequest plain(boolean dryRun) {
+    return new ReconcileRequest(dryRun, Long.MIN_VALUE, Long.MAX_VALUE, false, false, false);
   }
 
   boolean forcesRange() {

@@ -25,6 +25,7 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
       VersionColumns.and(
           Selection.ALL,
           "stream",
+          "reason",
           "event_time",
           "order_id",
           "user_id",
@@ -71,7 +72,7 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
           plan.conflicts().table(),
           CONFLICTS,
           row -> {
-            Fact conflict = row.reject().conflict();
+            Fact conflict = row.reject().asConflict();
             if (conflict != null) {
               send(RecordSource.CONFLICT, conflict);
             }
@@ -89,7 +90,11 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
                 file,
                 row -> {
                   LateRow marked = row.appliedBy() == null ? take(row) : row;
-                  if (!plan.run().dry()) {
+                  // What a restate has read again is no late record, and is not worth a second
+                  // copy.
+                  boolean logged =
+                      marked.appliedBy() == null || marked.late().origin() != Origin.RESTATE;
+                  if (logged && !plan.run().dry()) {
                     writer.write(marked);
                   }
                 });

@@ -1,8 +1,6 @@
 package io.paylake.reconcile.job;
 
-import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
-import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TableName;
@@ -10,10 +8,11 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
-import io.paylake.warehouse.batch.TakenUpdates;
+import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.table.Correction;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
@@ -24,16 +23,30 @@ import org.apache.iceberg.exceptions.ValidationException;
  * Commits a run's files. The run is marked unfinished first, and the last commit, which holds its
  * {@code corrections}, takes the mark away; until then a {@link Rollback} would take it all back.
  */
-final class RunCommitter {
+public final class RunCommitter {
 
   private static final String COUNTED = BatchLock.STATE + "counted-pending";
 
   private final Warehouse warehouse;
   private final BatchLock lock;
+  private final Repair repair;
   private final PinnedSnapshots snapshots;
   private final long readyUntil;
 
-  RunCommitter(Warehouse warehouse, BatchLock lock, PinnedSnapshots snapshots, long readyUntil) {
+  /** Commits a repair that has nothing but staged changes. */
+  public static void commit(
+      Warehouse warehouse, BatchLock lock, Repair repair, List<Correction> corrections) {
+    new RunCommitter(warehouse, lock, repair, new PinnedSnapshots(repair.staged()), Times.NONE)
+        .commit(BatchOutput.NONE, corrections);
+  }
+
+  RunCommitter(
+      Warehouse warehouse,
+      BatchLock lock,
+      Repair repair,
+      PinnedSnapshots snapshots,
+      long readyUntil) {
+    this.repair = repair;
     this.warehouse = warehouse;
     this.lock = lock;
     this.snapshots = snapshots;
@@ -56,20 +69,31 @@ final class RunCommitter {
   }
 
   /**
-   * Commits the job's output. The cursor may move back, when the stream holds payments for hours
-   * that a drain had made ready: a record applied now may precede their rows, so they are taken
-   * again.
+   * The cursor may move back, when the stream holds payments for hours that a drain had made ready:
+   * a record applied now may precede their rows, so they are taken again.
    */
-  void commit(
-      BatchOutput output,
-      List<Correction> corrections,
-      long countedPending,
-      PerInput<Long> updatesTaken) {
+  static void setCursor(long readyUntil, long countedPending, GuardedCommit last) {
+    if (readyUntil != Times.NONE) {
+      last.set(BatchLock.RECONCILED_UNTIL, Times.format(readyUntil))
+          .set(COUNTED, "" + countedPending);
+    }
+  }
+
+  /** Commits the staged changes and the job's output. */
+  void commit(BatchOutput output, List<Correction> corrections) {
     lock.newCommit(warehouse.corrections()).set(Rollback.UNFINISHED, "" + lock.run()).commit();
     for (TableName name : Rollback.COMMIT_ORDER) {
       TypedTable<?> table = warehouse.table(name);
-      List<DataFile> added = output.added(table);
-      List<DataFile> removed = output.removed(name).stream().map(snapshots::dataFile).toList();
+      StagedChanges staged = repair.staged();
+      for (String location : output.removed(name)) {
+        staged.remove(
+            table,
+            Objects.requireNonNullElseGet(
+                staged.added(table, location), () -> snapshots.dataFile(location)));
+      }
+      staged.add(table, output.added(table));
+      List<DataFile> added = staged.takeAdded(table);
+      List<DataFile> removed = staged.removed(table);
       try {
         if (!added.isEmpty() || !removed.isEmpty()) {
           lock.newCommit(table).commit(guarded -> overwrite(guarded, table, removed, added));
@@ -82,13 +106,8 @@ final class RunCommitter {
       }
     }
     GuardedCommit last = lock.newCommit(warehouse.corrections());
-    for (Input input : Input.values()) {
-      new TakenUpdates(warehouse.corrections()).add(input, updatesTaken.get(input), last);
-    }
-    last.remove(Rollback.UNFINISHED)
-        .set(BatchLock.RECONCILED_UNTIL, Times.format(readyUntil))
-        .set(COUNTED, "" + countedPending)
-        .append(warehouse.corrections().write(corrections));
+    repair.addTo(last, new TakenRecords(warehouse.corrections()));
+    last.remove(Rollback.UNFINISHED).append(warehouse.corrections().write(corrections));
   }
 
   private OverwriteFiles overwrite(
@@ -96,11 +115,11 @@ final class RunCommitter {
     OverwriteFiles overwrite = guarded.newOverwrite().validateNoConflictingDeletes();
     removed.forEach(overwrite::deleteFile);
     added.forEach(overwrite::addFile);
-    Snapshot pinned = snapshots.snapshot(table.name());
+    Snapshot pinned = snapshots.snapshot(table);
     if (pinned != null) {
       overwrite.validateFromSnapshot(pinned.snapshotId());
     }
-    if (table.name().isFact()) {
+    if (table.name().isFact() && readyUntil != Times.NONE) {
       // The stream keeps appending to later time, which is no conflict.
       String column = table.layout().timeColumn();
       overwrite

@@ -9,7 +9,11 @@ import io.paylake.warehouse.TypedTable;
 
 /** One thing that a task hands to the committer. */
 sealed interface TaskResult
-    permits TaskResult.AddedFile, TaskResult.RemovedFile, TaskResult.JudgedHour, CorrectedFile {
+    permits TaskResult.AddedFile,
+        TaskResult.RemovedFile,
+        TaskResult.JudgedHour,
+        CorrectedFile,
+        OrderSums {
   CodecType<TaskResult> TYPE =
       new CodecType<>(TaskResult.class, Codec.of(TaskResult::write, TaskResult::read));
 
@@ -33,6 +37,9 @@ sealed interface TaskResult
     } else if (this instanceof CorrectedFile corrected) {
       out.writeUnsigned(3);
       corrected.writeFields(out);
+    } else if (this instanceof OrderSums sums) {
+      out.writeUnsigned(4);
+      sums.writeFields(out);
     } else {
       out.writeUnsigned(2);
       out.writeSigned(((JudgedHour) this).hour);
@@ -45,6 +52,7 @@ sealed interface TaskResult
       case 0 -> new AddedFile(in.readEnum(TableName.values()), in.readBytes());
       case 1 -> new RemovedFile(in.readEnum(TableName.values()), in.readText());
       case 3 -> CorrectedFile.read(in);
+      case 4 -> OrderSums.read(in);
       default -> new JudgedHour(in.readSigned(), HourFigures.read(in));
     };
   }

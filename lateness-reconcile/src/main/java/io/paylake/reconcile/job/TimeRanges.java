@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Times;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -10,6 +11,9 @@ import java.util.stream.LongStream;
 
 /** A set of whole hours, kept as ranges that neither overlap nor touch. */
 final class TimeRanges implements Serializable {
+  /** Later than any record. */
+  static final long END_OF_TIME = Instant.parse("2101-01-01T00:00:00Z").toEpochMilli();
+
   private final NavigableMap<Long, Long> endByStart = new TreeMap<>();
 
   /** The times from {@code start} up to, but not including, {@code end}. */

@@ -15,7 +15,6 @@ import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.table.VersionColumns;
 import java.io.Writer;
-import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -49,13 +48,13 @@ final class VersionLookup {
   private static final Selection IDS =
       VersionColumns.and(
           Selection.ALL, "stream", "origin", "event_time", "order_id", "payment_id", "applied_by");
-  private static final long END_OF_TIME = Instant.parse("2101-01-01T00:00:00Z").toEpochMilli();
 
   /** How much of the heap the records of one round may fill. */
   private static final double HEAP_SHARE = 0.4;
 
   private final Warehouse warehouse;
   private final Rules rules;
+  private final PinnedSnapshots snapshots;
   private final long readyUntil;
   private final PinnedTable<LateRow> late;
   private final PendingLateRecords pending;
@@ -75,7 +74,9 @@ final class VersionLookup {
    */
   private final List<BitSet> superseded;
 
-  VersionLookup(Warehouse warehouse, PinnedTable<LateRow> late, long readyUntil) {
+  VersionLookup(
+      Warehouse warehouse, PinnedSnapshots snapshots, PinnedTable<LateRow> late, long readyUntil) {
+    this.snapshots = snapshots;
     this.warehouse = warehouse;
     this.rules = warehouse.settings().rules();
     this.readyUntil = readyUntil;
@@ -97,10 +98,13 @@ final class VersionLookup {
         .forEach(file -> files.add(reader -> reader.readPending(file, seeks)));
     if (seeks) {
       withPayments =
-          late.table().files(Expressions.equal("stream", Input.PAYMENTS.label())).stream()
+          snapshots
+              .files(late.table(), Expressions.equal("stream", Input.PAYMENTS.label()))
+              .stream()
               .map(DataFile::location)
               .collect(Collectors.toSet());
-      TimeRanges hours = new TimeRanges().add(reconciledUntil, END_OF_TIME).addAll(again);
+      TimeRanges hours =
+          new TimeRanges().add(reconciledUntil, TimeRanges.END_OF_TIME).addAll(again);
       StoredFile.within(
               warehouse.payments(),
               hours,
@@ -119,8 +123,8 @@ final class VersionLookup {
   private boolean anyRestated() {
     warehouse.orders().refresh();
     return !warehouse.payments().refresh().files(RESTATED).isEmpty()
-        || !late.table()
-            .files(Expressions.and(RESTATED, Expressions.isNull("applied_by")))
+        || !snapshots
+            .files(late.table(), Expressions.and(RESTATED, Expressions.isNull("applied_by")))
             .isEmpty();
   }
 

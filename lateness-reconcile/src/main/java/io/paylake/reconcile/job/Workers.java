@@ -6,8 +6,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Runs the planner's work on every core of this process. */
-final class Workers {
+/** Runs work on every core of this process. */
+public final class Workers {
   private Workers() {}
 
   /** Runs the same work once on each core. */
@@ -18,7 +18,7 @@ final class Workers {
   }
 
   /** Files differ greatly in size, so each thread takes the next task, and not a fixed share. */
-  static <T> void forEach(Collection<T> tasks, Consumer<T> action) {
+  public static <T> void forEach(Collection<T> tasks, Consumer<T> action) {
     Queue<T> waiting = new ConcurrentLinkedQueue<>(tasks);
     onEachCore(
         () -> {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,6 +80,23 @@ public final class BatchLock implements AutoCloseable {
     return lock;
   }
 
+  /** Returns the run that holds the lock now, if one does. */
+  static @Nullable RunId holder(Map<String, String> properties, long now) {
+    String holder = properties.get(HOLDER);
+    boolean held =
+        holder != null
+            && !LockHolder.parse(holder).isSeenToHaveEnded()
+            && Instant.parse(properties.get(EXPIRES)).toEpochMilli() > now;
+    return held ? new RunId(newestRun(properties)) : null;
+  }
+
+  /**
+   * Returns whether a property says who holds the lock, which is not part of a warehouse's content.
+   */
+  public static boolean isOfHolder(String property) {
+    return property.equals(HOLDER) || property.equals(EXPIRES);
+  }
+
   public RunId run() {
     return run;
   }
@@ -122,18 +140,14 @@ public final class BatchLock implements AutoCloseable {
 
   private void requireFree(Map<String, String> properties, long now) {
     String other = properties.get(HOLDER);
-    boolean held =
-        other != null
-            && !holder.sawTheEndOf(LockHolder.parse(other))
-            && Instant.parse(properties.get(EXPIRES)).toEpochMilli() > now;
-    if (held || newestRun(properties) >= run.number()) {
+    if (holder(properties, now) != null || newestRun(properties) >= run.number()) {
       String who =
           other == null
               ? ""
               : " (process %d on %s)"
                   .formatted(LockHolder.parse(other).pid(), LockHolder.parse(other).host());
       throw new PaylakeException(
-          ("Another reconcile or load%s is at work on %s. Run this again when it has ended; if its"
+          ("Another batch run%s is at work on %s. Run this again when it has ended; if its"
                   + " machine is gone, in five minutes.")
               .formatted(who, warehouse.describe()));
     }

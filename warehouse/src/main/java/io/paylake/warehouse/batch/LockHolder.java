@@ -30,14 +30,14 @@ record LockHolder(String host, long pid, String token) {
     LIVE_HERE.remove(token);
   }
 
-  /** Returns whether another holder has ended, which can only be known on its own machine. */
-  boolean sawTheEndOf(LockHolder other) {
-    if (!host.equals(other.host)) {
+  /** Returns whether this holder has ended, which can only be known on its own machine. */
+  boolean isSeenToHaveEnded() {
+    if (!host.equals(localHost())) {
       return false;
     }
-    return other.pid == pid
-        ? !LIVE_HERE.contains(other.token)
-        : !ProcessHandle.of(other.pid).map(ProcessHandle::isAlive).orElse(false);
+    return pid == ProcessHandle.current().pid()
+        ? !LIVE_HERE.contains(token)
+        : !ProcessHandle.of(pid).map(ProcessHandle::isAlive).orElse(false);
   }
 
   private static String localHost() {

@@ -42,6 +42,9 @@ public final class Rollback {
           TableName.ORDER_METRICS,
           TableName.LATE_RECORDS);
 
+  /** The number of the last run that left no way back, as an erasure does. */
+  public static final String POINT_OF_NO_RETURN = "paylake.point-of-no-return";
+
   private static final String QUEUE = "queue";
 
   private final Warehouse warehouse;
@@ -71,12 +74,22 @@ public final class Rollback {
     new Rollback(warehouse, lock, run, warehouse.corrections().property(UNDOING) != null).apply();
   }
 
-  /** Puts the tables back as they were before a finished run, apart from the stream's appends. */
-  public static void undo(Warehouse warehouse, BatchLock lock, RunId run) {
+  /**
+   * Puts the tables back as they were before a finished run, apart from the stream's appends.
+   *
+   * @param holdStream keeps the stream stopped, which the undo of some restates needs
+   */
+  public static void undo(Warehouse warehouse, BatchLock lock, RunId run, Runnable holdStream) {
     var rollback = new Rollback(warehouse, lock, run, true);
     if (run.number() >= lock.run().number()) {
       throw new PaylakeException(
           "There is no %s. Take a run from corrections.run_id.".formatted(run));
+    }
+    String erasure = warehouse.corrections().property(POINT_OF_NO_RETURN);
+    if (erasure != null && run.number() <= Long.parseLong(erasure)) {
+      throw new PaylakeException(
+          "%s cannot be undone: %s erased a user, and with that all earlier states of the tables."
+              .formatted(run, new RunId(Long.parseLong(erasure))));
     }
     String crashed = rollback.start().summary().get(UNFINISHED);
     if (crashed != null) {
@@ -88,8 +101,29 @@ public final class Rollback {
     for (TableName name : tables()) {
       rollback.requireReversible(warehouse.table(name).refresh(), startedAt);
     }
+    rollback.requireStreamUnmoved(holdStream);
     lock.newCommit(warehouse.corrections()).set(UNFINISHED, "" + run).set(UNDOING, "").commit();
     rollback.apply();
+  }
+
+  private List<Restatement> restatements() {
+    return Restatement.in(warehouse.corrections()).stream()
+        .filter(each -> each.run().number() >= run.number())
+        .toList();
+  }
+
+  private void requireStreamUnmoved(Runnable holdStream) {
+    List<Restatement> takeovers =
+        restatements().stream().filter(each -> each.streamAt() != null).toList();
+    if (!takeovers.isEmpty()) {
+      holdStream.run();
+      if (!Restatement.streamPosition(warehouse).equals(takeovers.get(0).streamAt())) {
+        throw new PaylakeException(
+            ("%s cannot be undone, because the stream has gone on from what %s restated. Change the configuration"
+                    + " back, and run \"paylake restate\".")
+                .formatted(run, takeovers.get(0).run()));
+      }
+    }
   }
 
   private static List<TableName> tables() {
@@ -108,8 +142,13 @@ public final class Rollback {
     if (undoing) {
       stateIn(warehouse.corrections().iceberg().properties()).keySet().forEach(done::remove);
       stateIn(start().summary()).forEach(done::set);
+      restatements().stream()
+          .findFirst()
+          .ifPresent(
+              first -> done.set(Restatement.SETTINGS_TO_ADOPT, first.former().toJson().toString()));
     }
     done.commit();
+    warehouse.adoptRestatedSettings();
   }
 
   private void reverse(TypedTable<?> table) {

@@ -1,5 +1,6 @@
 package io.paylake.warehouse.stream;
 
+import io.paylake.warehouse.CopyOrigin;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -32,7 +33,8 @@ public record CommitLineage(
 
   /** Returns why going on would skip or double rows, if it would. */
   public Optional<String> misfit(Warehouse warehouse) {
-    if (!warehouseId.equals(StreamStatus.idOf(warehouse))) {
+    if (!warehouseId.equals(StreamStatus.idOf(warehouse))
+        && !CopyOrigin.idsOf(warehouse.seals().iceberg()).contains(warehouseId)) {
       return Optional.of("it was made for another warehouse");
     }
     for (TableName name : StreamTable.ALL) {

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 
 /**
@@ -56,9 +55,7 @@ public final class StreamWriter {
       if (!submission.token().equals(table.property(TOKEN))) {
         GuardedCommit commit = table.newCommit().set(TOKEN, submission.token());
         if (name == TableName.PROGRESS) {
-          commit.set(
-              StreamHeartbeat.PROPERTY,
-              submission.heartbeatAt(System.currentTimeMillis()).toString());
+          submission.addHeartbeat(commit, System.currentTimeMillis());
         }
         commit.require(properties -> lineage.check(name, properties)).commit();
       }
@@ -73,11 +70,11 @@ public final class StreamWriter {
   public void commit(StreamCommit commit, long now) {
     takeOverFrontier();
     for (TableName name : StreamTable.DATA) {
-      List<DataFile> files = commit.filesOf(warehouse.table(name));
-      if (!files.isEmpty() && isMissing(name, commit)) {
+      if (commit.files().stream().anyMatch(staged -> staged.table() == name)
+          && isMissing(name, commit)) {
         marked(name, commit)
             .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress()))
-            .append(files);
+            .append(commit.filesOf(warehouse.table(name)));
       }
     }
     if (isMissing(TableName.PROGRESS, commit)) {
@@ -86,8 +83,8 @@ public final class StreamWriter {
           commit.progress().stream()
               .map(p -> new ProgressRow(p, mark.epoch(), mark.sequence(), mark.checkpointId(), now))
               .toList();
-      marked(TableName.PROGRESS, commit)
-          .set(StreamHeartbeat.PROPERTY, submission.heartbeatAt(now).toString())
+      submission
+          .addHeartbeat(marked(TableName.PROGRESS, commit), now)
           .set(OpenFlags.PROPERTY, OpenFlags.format(commit.flags()))
           .append(warehouse.progress().write(rows));
     }
@@ -98,6 +95,21 @@ public final class StreamWriter {
       warehouse.writeSuccessMarkers();
       markedUntil = commit.frontier();
     }
+  }
+
+  /** Makes the commits that a stream which has ended still owes, and shuts that stream out. */
+  public static void finish(Warehouse warehouse, CommitLineage lineage) {
+    var writer =
+        new StreamWriter(warehouse, Submission.withoutHeartbeat(), warehouse.frontier().read());
+    writer.claim(lineage);
+    lineage.pending().forEach(commit -> writer.commit(commit, System.currentTimeMillis()));
+  }
+
+  /**
+   * Returns whether a property says which job writes, which is not part of a warehouse's content.
+   */
+  public static boolean isOfJob(String property) {
+    return property.equals(TOKEN) || property.equals(StreamHeartbeat.PROPERTY);
   }
 
   /** Gives the heartbeat up after a clean stop, so that a start elsewhere need not wait. */

@@ -1,5 +1,6 @@
 package io.paylake.warehouse.stream;
 
+import io.paylake.warehouse.GuardedCommit;
 import java.io.Serializable;
 import java.util.UUID;
 
@@ -19,7 +20,16 @@ public record Submission(String token, String lockId, String webAddress, long he
     return new Submission(UUID.randomUUID().toString(), lockId, webAddress, heartbeatMillis);
   }
 
-  StreamHeartbeat heartbeatAt(long now) {
-    return new StreamHeartbeat(lockId, webAddress, now + heartbeatMillis);
+  /** Stands for a repair, which commits in the stream's place. */
+  static Submission withoutHeartbeat() {
+    return new Submission(UUID.randomUUID().toString(), "", "", 0);
+  }
+
+  GuardedCommit addHeartbeat(GuardedCommit commit, long now) {
+    return lockId.isEmpty()
+        ? commit.remove(StreamHeartbeat.PROPERTY)
+        : commit.set(
+            StreamHeartbeat.PROPERTY,
+            new StreamHeartbeat(lockId, webAddress, now + heartbeatMillis).toString());
   }
 }

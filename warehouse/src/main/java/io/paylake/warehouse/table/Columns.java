@@ -24,6 +24,9 @@ public final class Columns {
   /** The doc string by which a dimension is told from a column that someone else added. */
   public static final String DIMENSION_DOC = "A dimension from the configuration.";
 
+  /** With a name, the table property that says that paylake itself dropped that dimension. */
+  public static final String DROPPED = "paylake.dropped.";
+
   private final List<NestedField> fields = new ArrayList<>();
   private final Set<String> distinct = new HashSet<>();
   private int lastId;

@@ -23,7 +23,9 @@ record CorrectionsLayout() implements Layout<Correction> {
       columns
           .required(name + "_late", LONG, "Applied " + name + " that the stream had set aside.")
           .required(
-              name + "_queued", LONG, "Applied " + name + " from a load, a retry or an update.")
+              name + "_queued",
+              LONG,
+              "Applied " + name + " from a load, a retry, a restate or an update.")
           .required(name + "_inserted", LONG, "Rows added to " + name + ".")
           .required(name + "_evicted", LONG, "Rows removed from " + name + ".")
           .required(name + "_duplicates", LONG, "Applied or evicted " + name + " that were copies.")
@@ -31,7 +33,11 @@ record CorrectionsLayout() implements Layout<Correction> {
           .optional(
               name + "_superseded",
               LONG,
-              "Applied or evicted " + name + " that gave way to another version.");
+              "Applied or evicted " + name + " that gave way to another version.")
+          .optional(
+              name + "_removed",
+              LONG,
+              "Applied or evicted " + name + " that delete or restate took out.");
     }
     return columns
         .required("verdicts_changed", LONG, "Stored orders whose paid_in_time changed.")
@@ -39,7 +45,11 @@ record CorrectionsLayout() implements Layout<Correction> {
         .required("paid_before", LONG, "Its orders paid in time before the run.")
         .required("orders_after", LONG, "The hour's orders after the run.")
         .required("paid_after", LONG, "Its orders paid in time after the run.")
-        .required("cleared", FLAG, "Whether the run lifted the seal's suspect flag.");
+        .required("cleared", FLAG, "Whether the run lifted the seal's suspect flag.")
+        .optional("command", TEXT, "restate, delete or erase. Null for reconcile and load.")
+        .optional("provisional", FLAG, "True if a restate judged the hour before it was ready.")
+        .optional(
+            "versions", TEXT, "reread, or estimated if the window changed without the source.");
   }
 
   @Override
@@ -60,6 +70,9 @@ record CorrectionsLayout() implements Layout<Correction> {
     out.number(row.ordersAfter());
     out.number(row.paidAfter());
     out.flag(row.cleared());
+    out.text(row.repair().command());
+    out.flag(row.repair().provisional());
+    out.text(row.repair().versions());
   }
 
   @Override
@@ -75,7 +88,8 @@ record CorrectionsLayout() implements Layout<Correction> {
         in.number(),
         in.number(),
         in.number(),
-        in.flag());
+        in.flag(),
+        new Correction.Repaired(in.optionalText(), in.flag(), in.optionalText()));
   }
 
   private static void writeChanges(Changes changes, RowOutput out) {
@@ -86,10 +100,18 @@ record CorrectionsLayout() implements Layout<Correction> {
     out.number(changes.duplicates());
     out.number(changes.conflicts());
     out.number(changes.superseded());
+    out.number(changes.removed());
   }
 
   private static Changes readChanges(RowInput in) {
     return new Changes(
-        in.number(), in.number(), in.number(), in.number(), in.number(), in.number(), in.count());
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.count(),
+        in.count());
   }
 }

@@ -83,7 +83,7 @@ public final class FileShape<T> {
     for (NestedField wanted :
         TypeUtil.assignFreshIds(columns.toSchema(), unusedIds::incrementAndGet).columns()) {
       NestedField field = table.schema().asStruct().field(wanted.name());
-      if (field == null && (wanted.isRequired() || everHad(table, wanted.name()))) {
+      if (field == null && (wanted.isRequired() || everHad(table, wanted))) {
         throw new PaylakeException(
             "The table %s has lost its column %s. Undo the change to its schema."
                 .formatted(table.name(), wanted.name()));
@@ -93,8 +93,10 @@ public final class FileShape<T> {
     return fields;
   }
 
-  private static boolean everHad(Table table, String column) {
-    return table.schemas().values().stream()
-        .anyMatch(schema -> schema.asStruct().field(column) != null);
+  /** A restate may have dropped a dimension, and another may bring it back. */
+  private static boolean everHad(Table table, NestedField column) {
+    return !table.properties().containsKey(Columns.DROPPED + column.name())
+        && table.schemas().values().stream()
+            .anyMatch(schema -> schema.asStruct().field(column.name()) != null);
   }
 }

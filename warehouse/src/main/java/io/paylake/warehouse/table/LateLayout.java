@@ -23,7 +23,8 @@ record LateLayout(RecordColumns record) implements Layout<LateRow> {
     var head =
         new Columns()
             .required("stream", TEXT, "The input: orders or payments.")
-            .required("origin", TEXT, "Why it waits: late, snapshot, update, load or retry.");
+            .required(
+                "origin", TEXT, "Why it waits: late, snapshot, update, load, retry or restate.");
     return record
         .addTo(head)
         .optional("watermark", TIME, "The join's watermark when the record arrived.")

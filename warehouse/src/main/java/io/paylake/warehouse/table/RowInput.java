@@ -76,9 +76,7 @@ final class RowInput {
   }
 
   Dimensions dimensions(int count) {
-    if (count == 0 || cursors[column] == null) {
-      // Dimensions are only ever added at the end, so without the first there are none.
-      column += count;
+    if (count == 0) {
       return Dimensions.NONE;
     }
     @Nullable String[] values = new String[count];

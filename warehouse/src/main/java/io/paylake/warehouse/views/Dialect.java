@@ -49,6 +49,16 @@ public enum Dialect {
     };
   }
 
+  /** Spells a whole hour. */
+  String time(long millis) {
+    return switch (this) {
+      case DUCKDB -> "make_timestamptz(%s::BIGINT)".formatted(millis * 1000);
+      case SPARK -> "timestamp_millis(%sL)".formatted(millis);
+      case FLINK -> "TO_TIMESTAMP_LTZ(CAST(%s AS BIGINT), 3)".formatted(millis);
+      case TRINO -> "from_unixtime(%s, 'UTC')".formatted(millis / 1000);
+    };
+  }
+
   /** Returns a time's day. Only Trino ignores the session's time zone here. */
   String day(String time, ZoneId zone) {
     return this == TRINO

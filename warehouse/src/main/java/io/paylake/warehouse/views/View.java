@@ -1,9 +1,12 @@
 package io.paylake.warehouse.views;
 
 import io.paylake.common.answer.Rules;
+import io.paylake.warehouse.mapping.OtherMapping;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +23,11 @@ public enum View {
       """
       WITH runs AS (
         SELECT "hour", max(written_at) AS reconciled_at,
-          count(*) FILTER (WHERE cleared) > 0 AS cleared
-        FROM corrections GROUP BY "hour"),
+          count(*) FILTER (WHERE cleared) > 0 AS cleared,
+          max(written_at) FILTER (WHERE provisional) AS provisional_at,
+          max(written_at) FILTER (WHERE versions IS NOT NULL) AS restated_at,
+          max(written_at) FILTER (WHERE versions = 'estimated') AS estimated_at
+        FROM corrections WHERE coalesce("command", '') <> 'erase' GROUP BY "hour"),
       waiting AS (
         SELECT "stream", event_time, {floor event_time 3600000} AS "hour", written_at
         FROM late_records WHERE applied_by IS NULL AND origin <> 'update'),
@@ -44,12 +50,14 @@ public enum View {
       SELECT k."hour",
         CASE WHEN last_sealed IS NULL OR k."hour" > last_sealed THEN 'open'
           WHEN s.suspect AND NOT coalesce(r.cleared, false) THEN 'suspect'
-          WHEN r."hour" IS NOT NULL AND o."hour" IS NULL AND n."hour" IS NULL THEN 'reconciled'
+          WHEN r."hour" IS NOT NULL AND o."hour" IS NULL AND n."hour" IS NULL
+            AND coalesce(r.provisional_at < r.reconciled_at, true) THEN 'reconciled'
           ELSE 'sealed' END AS "state",
         coalesce(o.records, 0) AS pending_late_records,
         s.sealed_at, r.reconciled_at,
         coalesce(s.drained, false) AS drained, coalesce(s.quiet, false) AS quiet,
-        coalesce(s.gap, false) AS gap, coalesce(e.estimated, false) AS estimated
+        coalesce(s.gap, false) AS gap, coalesce(e.estimated OR r.estimated_at = r.restated_at, false) AS estimated,
+        {other_mapping} AS other_mapping
       FROM known k CROSS JOIN frontier
         LEFT JOIN seals s ON s."hour" = k."hour" LEFT JOIN runs r ON r."hour" = k."hour"
         LEFT JOIN own o ON o."hour" = k."hour" LEFT JOIN nearby n ON n."hour" = k."hour"
@@ -80,13 +88,18 @@ public enum View {
         CASE WHEN d.suspect > 0 THEN 'suspect'
           WHEN open_from IS NULL OR f.order_date >= {day open_from} THEN 'open'
           WHEN d.unsettled = 0 THEN 'reconciled' ELSE 'sealed' END AS "state",
-        e.order_date IS NOT NULL AS estimated
+        (e.order_date IS NOT NULL OR v.order_date IS NOT NULL) AS estimated
       FROM (SELECT order_date, currency,
         {figures}
         FROM orders GROUP BY order_date, currency) f
       CROSS JOIN frontier LEFT JOIN dates d ON d.order_date = f.order_date
         LEFT JOIN (SELECT DISTINCT order_date FROM order_metrics WHERE estimated_orders > 0) e
           ON e.order_date = f.order_date
+      LEFT JOIN (
+        SELECT DISTINCT {day "hour"} AS order_date FROM (
+          SELECT "hour" FROM corrections WHERE versions IS NOT NULL GROUP BY "hour"
+          HAVING max(written_at) = max(written_at) FILTER (WHERE versions = 'estimated')) h) v
+        ON v.order_date = f.order_date
       ORDER BY 1, 2"""),
 
   UNPAID_BY_USER(
@@ -151,20 +164,33 @@ public enum View {
   }
 
   /** Returns the view's SELECT statement for DuckDB. */
-  public String sql(Rules rules) {
-    return sql(Dialect.DUCKDB, rules, ZoneOffset.UTC);
+  public String sql(Rules rules, List<OtherMapping> others) {
+    return sql(Dialect.DUCKDB, rules, ZoneOffset.UTC, others);
   }
 
   /** Returns the view's SELECT statement, for a session that is in the warehouse's time zone. */
-  public String sql(Dialect dialect, Rules rules, ZoneId zone) {
+  public String sql(Dialect dialect, Rules rules, ZoneId zone, List<OtherMapping> others) {
     String shared =
         template
             .replace("{figures}", FIGURES)
+            .replace("{other_mapping}", isAmong(others, dialect))
             .replace("{window}", Long.toString(rules.windowMillis()))
             .replace("{skew}", Long.toString(rules.skewMillis()));
     String quoted = QUOTED_NAME.matcher(shared).replaceAll(name -> dialect.name(name.group(1)));
     return CALL.matcher(quoted)
         .replaceAll(call -> Matcher.quoteReplacement(expand(call, dialect, zone)));
+  }
+
+  private static String isAmong(List<OtherMapping> others, Dialect dialect) {
+    var condition = new StringJoiner(" OR ", "(", ")").setEmptyValue("false");
+    for (OtherMapping other : others) {
+      String from =
+          other.from() == Long.MIN_VALUE ? "true" : "k.\"hour\" >= " + dialect.time(other.from());
+      String until =
+          other.until() == Long.MAX_VALUE ? "true" : "k.\"hour\" < " + dialect.time(other.until());
+      condition.add(from + " AND " + until);
+    }
+    return condition.toString();
   }
 
   private static String expand(MatchResult call, Dialect dialect, ZoneId zone) {

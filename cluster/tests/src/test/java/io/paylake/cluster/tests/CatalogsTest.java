@@ -7,13 +7,16 @@ import io.paylake.analytics.reporting.Dashboard;
 import io.paylake.cli.Cli;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
+import io.paylake.runtime.StreamRun;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A catalog in PostgreSQL, from an embedded run. */
+/** Catalogs in PostgreSQL and behind the REST protocol, from an embedded run. */
 class CatalogsTest {
   @TempDir Path folder;
 
@@ -41,6 +44,58 @@ class CatalogsTest {
         var figures = Http.json(dashboard.address() + "figures.json");
         assertThat(figures.at("/sales/totals/orders").asLong()).isEqualTo(10_000);
       }
+    }
+  }
+
+  @Test
+  void aRunningShopMovesFromItsFolderToARestCatalogOnS3() throws Exception {
+    try (var store = new ObjectStore();
+        var rest = new RestCatalog(folder, store);
+        var shop = new ClusterShop(folder)) {
+      Pipeline pipeline = shop.pipeline().setBoth("watermark", "{idle-after: 1h}");
+      Path local = Files.copy(pipeline.configFile(), folder.resolve("local.yaml"));
+      Path shared;
+      try (StreamRun stream = pipeline.start()) {
+        shop.playUntilMinute(90);
+        shop.awaitCommitted();
+        pipeline.ok("reconcile");
+        shop.playUntilMinute(100);
+        Map<String, String> catalog = new HashMap<>(store.properties());
+        catalog.putAll(
+            Map.of(
+                "type",
+                "rest",
+                "uri",
+                rest.uri(),
+                "io-impl",
+                "org.apache.iceberg.aws.s3.S3FileIO"));
+        shared =
+            pipeline
+                .unset("warehouse.path")
+                .set("warehouse.catalog", new ObjectMapper().writeValueAsString(catalog))
+                .set("checkpoints.path", "shared-checkpoints")
+                .configFile();
+        Cli.ok("copy", "-c", local, "--to", shared);
+        pipeline.ok("verify");
+        shop.playUntilMinute(115);
+        Pipeline.stop(stream);
+      }
+      Cli.ok("erase", "-c", local, "--user", "nobody");
+      assertThat(Cli.ok("copy", "-c", local, "--to", shared).out())
+          .contains("It has the stream's savepoint");
+      PathUtils.deleteDirectory(folder.resolve("warehouse"));
+
+      shop.playUntilMinute(140);
+      pipeline.ok("run", "--once");
+      shop.awaitCommitted();
+      pipeline.set("window", "20m").set("orders.dimensions", "[]").ok("restate");
+      pipeline.set("window", "10m").set("orders.dimensions", "[region]").ok("restate");
+      pipeline.ok("erase", "--user", "nobody else");
+      shop.playTheRest();
+      pipeline.ok("run", "--drain");
+
+      shop.assertExact();
+      assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
     }
   }
 

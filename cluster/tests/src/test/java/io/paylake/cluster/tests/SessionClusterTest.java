@@ -88,6 +88,17 @@ class SessionClusterTest {
     pipeline.ok("reconcile", "--cluster", flink.address());
     assertThat(Http.json(newestJob()).path("name").asText()).isEqualTo("paylake reconcile");
     shop.assertExact();
+    pipeline.set("window", "5m").ok("restate", "--cluster", flink.address());
+    pipeline
+        .set("window", "10m")
+        .set("payments.null-values", "[none]")
+        .ok("restate", "--cluster", flink.address());
+    assertThat(
+            pipeline
+                .ok("delete", "--where", "true", "--dry-run", "--cluster", flink.address())
+                .out())
+        .containsPattern("10,000 +0 ");
+    shop.assertExact();
 
     assertRefusesWhatTheClusterCannotDoSafely();
     assertThat(flink.logs() + allPages())

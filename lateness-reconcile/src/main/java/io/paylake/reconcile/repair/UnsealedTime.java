@@ -1,0 +1,76 @@
+package io.paylake.reconcile.repair;
+
+import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime;
+import io.paylake.common.Input;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.Times;
+import io.paylake.reconcile.BatchRun;
+import io.paylake.reconcile.LateRecordQueue;
+import io.paylake.reconcile.job.Repair;
+import io.paylake.reconcile.job.StagedChanges;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.TakenRecords;
+import io.paylake.warehouse.table.Seal;
+import java.util.Map;
+import java.util.Set;
+
+/** Clears the time past the frontier for a restate, while the stream is stopped. */
+record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
+  /** Moves its stored rows to the queue, and returns the end of sealed time. */
+  long takeOver(Repair repair, LateRecordQueue queue) {
+    var unsealed = new HourRange(stream.frontier(), Long.MAX_VALUE);
+    for (Input input : Input.values()) {
+      requeue(FactTable.of(tables, input), unsealed, repair, queue);
+    }
+    StagedChanges staged = repair.staged();
+    staged.rewrite(
+        tables.metrics(),
+        staged.files(tables.metrics(), unsealed.filter("minute")),
+        row -> unsealed.contains(row.group().minute()) ? null : row);
+    long newest = queue.times().getMax();
+    return stream.finished() && newest >= stream.frontier()
+        ? sealUpTo(Times.hourOf(newest) + Times.HOUR)
+        : stream.frontier();
+  }
+
+  private <T> void requeue(
+      FactTable<T> facts, HourRange unsealed, Repair repair, LateRecordQueue queue) {
+    repair
+        .staged()
+        .rewrite(
+            facts.table(),
+            repair.staged().files(facts.table(), facts.within(unsealed)),
+            row -> {
+              Fact fact = facts.factOf().apply(row);
+              if (!unsealed.contains(fact.time())) {
+                return row;
+              }
+              repair.took(TakenRecords.Kind.STORED, fact.input(), 1);
+              synchronized (queue) {
+                queue.queue(fact, SourcePosition.UNKNOWN);
+              }
+              return null;
+            });
+  }
+
+  /** The load or the drain would have sealed these hours, had it read the rows this way. */
+  private long sealUpTo(long frontier) {
+    if (!run.isDry()) {
+      tables
+          .frontier()
+          .advance(
+              frontier,
+              Times.NONE,
+              hour ->
+                  new Seal(
+                      hour,
+                      run.startedAt(),
+                      Seal.NO_CHECKPOINT,
+                      Map.of(),
+                      Set.of(FlaggedTime.Flag.DRAINED)),
+              run.lock().newCommit(tables.seals()));
+    }
+    return frontier;
+  }
+}

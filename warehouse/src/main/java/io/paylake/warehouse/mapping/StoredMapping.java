@@ -1,0 +1,68 @@
+package io.paylake.warehouse.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.paylake.common.config.BlockConfig;
+import io.paylake.common.config.Config;
+import io.paylake.common.config.MappingConfig;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** How a block's rows become records, in a form that a table property can keep. */
+record StoredMapping(Map<String, String> settings) {
+  private static final String DIMENSION = "dimensions.";
+  private static final String UNSET = "not set";
+  private static final Pattern OF_TIMES =
+      Pattern.compile("fields\\.(time|created|changed)|time-.*|date-order|epoch-is-local");
+
+  static StoredMapping of(BlockConfig block) {
+    MappingConfig mapping = block.mapping();
+    Map<String, String> settings = new TreeMap<>(mapping.meaning());
+    mapping.dimensions().forEach(each -> settings.put(DIMENSION + each.column(), each.field()));
+    return new StoredMapping(settings);
+  }
+
+  static StoredMapping fromJson(JsonNode json) {
+    Map<String, String> settings = new TreeMap<>();
+    json.properties().forEach(entry -> settings.put(entry.getKey(), entry.getValue().asText()));
+    return new StoredMapping(settings);
+  }
+
+  /**
+   * Describes each setting in which a block differs. A dimension that no block has any more is a
+   * rule, and not the mapping.
+   */
+  List<String> changesIn(BlockConfig block, Config config) {
+    Map<String, String> now = of(block).settings;
+    List<String> columns = config.dimensionColumns(block.input());
+    return changedKeys(block)
+        .filter(
+            key ->
+                !key.startsWith(DIMENSION) || columns.contains(key.substring(DIMENSION.length())))
+        .map(
+            key ->
+                "%s.%s is %s, but was %s"
+                    .formatted(
+                        block.label(),
+                        key,
+                        now.getOrDefault(key, UNSET),
+                        settings.getOrDefault(key, UNSET)))
+        .toList();
+  }
+
+  /** Returns whether a block may give the same rows other times. */
+  boolean movesTimesIn(BlockConfig block) {
+    return changedKeys(block).anyMatch(OF_TIMES.asMatchPredicate());
+  }
+
+  private Stream<String> changedKeys(BlockConfig block) {
+    Map<String, String> now = of(block).settings;
+    return Stream.concat(settings.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .sorted()
+        .filter(key -> !Objects.equals(settings.get(key), now.get(key)));
+  }
+}
