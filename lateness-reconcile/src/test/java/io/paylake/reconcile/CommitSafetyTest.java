@@ -90,7 +90,7 @@ class CommitSafetyTest {
         "orders",
         () -> {
           store(order("meanwhile", SEALED + 120_000));
-          assertThatThrownBy(lake::reconcile).hasMessageContaining("Another reconcile or load");
+          assertThatThrownBy(lake::reconcile).hasMessageContaining("Another batch run");
         },
         lake::reconcile);
 

@@ -166,7 +166,7 @@ final class WarehouseSetup {
 
   private ConfigException refusal(List<String> conflicts) {
     return new ConfigException(
-        ("%s does not fit the warehouse in %s: %s. To make the stored history agree with it, stop the stream and run \"paylake restate\". Or change it back.")
+        "%s does not fit the warehouse in %s: %s. To make the stored history agree with it, stop the stream and run \"paylake restate\". Or change it back."
             .formatted(
                 config.file(),
                 Catalogs.describe(config.warehouse()),

@@ -109,11 +109,11 @@ class WarehouseTest {
   @Test
   void newerFormatIsRefused() {
     try (Warehouse warehouse = Warehouse.openForWriting(Configs.in(folder))) {
-      warehouse.seals().newCommit().set(WarehouseSetup.VERSION, "3").commit();
+      warehouse.seals().newCommit().set(WarehouseSetup.VERSION, "99").commit();
     }
-    assertThatThrownBy(() -> Warehouse.open(Configs.in(folder))).hasMessageContaining("version 3");
+    assertThatThrownBy(() -> Warehouse.open(Configs.in(folder))).hasMessageContaining("version 99");
     assertThatThrownBy(() -> Warehouse.openForWriting(Configs.in(folder)))
-        .hasMessageContaining("version 3");
+        .hasMessageContaining("version 99");
   }
 
   @Test

@@ -148,6 +148,34 @@ class LiveFeedTest {
   }
 
   @Test
+  void theFeedFollowsRepairsAndNamesNoErasedUser() {
+    pipeline.send(
+        placed("a", "ann", 1_000),
+        placed("b", "ann", 2_000),
+        placed("c", "bob", MINUTE),
+        payment("c", start + 15 * MINUTE),
+        placed("d", "cy", 2 * HOUR + MINUTE));
+    reach(2 * HOUR + 15 * MINUTE);
+    pipeline
+        .send(placed("e", "cy", 2 * HOUR + 16 * MINUTE), placed("f", "cy", 2 * HOUR + 16 * MINUTE))
+        .ok("run", "--once");
+
+    pipeline.ok("delete", "--where", "order_id = 'a'");
+    assertThat(feed.last(ALERTS, "order_id", "status"))
+        .contains("a,withdrawn", "b,unpaid", "c,unpaid");
+    pipeline.set("window", "20m").ok("restate");
+    assertThat(feed.last(ALERTS, "order_id", "status")).contains("c,paid");
+    pipeline.ok("erase", "--user", "cy");
+    reach(3 * HOUR);
+    pipeline.ok("run", "--once");
+    pipeline.ok("run", "--drain");
+
+    assertThat(feed.last(ALERTS, "order_id", "user_id"))
+        .anyMatch(alert -> alert.startsWith("e,erased-"));
+    assertFeedEqualsTables();
+  }
+
+  @Test
   void aReplaySendsFinalFiguresAndNothingElse() throws Exception {
     feedOn("5m");
     pipeline.send(placed("a", "ann", 1_000), placed("b", "ann", 2_000));

@@ -126,7 +126,7 @@ class StartGuardTest {
     };
     for (String[] change : changes) {
       var result = pipeline.set(change[0], change[1]).run("run", "--once");
-      assertRefused(result, 2, change[0] + " is ", "Change it back");
+      assertRefused(result, 2, change[0] + " is ", "paylake restate");
       pipeline.set(change[0], change[2]);
     }
 

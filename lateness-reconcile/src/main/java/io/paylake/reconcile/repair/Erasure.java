@@ -41,7 +41,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -151,7 +151,7 @@ public final class Erasure {
   }
 
   /** Rewrites only the files in which a first look at some columns finds a row to change. */
-  private <T> void hide(TypedTable<T> table, Selection columns, UnaryOperator<T> hide) {
+  private <T> void hide(TypedTable<T> table, Selection columns, Function<T, T> hide) {
     List<DataFile> all = staged.files(table, Expressions.alwaysTrue());
     Map<String, DataFile> holding = new ConcurrentHashMap<>();
     var rows = changed.computeIfAbsent(table.name(), unused -> new LongAdder());
@@ -177,7 +177,7 @@ public final class Erasure {
     run.listener()
         .onProgress()
         .accept("rewriting %,d files of %s".formatted(holding.size(), table.name().label()));
-    staged.rewrite(table, List.copyOf(holding.values()), hide::apply);
+    staged.rewrite(table, List.copyOf(holding.values()), hide);
   }
 
   /** Each sealed hour in which an order has changed gets a row, with figures that stay. */

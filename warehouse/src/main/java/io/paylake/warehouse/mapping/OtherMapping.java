@@ -34,7 +34,7 @@ public record OtherMapping(
 
   /** Says what to do about so many hours. */
   public static String advice(long hours, List<OtherMapping> others) {
-    return ("%s stored under another mapping: %s. \"paylake restate\" reads them again, and \"paylake restate --accept\" keeps them as they are.")
+    return "%s stored under another mapping: %s. \"paylake restate\" reads them again, and \"paylake restate --accept\" keeps them as they are."
         .formatted(hours == 1 ? "1 hour is" : "%,d hours are".formatted(hours), describe(others));
   }
 

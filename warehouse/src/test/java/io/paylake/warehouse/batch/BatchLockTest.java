@@ -21,7 +21,7 @@ class BatchLockTest {
       try (var first = BatchLock.acquire(shop.warehouse(), NOW)) {
         assertThat(first.run()).hasToString("run-1");
         assertThatThrownBy(() -> BatchLock.acquire(shop.warehouse(), NOW + 4 * Times.MINUTE))
-            .hasMessageContaining("Another reconcile or load");
+            .hasMessageContaining("Another batch run");
       }
       try (var second = BatchLock.acquire(shop.warehouse(), NOW)) {
         assertThat(second.run()).hasToString("run-2");
@@ -41,7 +41,7 @@ class BatchLockTest {
             .hasMessageContaining("run-1 lost its lock to run-2");
         stalled.close();
         assertThatThrownBy(() -> BatchLock.acquire(shop.warehouse(), later))
-            .hasMessageContaining("Another reconcile or load");
+            .hasMessageContaining("Another batch run");
       }
     }
   }
