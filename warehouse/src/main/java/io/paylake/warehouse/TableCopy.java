@@ -34,6 +34,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /**
  * Makes one table hold the current rows of another. Data files are copied as they are, so the
@@ -79,6 +80,19 @@ final class TableCopy {
   static boolean isAsCopied(TypedTable<?> target) {
     Map<String, DataFile> files = filesOf(target);
     return files.isEmpty() || digestOf(files).equals(target.property(CONTENT));
+  }
+
+  /** Returns whether the target is as it was created, so that no copy has written a file for it. */
+  boolean isNew() {
+    return target.iceberg().schemas().size() == 1;
+  }
+
+  boolean sharesItsFolder() {
+    Table table = target.iceberg();
+    return isNew()
+        && table.io() instanceof SupportsPrefixOperations io
+        && (table.location().equals(source.location())
+            || io.listPrefix(table.location() + "/data/").iterator().hasNext());
   }
 
   /** Gives the target every schema and partitioning that the source has had. */

@@ -106,8 +106,9 @@ public final class WarehouseCopy implements AutoCloseable {
                           TableCopy.create(
                               catalog, identifier(name), pinned.table(name).iceberg(), own)));
       tables.put(name, new TableCopy(pinned.table(name), copy));
-      table(name).copyShape();
     }
+    requireOwnFolders();
+    tables.values().forEach(TableCopy::copyShape);
     return table(TableName.SEALS).target().iceberg().uuid().toString();
   }
 
@@ -142,6 +143,24 @@ public final class WarehouseCopy implements AutoCloseable {
                 .formatted(place, target.file()));
       }
       found.forEach(empty -> catalog.dropTable(identifier(empty.name()), false));
+    }
+  }
+
+  /**
+   * Another catalog may put the tables in the folders of the source or of a third warehouse, whose
+   * files would then pass for orphans.
+   */
+  private void requireOwnFolders() {
+    Optional<TableCopy> shared =
+        tables.values().stream().filter(TableCopy::sharesItsFolder).findFirst();
+    if (shared.isPresent()) {
+      String folder = shared.get().target().iceberg().location();
+      tables.values().stream()
+          .filter(TableCopy::isNew)
+          .forEach(table -> catalog.dropTable(identifier(table.target().name()), false));
+      throw new PaylakeException(
+          "The folder %s holds another table's files. Give %s another location or namespace."
+              .formatted(folder, target.file()));
     }
   }
 
@@ -195,7 +214,9 @@ public final class WarehouseCopy implements AutoCloseable {
             name -> {
               table(name).commit(name == TableName.SEALS ? ofSeals : Map.of());
               // What the source has erased or expired must not live on in its backup.
-              Purge.run(table(name).target());
+              if (Purge.obstacle(table(name).target().iceberg()) == null) {
+                Purge.run(table(name).target());
+              }
             });
     seals.newCommit().remove(WarehouseSetup.COPYING).commit();
     return rows;

@@ -64,7 +64,7 @@ public final class DayReport {
     printHours(sales);
     if (!sales.estimated().isEmpty()) {
       out.println(
-          "\nIn estimated hours, some payments were seen only in a snapshot, and count from their creation.");
+          "\nIn estimated hours, some payments were seen only in a snapshot, and count from their creation, or the window changed without the source.");
     }
     if (sales.breakdown() != null) {
       printBreakdown(sales.breakdown());

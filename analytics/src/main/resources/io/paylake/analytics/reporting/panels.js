@@ -29,7 +29,7 @@ function showRate(view) {
   show('rate-detail', `${count(totals.paidOrders)} of ${count(totals.orders)} orders`);
   const estimated = view.sales.estimated.length;
   show('estimated', `Estimated in ${count(estimated)} ${estimated === 1 ? 'hour' : 'hours'}: some payments`
-    + ' were seen only in a snapshot, and count from their creation.');
+    + ' were seen only in a snapshot, and count from their creation, or the window changed without the source.');
   byId('estimated').hidden = estimated === 0;
   show('unpaid', count(totals.orders - totals.paidOrders));
   show('pending', count(view.repairs.pending));

@@ -7,6 +7,7 @@ import io.paylake.it.Pipeline;
 import io.paylake.runtime.StreamRun;
 import io.paylake.warehouse.TableName;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -71,8 +72,8 @@ class CopyTest {
   }
 
   @Test
-  void aTargetWithOtherDataAndTheWarehouseItselfAreRefused() throws IOException {
-    var shop = LocalShop.onFiles(folder, 3).trade(20);
+  void aTargetWithOtherDataOrInTheSourcesOwnFolderIsRefused() throws IOException {
+    var shop = LocalShop.onFiles(folder, 3).trade(40);
     Path other = shop.configFor("other");
     shop.pipeline.ok("load");
     Cli.ok("load", "-c", other);
@@ -80,6 +81,16 @@ class CopyTest {
     assertThat(shop.pipeline.run("copy", "--to", other).err()).contains("holds other data");
     assertThat(shop.pipeline.run("copy", "--to", shop.configFor("warehouse")).err())
         .contains("names the warehouse that is to be copied");
+    String otherCatalog =
+        "  path: warehouse\n  catalog: {type: jdbc, uri: 'jdbc:sqlite:%s'}"
+            .formatted(folder.resolve("second.db"));
+    Path sameFolder =
+        Files.writeString(
+            folder.resolve("same-folder.yaml"),
+            Files.readString(other).replace("  path: other", otherCatalog));
+    assertThat(shop.pipeline.run("copy", "--to", sameFolder).err())
+        .contains("holds another table's files");
+    shop.assertAsFresh();
     Cli.ok("verify", "-c", other);
   }
 }

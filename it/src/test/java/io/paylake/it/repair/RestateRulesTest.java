@@ -131,6 +131,18 @@ class RestateRulesTest {
   }
 
   @Test
+  void aDimensionThatComesBackIsReadAgain() {
+    var shop = LocalShop.onFiles(folder, 4).trade(40);
+    shop.pipeline.ok("run", "--once");
+    shop.set("orders.dimensions", "[channel]").pipeline.ok("restate");
+
+    shop.set("orders.dimensions", "[channel, region]").pipeline.ok("restate", "--dry-run");
+    assertThat(shop.pipeline.ok("restate").out())
+        .contains("orders.dimensions.region is region, but was not set");
+    shop.assertEndsAsFresh();
+  }
+
+  @Test
   void aShorterHorizonMakesOrdersOfConflicts() {
     Pipeline pipeline =
         Pipeline.onFiles(folder)

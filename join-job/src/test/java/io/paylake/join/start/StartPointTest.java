@@ -8,6 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.paylake.common.Input;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.warehouse.Shop;
+import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.batch.RunId;
+import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamStatus;
 import java.io.IOException;
@@ -92,6 +97,25 @@ class StartPointTest {
     shop.reject(Input.ORDERS).progress();
 
     assertThat(choose(PLAIN).restoreFrom()).isNull();
+  }
+
+  @Test
+  void aRepairKeepsTheStreamFromStartingUntilItEndsOrIsRolledBack() throws IOException {
+    Warehouse warehouse = shop.warehouse();
+    long planned = choose(PLAIN).lastHold();
+    try (BatchLock lock = BatchLock.acquire(warehouse, System.currentTimeMillis())) {
+      StreamHold.take(warehouse, lock);
+      assertThatThrownBy(() -> choose(PLAIN)).hasMessageContaining("run-1 is repairing");
+      lock.newCommit(warehouse.corrections()).set(Rollback.UNFINISHED, "run-1").commit();
+    }
+    assertThatThrownBy(() -> choose(PLAIN)).hasMessageContaining("run-1 did not finish");
+
+    try (BatchLock lock = BatchLock.acquire(warehouse, System.currentTimeMillis())) {
+      Rollback.recover(warehouse, lock, new RunId(1));
+      assertThat(choose(PLAIN).lastHold()).isOne();
+    }
+    assertThatThrownBy(() -> StreamHold.requireNoneSince(planned, warehouse))
+        .hasMessageContaining("while the stream was starting");
   }
 
   private StartPoint choose(RunOptions options) throws IOException {

@@ -3,6 +3,7 @@ package io.paylake.reconcile.repair;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Input;
+import io.paylake.common.PaylakeException;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
@@ -79,8 +80,7 @@ public final class Erasure {
         Warehouse::openAsStored,
         false,
         run -> {
-          Rollback.COMMIT_ORDER.forEach(
-              name -> Purge.requirePossible(run.warehouse().table(name).iceberg()));
+          Rollback.COMMIT_ORDER.forEach(name -> requirePurgeable(run.warehouse().table(name)));
           run.holdStream(gate, "the files that it is writing may hold the id");
           try (var repair = new Repair(Correction.Repaired.ERASE)) {
             result.set(
@@ -104,6 +104,15 @@ public final class Erasure {
             "%s holds the user's id, and orders could not be matched without it. Give orders another id, and run \"paylake restate\" first."
                 .formatted(fields.setting(FieldsConfig.Role.ORDER_ID)));
       }
+    }
+  }
+
+  private static void requirePurgeable(TypedTable<?> table) {
+    String obstacle = Purge.obstacle(table.iceberg());
+    if (obstacle != null) {
+      throw new PaylakeException(
+          "Nothing was erased. The old files of %s cannot be deleted, because %s, and run this again."
+              .formatted(table.name().label(), obstacle));
     }
   }
 

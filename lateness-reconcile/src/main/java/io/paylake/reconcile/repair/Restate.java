@@ -250,7 +250,9 @@ public final class Restate {
             .toList();
     repair.atLastCommit(
         last -> {
-          MappingHistory.of(stored).replaced(blocks, range.from(), range.to(), last);
+          MappingHistory history = MappingHistory.of(stored);
+          history.keptDimensionsOf(tables.config(), last);
+          history.replaced(blocks, range.from(), range.to(), last);
           String streamAt = plan.takesOverStream() ? Restatement.streamPosition(stored) : null;
           new Restatement(
                   run.lock().run(),

@@ -4,8 +4,8 @@ import com.google.common.hash.Hashing;
 import io.paylake.common.PaylakeException;
 import java.io.Serializable;
 import java.security.SecureRandom;
+import java.util.Collections;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
@@ -40,9 +40,11 @@ public record ErasureKey(long high, long low) implements Serializable {
       throw new PaylakeException(
           "This catalog keeps no properties of a namespace, where the key of erased ids belongs.");
     }
+    // The REST client asks the map for a null key, which Map.of refuses.
     spaces.setProperties(
         namespace,
-        Map.of(PROPERTY, HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low)));
+        Collections.singletonMap(
+            PROPERTY, HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low)));
   }
 
   /** SipHash is a keyed hash that is cheap enough for every order. */

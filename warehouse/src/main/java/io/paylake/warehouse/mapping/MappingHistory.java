@@ -137,7 +137,9 @@ public final class MappingHistory {
           standing.stream()
               .flatMap(earlier -> earlier.without(entry.onlyFrom, entry.until))
               .collect(Collectors.toCollection(ArrayList::new));
-      standing.add(entry);
+      if (entry.from < entry.until) {
+        standing.add(entry);
+      }
     }
     return standing;
   }
@@ -201,6 +203,39 @@ public final class MappingHistory {
         block ->
             ofRuns.add(
                 new Entry(nextTurn(), block.id(), StoredMapping.of(block), from, until, from)));
+    write(ofRuns, OF_RUNS, toCorrections);
+  }
+
+  /**
+   * Notes that no stored row has other dimensions than the configured ones any more, so that one
+   * which comes back is read again.
+   */
+  public void keptDimensionsOf(Config config, GuardedCommit toCorrections) {
+    for (BlockConfig block : config.blocks()) {
+      List<Entry> before = standing(block);
+      List<String> kept = config.dimensionColumns(block.input());
+      if (before.stream().anyMatch(entry -> !entry.mapping.keeping(kept).equals(entry.mapping))) {
+        // The first entry covers no time, and ends all earlier ones.
+        ofRuns.add(
+            new Entry(
+                nextTurn(),
+                block.id(),
+                StoredMapping.of(block),
+                Long.MAX_VALUE,
+                Long.MAX_VALUE,
+                Long.MIN_VALUE));
+        before.forEach(
+            entry ->
+                ofRuns.add(
+                    new Entry(
+                        nextTurn(),
+                        block.id(),
+                        entry.mapping.keeping(kept),
+                        entry.from,
+                        entry.until,
+                        entry.until)));
+      }
+    }
     write(ofRuns, OF_RUNS, toCorrections);
   }
 

@@ -39,9 +39,7 @@ record StoredMapping(Map<String, String> settings) {
     Map<String, String> now = of(block).settings;
     List<String> columns = config.dimensionColumns(block.input());
     return changedKeys(block)
-        .filter(
-            key ->
-                !key.startsWith(DIMENSION) || columns.contains(key.substring(DIMENSION.length())))
+        .filter(key -> !isOtherDimension(key, columns))
         .map(
             key ->
                 "%s.%s is %s, but was %s"
@@ -51,6 +49,17 @@ record StoredMapping(Map<String, String> settings) {
                         now.getOrDefault(key, UNSET),
                         settings.getOrDefault(key, UNSET)))
         .toList();
+  }
+
+  /** Returns what is left of it once the tables have only these dimensions. */
+  StoredMapping keeping(List<String> dimensions) {
+    Map<String, String> kept = new TreeMap<>(settings);
+    kept.keySet().removeIf(key -> isOtherDimension(key, dimensions));
+    return new StoredMapping(kept);
+  }
+
+  private static boolean isOtherDimension(String key, List<String> dimensions) {
+    return key.startsWith(DIMENSION) && !dimensions.contains(key.substring(DIMENSION.length()));
   }
 
   /** Returns whether a block may give the same rows other times. */

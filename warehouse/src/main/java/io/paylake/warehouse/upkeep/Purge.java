@@ -1,10 +1,10 @@
 package io.paylake.warehouse.upkeep;
 
-import io.paylake.common.PaylakeException;
 import io.paylake.warehouse.TypedTable;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes everything of a table but its current rows. Nothing else may be writing the table, or
@@ -13,21 +13,17 @@ import org.apache.iceberg.io.SupportsPrefixOperations;
 public final class Purge {
   private Purge() {}
 
-  /** Refuses a table of which a purge would leave something behind. */
-  public static void requirePossible(Table table) {
-    String obstacle = null;
+  /** Says why a purge would leave something behind and what to do, or returns null. */
+  public static @Nullable String obstacle(Table table) {
     if (!OrphanFiles.mayDeleteFiles(table)) {
-      obstacle = "its property gc.enabled is false. Set it to true";
-    } else if (table.refs().size() > 1) {
-      obstacle = "its tags or branches keep them. Drop those";
-    } else if (!(table.io() instanceof SupportsPrefixOperations)) {
-      obstacle = "the catalog's FileIO cannot list files. Set io-impl to one that can";
+      return "its property gc.enabled is false. Set it to true";
     }
-    if (obstacle != null) {
-      throw new PaylakeException(
-          "The old files of %s cannot be deleted, because %s, and run this again."
-              .formatted(table.name(), obstacle));
+    if (table.refs().size() > 1) {
+      return "its tags or branches keep them. Drop those";
     }
+    return table.io() instanceof SupportsPrefixOperations
+        ? null
+        : "the catalog's FileIO cannot list files. Set io-impl to one that can";
   }
 
   /** Returns the number of snapshots that expired. */
