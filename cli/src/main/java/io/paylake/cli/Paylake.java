@@ -2,11 +2,13 @@ package io.paylake.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.paylake.common.config.ConfigException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -49,6 +51,8 @@ import picocli.CommandLine.ScopeType;
       HelpCommand.class,
     })
 public final class Paylake {
+  private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
   private final Logs logs;
 
   private Paylake(Logs logs) {
@@ -66,6 +70,7 @@ public final class Paylake {
     try (Logs logs = Logs.open(err)) {
       var failures = new Failures(err, logs);
       try {
+        requireReadable(args);
         return new CommandLine(new Paylake(logs))
             .registerConverter(Duration.class, TimeText::duration)
             .setOut(out)
@@ -75,12 +80,20 @@ public final class Paylake {
             .setParameterExceptionHandler((e, unused) -> failures.reportUsage(e))
             .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e))
             .execute(args);
-      } catch (LinkageError | VirtualMachineError e) {
+      } catch (ConfigException | LinkageError | VirtualMachineError e) {
         return failures.report(e);
       }
     } finally {
       out.flush();
       err.flush();
+    }
+  }
+
+  /** Java decodes the arguments by the locale, which under cron knows only ASCII. */
+  private static void requireReadable(String... args) {
+    if (Stream.of(args).anyMatch(argument -> argument.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
+      throw new ConfigException(
+          "An argument has letters that this locale lacks. Run it with LC_ALL=C.UTF-8.");
     }
   }
 

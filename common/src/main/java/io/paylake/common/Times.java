@@ -22,6 +22,13 @@ public final class Times {
     return time - Math.floorMod(time, HOUR);
   }
 
+  /**
+   * Returns what no change of time zone alters in a time: its second within the quarter of an hour.
+   */
+  public static long secondInAnyZone(long time) {
+    return Math.floorMod(time, 15 * MINUTE) / SECOND;
+  }
+
   public static String format(long time) {
     return time == NONE ? "none" : Instant.ofEpochMilli(time).toString();
   }

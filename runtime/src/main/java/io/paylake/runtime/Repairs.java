@@ -12,6 +12,7 @@ import io.paylake.reconcile.repair.Deletion;
 import io.paylake.reconcile.repair.Erasure;
 import io.paylake.reconcile.repair.Restate;
 import io.paylake.reconcile.repair.RestateRequest;
+import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.WarehouseCopy;
@@ -80,6 +81,14 @@ public record Repairs(Config config, Reconciler.Listener listener) {
     }
     try (Warehouse warehouse = Warehouse.open(target)) {
       warehouse.writeSuccessMarkers();
+      List<String> conflicts = Settings.of(target).conflictsWith(warehouse.settings());
+      if (!conflicts.isEmpty()) {
+        listener
+            .onNotice()
+            .accept(
+                "warning: in %s, %s. Run \"paylake restate\" there before the stream."
+                    .formatted(target.file(), String.join("; ", conflicts)));
+      }
     }
     return copied;
   }

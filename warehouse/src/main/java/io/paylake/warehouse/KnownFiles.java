@@ -46,23 +46,15 @@ public record KnownFiles(Config config) implements FileContent.Numbering {
   }
 
   /**
-   * Returns the numbers of the known files that are not among these, under their own path or with
-   * their last content under another.
+   * Returns the last state of each known file, and whether its content is among these, under
+   * whatever path.
    */
-  public static Set<Integer> missingFrom(List<FileContent> contents, Warehouse warehouse) {
-    Map<String, String> entries =
-        new HashMap<>(entriesIn(warehouse.corrections().refresh().iceberg().properties()));
+  public static Map<FileState, Boolean> presence(List<FileContent> contents, Warehouse warehouse) {
     Set<String> marks = contents.stream().map(KnownFiles::markOf).collect(Collectors.toSet());
-    contents.forEach(content -> entries.remove(keyOf(content)));
-    return entries.values().stream()
-        .filter(entry -> !marks.contains(entry.substring(entry.indexOf(' '))))
-        .map(entry -> stateIn(entry).file())
-        .collect(Collectors.toSet());
-  }
-
-  /** Returns the numbers of all files that the warehouse remembers. */
-  public static Set<Integer> all(Warehouse warehouse) {
-    return missingFrom(List.of(), warehouse);
+    return entriesIn(warehouse.corrections().refresh().iceberg().properties()).values().stream()
+        .collect(
+            Collectors.toMap(
+                KnownFiles::stateIn, entry -> marks.contains(entry.substring(entry.indexOf(' ')))));
   }
 
   private static String keyOf(FileContent content) {

@@ -91,8 +91,7 @@ final class TableCopy {
     Table table = target.iceberg();
     return isNew()
         && table.io() instanceof SupportsPrefixOperations io
-        && (table.location().equals(source.location())
-            || io.listPrefix(table.location() + "/data/").iterator().hasNext());
+        && io.listPrefix(table.location() + "/data/").iterator().hasNext();
   }
 
   /** Gives the target every schema and partitioning that the source has had. */

@@ -152,16 +152,24 @@ public final class WarehouseCopy implements AutoCloseable {
    */
   private void requireOwnFolders() {
     Optional<TableCopy> shared =
-        tables.values().stream().filter(TableCopy::sharesItsFolder).findFirst();
+        tables.values().stream()
+            .filter(table -> table.sharesItsFolder() || (table.isNew() && liesInSource(table)))
+            .findFirst();
     if (shared.isPresent()) {
       String folder = shared.get().target().iceberg().location();
       tables.values().stream()
           .filter(TableCopy::isNew)
           .forEach(table -> catalog.dropTable(identifier(table.target().name()), false));
       throw new PaylakeException(
-          "The folder %s holds another table's files. Give %s another location or namespace."
+          "The folder %s is another table's. Give %s another location or namespace."
               .formatted(folder, target.file()));
     }
+  }
+
+  private boolean liesInSource(TableCopy table) {
+    String folder = table.target().iceberg().location() + "/";
+    return Stream.of(TableName.values())
+        .anyMatch(name -> folder.startsWith(pinned.table(name).iceberg().location() + "/"));
   }
 
   /** Copies the data files that the target lacks, and returns their size. */

@@ -88,8 +88,7 @@ class CopyTest {
         Files.writeString(
             folder.resolve("same-folder.yaml"),
             Files.readString(other).replace("  path: other", otherCatalog));
-    assertThat(shop.pipeline.run("copy", "--to", sameFolder).err())
-        .contains("holds another table's files");
+    assertThat(shop.pipeline.run("copy", "--to", sameFolder).err()).contains("is another table's");
     shop.assertAsFresh();
     Cli.ok("verify", "-c", other);
   }

@@ -38,6 +38,20 @@ class DeleteTest {
   }
 
   @Test
+  void ordersStayOutUnderMendedIds() {
+    var shop = LocalShop.onFiles(folder, 2).trade(90);
+    shop.pipeline.ok("load");
+    shop.delete(TESTER);
+
+    shop.set("orders.fields", "{id: [currency, order_id]}")
+        .set("payments.fields", "{order: [currency, order_id]}")
+        .pipeline
+        .ok("restate");
+
+    shop.assertAsFresh();
+  }
+
+  @Test
   void anotherOrderWithTheSameIdKeepsItsPaymentsAndAnUndoBringsAllBack() {
     long later = at("10:00") + 2 * Times.DAY;
     Pipeline pipeline =

@@ -73,6 +73,24 @@ class EraseTest {
   }
 
   @Test
+  void filesThatAnUndoPutBackSurviveAndADimensionGoesByItsStoredMapping() throws Exception {
+    var shop = LocalShop.onFiles(folder, 2).set("orders.dimensions", "{buyer: user_id}").trade(90);
+    Pipeline pipeline = shop.pipeline;
+    pipeline.ok("load");
+    List<String> figures = pipeline.lines(FIGURES);
+    pipeline.ok(
+        "reconcile", "--undo", LocalShop.runOf(pipeline.ok("delete", "--where", "paid_in_time")));
+
+    pipeline.set("orders.dimensions", "[]").ok("erase", "--user", USER);
+
+    assertThat(pipeline.lines(FIGURES)).isEqualTo(figures);
+    assertThat(filesWithTheId("warehouse")).isEmpty();
+    pipeline.ok("verify");
+    assertThat(pipeline.run("erase", "--user", Character.toString(0xFFFD)).err())
+        .contains("LC_ALL");
+  }
+
+  @Test
   void aPseudonymThatSortsAfterAConflictDoesNotCostTheOrder() {
     Pipeline pipeline =
         Pipeline.onFiles(folder).send(orderOf("a"), orderOf("b"), payment("1", at("10:01")));

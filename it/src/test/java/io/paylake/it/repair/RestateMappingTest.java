@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.cli.Cli;
 import io.paylake.common.Input;
+import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
 import io.paylake.runtime.StreamRun;
 import io.paylake.shop.TestInputs;
@@ -141,6 +142,42 @@ class RestateMappingTest {
 
     pipeline.ok("restate", "--payments", archived);
     shop.assertAsFresh();
+  }
+
+  @Test
+  void rowsOfAFileThatIsGoneAreMissedThoughOthersMoveIntoTheirHours() throws IOException {
+    var shop = LocalShop.onFiles(folder, 5).trade(60).trade(240);
+    Pipeline pipeline = shop.pipeline;
+    pipeline.ok("load");
+    List<String> orders = pipeline.lines("SELECT order_id FROM orders ORDER BY 1");
+    Files.delete(folder.resolve("orders/0002.jsonl"));
+    shop.zone("Europe/Berlin");
+
+    assertThat(pipeline.run("restate").err()).contains("--from 2026-03-02T21:00:00Z");
+    pipeline.ok("restate", "--from", "2026-03-02T21:00:00Z");
+
+    assertThat(pipeline.lines("SELECT order_id FROM orders ORDER BY 1")).isEqualTo(orders);
+  }
+
+  @Test
+  void anExportThatIsOverwrittenEachDayDoesNotLoseTheDaysBefore() throws IOException {
+    Pipeline pipeline = Pipeline.onFiles(folder).send(payment("a", at("10:01")));
+    Path export =
+        Files.writeString(
+            folder.resolve("orders/export.csv"),
+            "order_id,region,order_time\na,north,2026-03-02T10:00:00Z\n");
+    pipeline.ok("load");
+    Files.writeString(
+        export,
+        "order_id,region,order_time\nb,north,2026-03-03T09:00:00Z\nc,south,2026-03-03T10:00:00Z\n");
+    pipeline.send(payment("b", at("09:01") + Times.DAY)).ok("load");
+
+    assertThat(pipeline.set("orders.dimensions", "[region]").run("restate").err())
+        .contains("have other content now", "--from 2026-03-02T11:00:00Z");
+    pipeline.ok("restate", "--from", "2026-03-03");
+
+    assertThat(pipeline.lines("SELECT order_id, region FROM orders ORDER BY 1"))
+        .containsExactly("a,", "b,north", "c,south");
   }
 
   @Test

@@ -73,7 +73,7 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
       if (rows.sum() > 0) {
         notices.add(
             ("warning: %,d stored %s, such as that of the order \"%s\", are missing from the newer export or no longer pass"
-                    + " %2$s.where. Reading a file only adds and corrects rows, so they stay stored. To remove them, run \"paylake restate --from %4$s\".")
+                    + " %2$s.where. Reading a file only adds and corrects rows, so they stay stored. To remove them, keep only the newer export, and run \"paylake restate --from %4$s\".")
                 .formatted(
                     rows.sum(),
                     input.label(),

@@ -24,9 +24,6 @@ final class DeletedRecords {
       VersionColumns.and(
           Selection.ALL, "stream", "reason", "field", "event_time", "order_id", "payment_id");
 
-  /** Time zones differ by multiples of this. */
-  private static final long ZONE_STEP_SECONDS = 15 * 60;
-
   private final Rules rules;
   private final Precedence precedence;
   private final Map<String, List<Tombstone>> byOrderId = new HashMap<>();
@@ -68,7 +65,7 @@ final class DeletedRecords {
     Fact deleted = tombstone.deleted();
     long distance = fact.time() - deleted.time();
     boolean sameInSomeZone =
-        (fact.time() / Times.SECOND - deleted.time() / Times.SECOND) % ZONE_STEP_SECONDS == 0;
+        Times.secondInAnyZone(fact.time()) == Times.secondInAnyZone(deleted.time());
     if (deleted instanceof Payment) {
       return fact instanceof Payment
           && Objects.equals(fact.secondaryId(), deleted.secondaryId())

@@ -1,6 +1,7 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Fact;
+import io.paylake.common.Order;
 import io.paylake.common.Verdict;
 import io.paylake.common.Version;
 import io.paylake.common.answer.Precedence;
@@ -8,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs each record that stands with those of its order id that have just given way to it. */
@@ -46,6 +48,7 @@ final class Replacements {
     for (Fact older : exports.values()) {
       if (older.input() == fact.input()
           && older.time() == fact.time()
+          && (fact instanceof Order || Objects.equals(older.secondaryId(), fact.secondaryId()))
           && fact.version().kind() == Version.Kind.EXPORT
           && older.version().file().number() < fact.version().file().number()) {
         CorrectedFile corrected = CorrectedFile.of(older, fact);

@@ -117,7 +117,10 @@ public final class Erasure {
   }
 
   private Result erase(Repair repair) {
-    hide(warehouse.orders(), Selection.ALL.only("user_id"), this::hideOrder);
+    hide(
+        warehouse.orders(),
+        users.isDimensionOf(Input.ORDERS) ? Selection.ALL : Selection.ALL.only("user_id"),
+        this::hideOrder);
     if (users.isDimensionOf(Input.PAYMENTS)) {
       hide(
           warehouse.payments(),

@@ -46,6 +46,8 @@ final class InputReplacement implements AutoCloseable {
   private final SourceCoverage coverage;
   private final RereadRejects rejects;
   private final LateRecordQueue nearby;
+  private final BatchRun run;
+  private final @Nullable RenamedTombstones tombstones;
   private final Long2LongOpenHashMap storedByHour = new Long2LongOpenHashMap();
 
   InputReplacement(
@@ -73,6 +75,11 @@ final class InputReplacement implements AutoCloseable {
             tables.config(), input, request, edges.reach().from(), stream.partitions(input));
     this.coverage =
         new SourceCoverage(tables, input, range, margin, sources, stream.partitions(input));
+    this.run = run;
+    this.tombstones =
+        input == Input.ORDERS && plan.renamesOrders()
+            ? new RenamedTombstones(tables.rejects(), range, margin)
+            : null;
     this.nearby = new LateRecordQueue(tables, LateRecord.Origin.RESTATE, run.startedAt());
     surveyStored(FactTable.of(tables, input));
     pending.forEach(
@@ -144,6 +151,12 @@ final class InputReplacement implements AutoCloseable {
           onRow.run();
           Fact fact = reading.fact();
           SourcePosition position = positionOf(reading);
+          if (fact != null) {
+            coverage.addSeen(fact);
+            if (tombstones != null) {
+              tombstones.follow(fact);
+            }
+          }
           if (fact == null || range.contains(fact.time())) {
             queue.add(input, reading, rejects::add);
             taken(fact, position);
@@ -220,6 +233,9 @@ final class InputReplacement implements AutoCloseable {
               && (conflict == null ? rejects.isReplaced(reject) : edges.takes(conflict));
         });
     staged.add(tables.rejects(), rejects.complete());
+    if (tombstones != null) {
+      tombstones.stage(run, tables.rejects(), staged);
+    }
     HourRange judged =
         edges
             .reach()

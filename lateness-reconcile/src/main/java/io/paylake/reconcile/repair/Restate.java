@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.mutable.MutableLong;
 
@@ -136,7 +137,7 @@ public final class Restate {
                   inputs.add(
                       new InputReplacement(run, tables, input, plan, request, stream, repair)));
       List<InputReplacement> guarded = request.acceptLoss() ? List.of() : inputs;
-      guarded.forEach(InputReplacement::requireTopicsWhole);
+      requireOfAll(guarded, InputReplacement::requireTopicsWhole);
       Map<Path, FileState> states =
           FilesToLoad.states(
               inputs.stream()
@@ -148,13 +149,29 @@ public final class Restate {
                       ? KnownFiles.preview(contents, tables)
                       : new KnownFiles(tables.config()).statesOf(contents));
       readAll(inputs, states, queue);
-      guarded.forEach(InputReplacement::requireNoLess);
+      requireOfAll(guarded, InputReplacement::requireNoLess);
       if (!run.isDry() && !tables.settings().equals(stored.settings())) {
         tables.addColumns();
       }
       inputs.forEach(InputReplacement::stageRemoval);
     } finally {
       inputs.forEach(InputReplacement::close);
+    }
+  }
+
+  /** Throws the shortfall that reaches furthest, so that its advice holds for both inputs. */
+  private static void requireOfAll(
+      List<InputReplacement> inputs, Consumer<InputReplacement> check) {
+    SourceCoverage.Shortfall worst = null;
+    for (InputReplacement input : inputs) {
+      try {
+        check.accept(input);
+      } catch (SourceCoverage.Shortfall lack) {
+        worst = worst == null || lack.coveredFrom > worst.coveredFrom ? lack : worst;
+      }
+    }
+    if (worst != null) {
+      throw worst;
     }
   }
 

@@ -139,6 +139,11 @@ record RestatePlan(
     return others.stream().anyMatch(other -> other.block().input() == input && other.movesTimes());
   }
 
+  boolean renamesOrders() {
+    return others.stream()
+        .anyMatch(other -> other.block().input() == Input.ORDERS && other.changesIds());
+  }
+
   /** Says which way the restate takes, a line for each part. */
   List<String> describe() {
     List<String> lines = new ArrayList<>();

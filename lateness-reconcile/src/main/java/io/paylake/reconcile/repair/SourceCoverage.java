@@ -1,6 +1,8 @@
 package io.paylake.reconcile.repair;
 
 import io.paylake.common.Fact;
+import io.paylake.common.FileContent;
+import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PaylakeException;
@@ -13,41 +15,36 @@ import io.paylake.ingest.kafka.TopicHistory;
 import io.paylake.reconcile.FilesToLoad;
 import io.paylake.warehouse.KnownFiles;
 import io.paylake.warehouse.Warehouse;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether an input's source still has all that the tables hold of a range. Counts alone
- * cannot, since a mended {@code where} rightly gives fewer records. So an hour may shrink only if
- * the topics and files that its records came from are all read again.
+ * cannot, since a mended {@code where} rightly gives fewer records. So a record may go only if the
+ * topic or the file that it came from is read again whole.
  */
 final class SourceCoverage {
   private final Input input;
   private final HourRange range;
   private final long margin;
   private final InputSources sources;
-  private final Set<Integer> presentFiles;
-  private final boolean filelessHaveSource;
+  private final Set<FileState> presentFiles;
+  private final boolean logFilesChanged;
   private final long kafkaCompleteFrom;
   private final long formerTopicsUntil;
-  private final Long2LongOpenHashMap storedByHour = new Long2LongOpenHashMap();
-  private final Long2LongOpenHashMap rereadByHour = new Long2LongOpenHashMap();
-  private final LongSet hoursOfLostSources = new LongOpenHashSet();
+  private final UnvouchedRecords unvouched;
+  private final LongSummaryStatistics stored = new LongSummaryStatistics();
+  private final LongSummaryStatistics reread = new LongSummaryStatistics();
   private long firstFromKafka = Long.MAX_VALUE;
-  private long firstReread = Long.MAX_VALUE;
-  private long reread;
 
   /** The source lacks some of the range. */
   static final class Shortfall extends PaylakeException {
@@ -77,11 +74,13 @@ final class SourceCoverage {
     this.range = range;
     this.margin = margin;
     this.sources = sources;
-    Set<Integer> missing = KnownFiles.missingFrom(sources.contents(), warehouse);
-    this.presentFiles = new HashSet<>(KnownFiles.all(warehouse));
-    presentFiles.removeAll(missing);
-    this.filelessHaveSource =
-        sources.hasLogInFiles() ? hasAllFiles(warehouse, missing) : !sources.topics().isEmpty();
+    this.unvouched = new UnvouchedRecords(margin > 0);
+    this.presentFiles =
+        KnownFiles.presence(sources.contents(), warehouse).entrySet().stream()
+            .filter(Map.Entry::getValue)
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
+    this.logFilesChanged = sources.hasLogInFiles() && !hasEveryFileAsFirstRead(warehouse);
 
     long complete =
         sources.topics().stream().mapToLong(TopicHistory::completeFrom).max().orElse(Times.NONE);
@@ -99,43 +98,53 @@ final class SourceCoverage {
   }
 
   /**
-   * The warehouse does not record which input read a file, so the other input's files count as
-   * present too.
+   * The rows of a change log do not name their file, and the warehouse does not record which input
+   * read one.
    */
-  private boolean hasAllFiles(Warehouse warehouse, Set<Integer> missing) {
-    List<BlockConfig> others =
-        warehouse.config().blocks().stream().filter(block -> block.input() != input).toList();
-    Map<BlockConfig, List<Path>> files = new HashMap<>();
-    for (BlockConfig block : others) {
-      if (block.source() instanceof SourceConfig.Files patterns) {
-        files.put(block, InputFiles.list(patterns));
+  private boolean hasEveryFileAsFirstRead(Warehouse warehouse) {
+    Map<BlockConfig, List<Path>> others = new HashMap<>();
+    for (BlockConfig block : warehouse.config().blocks()) {
+      if (block.input() != input && block.source() instanceof SourceConfig.Files patterns) {
+        others.put(block, InputFiles.list(patterns));
       }
     }
-    return !presentFiles.isEmpty()
-        && Collections.disjoint(
-            missing, KnownFiles.missingFrom(new FilesToLoad(files).contents(), warehouse));
+    List<FileContent> all =
+        Stream.concat(sources.contents().stream(), new FilesToLoad(others).contents().stream())
+            .toList();
+    Map<FileState, Boolean> known = KnownFiles.presence(all, warehouse);
+    return !known.isEmpty()
+        && known.entrySet().stream()
+            .allMatch(file -> file.getValue() && file.getKey().number() == file.getKey().file());
   }
 
   /** Takes a stored or pending record of the range. */
   void addStored(Fact fact) {
-    long hour = Times.hourOf(fact.time());
-    storedByHour.addTo(hour, 1);
-    int file = fact.version().file().file();
-    if (file == 0) {
-      firstFromKafka = Math.min(firstFromKafka, fact.time());
+    stored.accept(fact.time());
+    FileState file = fact.version().file();
+    if (!file.equals(FileState.NONE)) {
+      if (!presentFiles.contains(file)) {
+        unvouched.add(fact, file.file());
+      }
+      return;
     }
-    if (file == 0
-        ? !filelessHaveSource || fact.time() <= formerTopicsUntil || fact.time() < kafkaCompleteFrom
-        : !presentFiles.contains(file)) {
-      hoursOfLostSources.add(hour);
+    firstFromKafka = Math.min(firstFromKafka, fact.time());
+    boolean noSource = sources.topics().isEmpty() && !sources.hasLogInFiles();
+    if (noSource
+        || logFilesChanged
+        || fact.time() <= formerTopicsUntil
+        || fact.time() < kafkaCompleteFrom) {
+      unvouched.add(fact, UnvouchedRecords.NO_FILE);
     }
   }
 
-  /** Takes a record that replaces those. */
+  /** Takes any record of the source. */
+  void addSeen(Fact fact) {
+    unvouched.seen(fact);
+  }
+
+  /** Takes one of those that replace the stored ones. */
   void addReread(Fact fact) {
-    rereadByHour.addTo(Times.hourOf(fact.time()), 1);
-    firstReread = Math.min(firstReread, fact.time());
-    reread++;
+    reread.accept(fact.time());
   }
 
   /**
@@ -160,50 +169,42 @@ final class SourceCoverage {
 
   /** Refuses what the reading has shown, given the rows that were rejected now and not before. */
   void requireNoLess(long newlyRejected, @Nullable Reject example) {
-    if (example != null && 100 * newlyRejected > reread) {
+    if (example != null && 100 * newlyRejected > reread.getCount()) {
       throw new Shortfall(
           "This mapping rejects %,d rows of %s that were not rejected before. The first: %s"
               .formatted(newlyRejected, input.label(), example.detail()),
           Long.MAX_VALUE,
           "Mend the mapping.");
     }
-    LongSummaryStatistics lacking =
-        storedByHour.keySet().longStream().filter(this::isShort).summaryStatistics();
+    LongSummaryStatistics lacking = unvouched.missing();
     if (lacking.getCount() > 0) {
       throw missing(
-          "they came from files or topics that are gone",
-          lacking.getMin(),
-          lacking.getMax() + Times.HOUR);
+          "they came from files or topics that are gone or have other content now",
+          Times.hourOf(lacking.getMin()),
+          Times.hourOf(lacking.getMax()) + Times.HOUR);
     }
-    long stored = storedByHour.values().longStream().sum();
-    if (2 * reread < stored) {
+    // Format 1 did not tell the rows of a load from the stream's.
+    if (reread.getCount() > 0 && firstFromKafka < reread.getMin() - margin - Times.DAY) {
+      throw missing(
+          "it begins later",
+          Times.hourOf(firstFromKafka),
+          HourRange.hourFrom(reread.getMin() + margin));
+    }
+    if (2 * reread.getCount() < stored.getCount()) {
       throw new Shortfall(
           "The source gives %,d %s in the place of %,d stored ones."
-              .formatted(reread, input.label(), stored),
+              .formatted(reread.getCount(), input.label(), stored.getCount()),
           Long.MAX_VALUE,
           "Compare %s.where with the data.".formatted(input.label()));
     }
   }
 
-  /**
-   * Records from more than a day before the source's first came from somewhere else, whatever they
-   * say.
-   */
-  private boolean isShort(long hour) {
-    boolean beforeSource =
-        reread > 0
-            && firstFromKafka < hour + Times.HOUR
-            && hour + Times.HOUR + margin + Times.DAY <= firstReread;
-    return (hoursOfLostSources.contains(hour) || beforeSource)
-        && rereadByHour.get(hour) < storedByHour.get(hour);
-  }
-
   private Shortfall missing(String why, long from, long to) {
     List<String> covered = new ArrayList<>();
-    if (storedByHour.keySet().longStream().anyMatch(hour -> hour < from)) {
+    if (stored.getMin() < from) {
       covered.add("the time before that, which --to %s restates".formatted(Times.format(from)));
     }
-    if (to < range.to() && storedByHour.keySet().longStream().anyMatch(hour -> hour >= to)) {
+    if (to < range.to() && stored.getMax() >= to) {
       covered.add("the time after that, which --from %s restates".formatted(Times.format(to)));
     }
     return new Shortfall(

@@ -13,11 +13,10 @@ import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics;
-import io.paylake.common.config.Config;
-import io.paylake.common.config.FieldsConfig;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.mapping.MappingHistory;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -49,6 +47,7 @@ public final class ErasedUsers implements Pseudonyms {
   private static final String HASHES = "paylake.erased.hashes";
   private static final String IN_STATE = "paylake.erased.hashes-in-state";
   private static final String LENGTHS = "paylake.erased.lengths";
+  private static final int FULL_WIDTH_OFFSET = 0xFEE0;
   private static final String DROPPED =
       "The row held an erased user's id, so its bytes were dropped.";
 
@@ -112,7 +111,10 @@ public final class ErasedUsers implements Pseudonyms {
         key, numbers(warehouse.seals(), IN_STATE).toArray(), lengths, userDimensions);
   }
 
-  /** A message may escape the id, and a reject's context holds its Kafka key in base64. */
+  /**
+   * A row may escape the id or have it in full width, and a reject's context holds its Kafka key in
+   * base64.
+   */
   private static Stream<byte[]> spellings(String id) {
     String escaped = StringEscapeUtils.escapeJson(id);
     String lowerCase =
@@ -121,7 +123,13 @@ public final class ErasedUsers implements Pseudonyms {
             .replaceAll(
                 escape -> Matcher.quoteReplacement(escape.group().toLowerCase(Locale.ROOT)));
     String asKey = "\"key\":\"" + Base64.getEncoder().encodeToString(id.getBytes(UTF_8)) + "\"";
-    return Stream.of(id, escaped, lowerCase, asKey).map(spelling -> spelling.getBytes(UTF_8));
+    String fullWidth =
+        id.chars()
+            .map(each -> each > ' ' && each <= '~' ? each + FULL_WIDTH_OFFSET : each)
+            .mapToObj(each -> String.valueOf((char) each))
+            .collect(Collectors.joining());
+    return Stream.of(id, escaped, lowerCase, id.replace("\"", "\"\""), fullWidth, asKey)
+        .map(spelling -> spelling.getBytes(UTF_8));
   }
 
   private static ErasedUsers of(Warehouse warehouse, ErasureKey key, List<byte[]> more) {
@@ -149,20 +157,11 @@ public final class ErasedUsers implements Pseudonyms {
   }
 
   private static List<Integer> userDimensions(Warehouse warehouse, Input input) {
-    Config config = warehouse.config();
-    Set<String> userFields =
-        config.blocks(Input.ORDERS).stream()
-            .map(block -> block.mapping().fields().fields(FieldsConfig.Role.USER_ID))
-            .filter(fields -> fields.size() == 1)
-            .map(fields -> fields.get(0))
-            .collect(Collectors.toSet());
-    return config.blocks(input).stream()
-        .flatMap(block -> block.mapping().dimensions().stream())
-        .filter(dimension -> userFields.contains(dimension.field()))
-        .map(dimension -> warehouse.settings().dimensions(input).indexOf(dimension.column()))
-        .filter(place -> place >= 0)
-        .distinct()
-        .toList();
+    return new MappingHistory(warehouse.seals(), warehouse.corrections())
+        .userDimensions(warehouse.config(), input).stream()
+            .map(warehouse.settings().dimensions(input)::indexOf)
+            .filter(place -> place >= 0)
+            .toList();
   }
 
   /** Adds the list to a commit of {@code corrections}. No undo takes it back. */

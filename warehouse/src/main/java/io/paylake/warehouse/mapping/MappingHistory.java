@@ -1,6 +1,7 @@
 package io.paylake.warehouse.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.util.JsonUtil;
@@ -124,9 +126,27 @@ public final class MappingHistory {
                                 entry.from,
                                 entry.until,
                                 entry.mapping.changesIn(block, config),
-                                entry.mapping.movesTimesIn(block))))
+                                entry.mapping.movesTimesIn(block),
+                                entry.mapping.changesIdsIn(block))))
         .filter(other -> !other.changes().isEmpty())
         .toList();
+  }
+
+  /**
+   * Returns an input's dimensions that are, or ever were, mapped to the field of the orders' user.
+   */
+  public Set<String> userDimensions(Config config, Input input) {
+    Set<String> userFields =
+        everMapped(config, Input.ORDERS).map(StoredMapping::userField).collect(Collectors.toSet());
+    return everMapped(config, input)
+        .flatMap(mapping -> mapping.dimensionsOf(userFields))
+        .collect(Collectors.toSet());
+  }
+
+  private Stream<StoredMapping> everMapped(Config config, Input input) {
+    return Stream.concat(
+        config.blocks(input).stream().map(StoredMapping::of),
+        inTurn().filter(entry -> entry.block.startsWith(input.label())).map(Entry::mapping));
   }
 
   /** Returns what later entries have left of a block's. */

@@ -14,9 +14,15 @@ import org.apache.iceberg.expressions.Expressions;
  *
  * @param changes each setting that differs, in words
  * @param movesTimes whether the configured mapping may give the rows other times
+ * @param changesIds whether it may give them other ids of their own
  */
 public record OtherMapping(
-    BlockConfig block, long from, long until, List<String> changes, boolean movesTimes) {
+    BlockConfig block,
+    long from,
+    long until,
+    List<String> changes,
+    boolean movesTimes,
+    boolean changesIds) {
   /** Returns the stretches that hold any record. */
   public static List<OtherMapping> in(Warehouse warehouse) {
     return MappingHistory.of(warehouse).othersThan(warehouse.config()).stream()

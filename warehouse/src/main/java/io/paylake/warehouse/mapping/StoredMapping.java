@@ -1,12 +1,15 @@
 package io.paylake.warehouse.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.paylake.common.Input;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.FieldsConfig;
 import io.paylake.common.config.MappingConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -65,6 +68,26 @@ record StoredMapping(Map<String, String> settings) {
   /** Returns whether a block may give the same rows other times. */
   boolean movesTimesIn(BlockConfig block) {
     return changedKeys(block).anyMatch(OF_TIMES.asMatchPredicate());
+  }
+
+  boolean changesIdsIn(BlockConfig block) {
+    return changedKeys(block).anyMatch("fields.id"::equals);
+  }
+
+  String userField() {
+    return settings.getOrDefault(
+        "fields.user", FieldsConfig.Role.USER_ID.defaultField(Input.ORDERS));
+  }
+
+  /** Returns the columns of the dimensions that take one of some fields. */
+  Stream<String> dimensionsOf(Set<String> fields) {
+    return settings.entrySet().stream()
+        .filter(
+            each ->
+                each.getKey().startsWith(DIMENSION)
+                    && !each.getValue().isEmpty()
+                    && fields.contains(each.getValue()))
+        .map(each -> each.getKey().substring(DIMENSION.length()));
   }
 
   private Stream<String> changedKeys(BlockConfig block) {

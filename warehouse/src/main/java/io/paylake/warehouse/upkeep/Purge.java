@@ -32,7 +32,7 @@ public final class Purge {
     // A manifest keeps the entries of removed files, with their columns' bounds.
     table.newCommit().commit(guarded -> guarded.rewriteManifests().clusterBy(file -> 0));
     long before = StreamSupport.stream(iceberg.snapshots().spliterator(), false).count();
-    iceberg.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
+    SnapshotExpiry.expireOlderThan(Long.MAX_VALUE, iceberg);
     new OrphanFiles(Long.MAX_VALUE).remove(iceberg);
     return before - 1;
   }

@@ -19,6 +19,8 @@ import org.apache.iceberg.util.SnapshotUtil;
 record SnapshotExpiry(
     TypedTable<?> table, long finished, RetentionConfig retention, String runId, long now) {
 
+  private static final long NO_SNAPSHOT = -1;
+
   /** Returns the number of snapshots that expired. */
   long run() {
     Table iceberg = table.iceberg();
@@ -29,12 +31,22 @@ record SnapshotExpiry(
       return 0;
     }
     // By time and not by count, since the stream may have added snapshots by now.
-    iceberg
-        .expireSnapshots()
-        .expireOlderThan(newestFirst.get(kept - 1).timestampMillis())
-        .retainLast(1)
-        .commit();
+    expireOlderThan(newestFirst.get(kept - 1).timestampMillis(), iceberg);
     return newestFirst.stream().filter(each -> iceberg.snapshot(each.snapshotId()) == null).count();
+  }
+
+  /**
+   * Left to itself, Iceberg deletes every file that an expired snapshot removed, even one that a
+   * rollback has since put back. Once a snapshot is named, it deletes only the files that no other
+   * snapshot reaches.
+   */
+  static void expireOlderThan(long time, Table table) {
+    table
+        .expireSnapshots()
+        .expireOlderThan(time)
+        .retainLast(1)
+        .expireSnapshotId(NO_SNAPSHOT)
+        .commit();
   }
 
   /** A snapshot is needed for as long as the commit that replaced it is. */

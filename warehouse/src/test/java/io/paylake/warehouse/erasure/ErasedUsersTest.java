@@ -55,6 +55,7 @@ class ErasedUsersTest {
         "用户u17的",
         "{\"user\":\"zo\\u00eb@example.org\"",
         "tel:+4930123",
+        "ｕ１７",
         "\0\1Xu17Y"
       })
   void aRejectThatHoldsAnIdLosesItsBytes(String raw) {

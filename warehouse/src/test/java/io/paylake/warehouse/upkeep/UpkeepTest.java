@@ -86,6 +86,22 @@ class UpkeepTest {
   }
 
   @Test
+  void aFileThatARollbackPutBackOutlivesTheSnapshotThatRemovedIt() {
+    try (var shop = new Shop(folder)) {
+      shop.store(order("a", at("10:00"))).progress();
+      var orders = shop.warehouse().orders();
+      DataFile file = files(orders).get(0);
+      orders.newCommit().commit(table -> table.newOverwrite().deleteFile(file));
+      orders.newCommit().append(List.of(file));
+      orders.newCommit().commit();
+
+      assertThat(upkeep(shop, NOW + 30 * Times.DAY).snapshotsExpired()).isPositive();
+
+      assertThat(orders.refresh().rows()).hasSize(1);
+    }
+  }
+
+  @Test
   void agesOutLogsButKeepsFactsRejectsPendingRecordsAndTheTotals() {
     try (var shop = new Shop(folder)) {
       shop.store(order("a", at("10:00"))).reject(Input.ORDERS).progress();
