@@ -5,6 +5,8 @@ import io.paylake.common.text.TextTable;
 import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.job.OrderSums;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -37,7 +39,9 @@ final class RepairText {
             "after",
             "pay rate before",
             "after",
-            "paid amount before",
+            "amount before",
+            "after",
+            "paid before",
             "after");
     var none = new OrderSums(false, 0, null, 0, 0, Money.ZERO, Money.ZERO);
     for (Day day : days) {
@@ -50,8 +54,10 @@ final class RepairText {
           is.orders(),
           TextTable.percent(was.paidOrders(), was.orders()),
           TextTable.percent(is.paidOrders(), is.orders()),
-          was.paidAmount(),
-          is.paidAmount());
+          plain(was.amount()),
+          plain(is.amount()),
+          plain(was.paidAmount()),
+          plain(is.paidAmount()));
     }
     if (!days.isEmpty()) {
       out.println(table);
@@ -67,6 +73,11 @@ final class RepairText {
           TextTable.count(report.pending()));
     }
     out.flush();
+  }
+
+  private static BigDecimal plain(BigDecimal amount) {
+    return amount.setScale(
+        Math.max(2, amount.stripTrailingZeros().scale()), RoundingMode.UNNECESSARY);
   }
 
   private static Map<Day, OrderSums> byDay(ReconcileReport report, boolean after, ZoneId zone) {

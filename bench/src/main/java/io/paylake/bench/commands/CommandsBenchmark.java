@@ -97,22 +97,40 @@ public final class CommandsBenchmark implements Callable<Integer> {
       List<String> streamed = Sql.onPaylake(config, TOTALS);
       new Scratch(folder.resolve("warehouse")).delete();
       onConfig("load");
-Sql.require(config, TOTALS, streamed);
-repair(order, streamed);
-}
+      Sql.require(config, TOTALS, streamed);
+      repair(order, streamed);
+    }
 
-private void repair(String order, List<String> totals) throws IOException, InterruptedException {
-  String yaml = Files.readString(config);
-  Path moved = Files.writeString(folder.resolve("moved.yaml"), yaml.replaceFirst("path: \\S*warehouse", "path: moved"));
-  time("copy", 0, "copy", "-c", config.toString(), "--to", moved.toString());
-  Sql.require(moved, TOTALS, totals);
-  time("restate, reading all again", 0, "restate", "-c", config.toString(), "--from", "2000-01-01");
-  String user = Sql.onPaylake(config, "SELECT max(user_id) FROM orders").get(0);
-  time("erase", 0, "erase", "-c", config.toString(), "--user", user);
-  Sql.require(config, TOTALS, totals);
-  time("delete, one order", 0, "delete", "-c", config.toString(), "--where", "order_id = '" + order + "'");
-  Sql.require(config, "SELECT count(*) FROM orders", List.of("" + (orders - 1)));
-}
+    private void repair(String order, List<String> totals)
+        throws IOException, InterruptedException {
+      String yaml = Files.readString(config);
+      Path moved =
+          Files.writeString(
+              folder.resolve("moved.yaml"),
+              yaml.replaceFirst("path: \\S*warehouse", "path: moved"));
+      time("copy", 0, "copy", "-c", config.toString(), "--to", moved.toString());
+      Sql.require(moved, TOTALS, totals);
+      time(
+          "restate, reading all again",
+          0,
+          "restate",
+          "-c",
+          config.toString(),
+          "--from",
+          "2000-01-01");
+      String user = Sql.onPaylake(config, "SELECT max(user_id) FROM orders").get(0);
+      time("erase", 0, "erase", "-c", config.toString(), "--user", user);
+      Sql.require(config, TOTALS, totals);
+      time(
+          "delete, one order",
+          0,
+          "delete",
+          "-c",
+          config.toString(),
+          "--where",
+          "order_id = '" + order + "'");
+      Sql.require(config, "SELECT count(*) FROM orders", List.of("" + (orders - 1)));
+    }
 
     private String path(String name) {
       return folder.resolve(name).toString();

@@ -23,8 +23,11 @@ import io.paylake.shop.TestKafka;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
 import io.paylake.shop.Truth;
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.mapping.MappingHistory;
+import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.views.Dialect;
 import io.paylake.warehouse.views.View;
@@ -33,6 +36,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +55,7 @@ class EnginesSuite {
   void everyTableAndViewAgreesWithQuery(Dialect engine) throws Exception {
     try (var shop = new Shop(folder.resolve("it's a shop"), "[region]", "time-zone: '+05:30'")) {
       fill(shop);
+      addRepairs(shop);
       var script = new StringBuilder(Cli.on(shop, "ddl", "--engine", engine).out());
       List<String> expected = new ArrayList<>();
       try (Database database = Database.open(shop.config())) {
@@ -165,6 +170,33 @@ class EnginesSuite {
   }
 
   /** Gives every table and view a row, every state an hour, and a day's end the middle of one. */
+  /** Gives one hour another mapping and estimated versions. */
+  private static void addRepairs(Shop shop) {
+    var corrections = shop.warehouse().corrections();
+    long hour =
+        shop.warehouse().orders().refresh().rows().stream()
+            .mapToLong(row -> Times.hourOf(row.order().time()))
+            .min()
+            .orElseThrow();
+    Config other =
+        Config.parse(
+            "{orders: {files: a, minor-units: 2}, payments: {files: b}, warehouse: {path: c}}",
+            Path.of("other.yaml"),
+            Map.of());
+    GuardedCommit commit = corrections.newCommit();
+    MappingHistory.of(shop.warehouse()).replaced(other.blocks(), hour, hour + Times.HOUR, commit);
+    var repaired = new Correction.Repaired("restate", true, Correction.Repaired.ESTIMATED);
+    var none = Correction.Changes.NONE;
+    commit.append(
+        corrections.write(
+            List.of(
+                new Correction("run-9", hour, hour, none, none, 0, 0, 0, 0, 0, false, repaired))));
+    assertThat(
+            Cli.on(shop, "query", "SELECT count(*) FROM hours WHERE other_mapping AND estimated")
+                .out())
+        .contains(" 1");
+  }
+
   private static void fill(Shop shop) {
     var conflict =
         new RejectRow(Reject.conflict(order("paid", at("08:01"))), at("09:00"), null, null);

@@ -169,7 +169,7 @@ class RestateMappingTest {
     pipeline.ok("load");
     Files.writeString(
         export,
-        "order_id,region,order_time\nb,north,2026-03-03T09:00:00Z\nc,south,2026-03-03T10:00:00Z\n");
+        "order_id,region,order_time\nb,north,2026-03-03T09:00:00Z\nc,south,2026-03-03T10:00:00Z\nlate,south,2026-03-02T08:00:00Z\n");
     pipeline.send(payment("b", at("09:01") + Times.DAY)).ok("load");
 
     assertThat(pipeline.set("orders.dimensions", "[region]").run("restate").err())
@@ -177,7 +177,26 @@ class RestateMappingTest {
     pipeline.ok("restate", "--from", "2026-03-03");
 
     assertThat(pipeline.lines("SELECT order_id, region FROM orders ORDER BY 1"))
-        .containsExactly("a,", "b,north", "c,south");
+        .containsExactly("a,", "b,north", "c,south", "late,");
+  }
+
+  @Test
+  void anOlderExportDoesNotStandInForItsCorrectionButAFilteredRowIsNotMissed() throws IOException {
+    Pipeline pipeline = Pipeline.onFiles(folder).send(payment("b", at("10:06")));
+    String header = "order_id,kind,amount,order_time\n";
+    String rows = "a,test,1,2026-03-02T10:00:00Z\nb,real,%d,2026-03-02T10:05:00Z\n";
+    Files.writeString(folder.resolve("orders/1.csv"), header + rows.formatted(100));
+    Path correction =
+        Files.writeString(folder.resolve("orders/2.csv"), header + rows.formatted(10));
+    pipeline.ok("load");
+    pipeline.set("orders.where", "{kind: [real]}");
+
+    Files.delete(correction);
+    assertThat(pipeline.run("restate").err()).contains("files or topics that are gone");
+
+    Files.writeString(correction, header + rows.formatted(11));
+    pipeline.ok("restate");
+    assertThat(pipeline.lines("SELECT order_id, amount::INT FROM orders")).containsExactly("b,11");
   }
 
   @Test
@@ -189,7 +208,8 @@ class RestateMappingTest {
     pipeline.ok("run", "--drain");
     Files.writeString(export, kept + "d,2026-03-02T10:06:00Z\nc,2026-03-02T10:07:00Z\n");
 
-    pipeline.ok("restate", "--from", "2026-03-02");
+    assertThat(pipeline.ok("restate", "--from", "2026-03-02").out())
+        .contains("no longer has, and that go: 1");
 
     assertThat(pipeline.lines("SELECT order_id FROM orders ORDER BY 1"))
         .containsExactly("a", "c", "d");

@@ -47,6 +47,7 @@ final class InputReplacement implements AutoCloseable {
   private final RereadRejects rejects;
   private final LateRecordQueue nearby;
   private final BatchRun run;
+  private final boolean correcting;
   private final @Nullable RenamedTombstones tombstones;
   private final Long2LongOpenHashMap storedByHour = new Long2LongOpenHashMap();
 
@@ -76,6 +77,7 @@ final class InputReplacement implements AutoCloseable {
     this.coverage =
         new SourceCoverage(tables, input, range, margin, sources, stream.partitions(input));
     this.run = run;
+    this.correcting = plan.others().isEmpty() && plan.ruleChanges().isEmpty();
     this.tombstones =
         input == Input.ORDERS && plan.renamesOrders()
             ? new RenamedTombstones(tables.rejects(), range, margin)
@@ -164,6 +166,7 @@ final class InputReplacement implements AutoCloseable {
             nearby.queue(fact, position);
           }
         });
+    coverage.lookForMissing(states, correcting, run.listener().onNotice());
     for (DataFile file : nearby.complete()) {
       tables
           .lateRecords()

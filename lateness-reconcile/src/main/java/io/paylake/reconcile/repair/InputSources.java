@@ -2,6 +2,7 @@ package io.paylake.reconcile.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import io.paylake.common.Fact;
 import io.paylake.common.FileContent;
 import io.paylake.common.FileState;
 import io.paylake.common.Input;
@@ -9,6 +10,7 @@ import io.paylake.common.PartitionProgress;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.FileDecoder;
 import io.paylake.formats.InputFiles;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -82,16 +85,39 @@ final class InputSources {
 
   void read(Map<Path, FileState> states, boolean untilStream, Consumer<Reading> readings) {
     topics.forEach(topic -> topic.read(untilStream, readings));
+    files.forEach((block, paths) -> read(block, paths, states, readings));
+  }
+
+  /** Gives the files' records that {@code where} leaves out, among the others. */
+  void readFilesUnfiltered(Map<Path, FileState> states, Consumer<Fact> records) {
     files.forEach(
         (block, paths) -> {
-          for (Path path : paths) {
-            try (FileDecoder decoder =
-                FileDecoder.open(config, block, path, requireNonNull(states.get(path)))) {
-              for (Reading row = decoder.next(); row != null; row = decoder.next()) {
-                readings.accept(row);
-              }
-            }
+          MappingConfig mapping = block.mapping();
+          for (String field : block.mapping().where().keySet()) {
+            mapping = mapping.withoutCondition(field);
+          }
+          if (!mapping.equals(block.mapping())) {
+            read(
+                block.withMapping(mapping),
+                paths,
+                states,
+                reading -> Optional.ofNullable(reading.fact()).ifPresent(records));
           }
         });
+  }
+
+  private void read(
+      BlockConfig block,
+      List<Path> paths,
+      Map<Path, FileState> states,
+      Consumer<Reading> readings) {
+    for (Path path : paths) {
+      try (FileDecoder decoder =
+          FileDecoder.open(config, block, path, requireNonNull(states.get(path)))) {
+        for (Reading row = decoder.next(); row != null; row = decoder.next()) {
+          readings.accept(row);
+        }
+      }
+    }
   }
 }

@@ -23,6 +23,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class SourceCoverage {
   private final LongSummaryStatistics stored = new LongSummaryStatistics();
   private final LongSummaryStatistics reread = new LongSummaryStatistics();
   private long firstFromKafka = Long.MAX_VALUE;
+  private boolean corrected;
 
   /** The source lacks some of the range. */
   static final class Shortfall extends PaylakeException {
@@ -123,7 +125,7 @@ final class SourceCoverage {
     FileState file = fact.version().file();
     if (!file.equals(FileState.NONE)) {
       if (!presentFiles.contains(file)) {
-        unvouched.add(fact, file.file());
+        unvouched.add(fact);
       }
       return;
     }
@@ -133,13 +135,33 @@ final class SourceCoverage {
         || logFilesChanged
         || fact.time() <= formerTopicsUntil
         || fact.time() < kafkaCompleteFrom) {
-      unvouched.add(fact, UnvouchedRecords.NO_FILE);
+      unvouched.add(fact);
     }
   }
 
   /** Takes any record of the source. */
   void addSeen(Fact fact) {
     unvouched.seen(fact);
+  }
+
+  /**
+   * Settles the records that the reading has not shown. The files are searched for them once more,
+   * since {@code where} may have left them out.
+   *
+   * @param correcting whether the user has asked for this range with nothing changed, which is how
+   *     vanished rows are removed
+   */
+  void lookForMissing(Map<Path, FileState> states, boolean correcting, Consumer<String> notices) {
+    if (unvouched.missing().getCount() > 0) {
+      sources.readFilesUnfiltered(states, unvouched::seen);
+    }
+    long missing = unvouched.missing().getCount();
+    corrected = correcting && missing > 0 && unvouched.areCorrectedAway();
+    if (corrected) {
+      notices.accept(
+          "Stored %s that their file no longer has, and that go: %,d."
+              .formatted(input.label(), missing));
+    }
   }
 
   /** Takes one of those that replace the stored ones. */
@@ -177,7 +199,7 @@ final class SourceCoverage {
           "Mend the mapping.");
     }
     LongSummaryStatistics lacking = unvouched.missing();
-    if (lacking.getCount() > 0) {
+    if (lacking.getCount() > 0 && !corrected) {
       throw missing(
           "they came from files or topics that are gone or have other content now",
           Times.hourOf(lacking.getMin()),

@@ -2,41 +2,47 @@ package io.paylake.reconcile.repair;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.reconcile.job.IdentityFingerprint;
 import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.HashMap;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Stored records whose file or topic is gone or has changed, each until the source is seen to have
- * it. Past some millions it follows an even sample of them.
+ * it, and in no older version. Past a million it follows an even sample of them.
  */
 final class UnvouchedRecords {
-  /** Stands for a file where none may excuse a record's absence. */
-  static final int NO_FILE = (1 << 21) - 1;
+  private static final int MOST_RECORDS = 1_000_000;
 
-  private static final int FILE_BITS = 21;
-  private static final int MOST_RECORDS = 4_000_000;
+  /** A correction may drop this many rows, or a tenth. An export of other days drops more. */
+  private static final int FEW = 5;
 
   private final boolean timesMove;
-
-  /** By key, a record's time and, in the lowest bits, its file. */
-  private final Long2LongOpenHashMap records = new Long2LongOpenHashMap();
-
-  private final Int2ObjectOpenHashMap<LongSummaryStatistics> timesByFile =
-      new Int2ObjectOpenHashMap<>();
+  private final Long2ObjectOpenHashMap<Stored> records = new Long2ObjectOpenHashMap<>();
+  private final Map<Long, Long> addedByHour = new HashMap<>();
+  private final IntSet filesRead = new IntOpenHashSet();
   private long sampleMask;
+
+  private record Stored(long time, Version version) {}
 
   UnvouchedRecords(boolean timesMove) {
     this.timesMove = timesMove;
   }
 
-  /** Takes a stored record, and the file whose present content may have dropped it on purpose. */
-  void add(Fact stored, int file) {
+  void add(Fact stored) {
+    addedByHour.merge(Times.hourOf(stored.time()), 1L, Long::sum);
     long key = keyOf(stored);
     if ((key & sampleMask) == 0) {
-      records.put(key, stored.time() << FILE_BITS | Math.min(file, NO_FILE));
+      records.merge(
+          key,
+          new Stored(stored.time(), stored.version()),
+          (one, other) -> vouches(one.version, other.version) ? one : other);
     }
     if (records.size() > MOST_RECORDS) {
       sampleMask = sampleMask << 1 | 1;
@@ -47,37 +53,57 @@ final class UnvouchedRecords {
   /** Takes any record of the source. */
   void seen(Fact reread) {
     if (!records.isEmpty()) {
-      records.remove(keyOf(reread));
-      timesByFile
-          .computeIfAbsent(
-              reread.version().file().file(), (int file) -> new LongSummaryStatistics())
-          .accept(reread.time());
+      filesRead.add(reread.version().file().file());
+      long key = keyOf(reread);
+      Stored stored = records.get(key);
+      if (stored != null && vouches(reread.version(), stored.version)) {
+        records.remove(key);
+      }
     }
   }
 
-  /**
-   * Returns the times of those not seen. One that lies between its file's first and last record was
-   * corrected away, and is no loss.
-   */
+  private boolean vouches(Version reread, Version stored) {
+    if (reread.kind() == Version.Kind.EXPORT) {
+      return reread.file().number() >= stored.file().number();
+    }
+    return stored.kind() == Version.Kind.EXPORT
+        || stored.changedAt() == Times.NONE
+        || secondOf(reread.changedAt()) == secondOf(stored.changedAt());
+  }
+
+  /** Returns the times of those not seen. */
   LongSummaryStatistics missing() {
-    return records
-        .values()
-        .longStream()
-        .filter(
-            record -> {
-              LongSummaryStatistics file = timesByFile.get((int) (record & NO_FILE));
-              return timesMove
-                  || file == null
-                  || record >> FILE_BITS < file.getMin()
-                  || record >> FILE_BITS > file.getMax();
-            })
-        .map(record -> record >> FILE_BITS)
-        .summaryStatistics();
+    return records.values().stream().mapToLong(Stored::time).summaryStatistics();
+  }
+
+  /**
+   * Returns whether those not seen are what a correction drops: a few rows, in all and of each
+   * hour, from files that are still there.
+   */
+  boolean areCorrectedAway() {
+    Map<Long, Long> missingByHour =
+        records.values().stream()
+            .collect(
+                Collectors.groupingBy(stored -> Times.hourOf(stored.time), Collectors.counting()));
+    return records.values().stream()
+            .allMatch(
+                stored ->
+                    stored.version.kind() == Version.Kind.EXPORT
+                        && filesRead.contains(stored.version.file().file()))
+        && areFew(records.size(), addedByHour.values().stream().mapToLong(rows -> rows).sum())
+        && missingByHour.entrySet().stream()
+            .allMatch(hour -> areFew(hour.getValue(), addedByHour.getOrDefault(hour.getKey(), 0L)));
+  }
+
+  private boolean areFew(long sampled, long of) {
+    return sampled * (sampleMask + 1) <= Math.max(FEW, of / 10);
   }
 
   private long keyOf(Fact fact) {
-    return HashCommon.mix(
-        IdentityFingerprint.hash(fact)
-            + (timesMove ? Times.secondInAnyZone(fact.time()) : fact.time() / Times.SECOND));
+    return HashCommon.mix(IdentityFingerprint.hash(fact) + secondOf(fact.time()));
+  }
+
+  private long secondOf(long time) {
+    return timesMove ? Times.secondInAnyZone(time) : time / Times.SECOND;
   }
 }
