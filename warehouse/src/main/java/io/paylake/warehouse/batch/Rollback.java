@@ -106,15 +106,18 @@ public final class Rollback {
     rollback.apply();
   }
 
-  private List<Restatement> restatements() {
+  /**
+   * Returns the restates to undo that affected the stream. Any other has at most added a dimension,
+   * which may stay.
+   */
+  private List<Restatement> takeovers() {
     return Restatement.in(warehouse.corrections()).stream()
-        .filter(each -> each.run().number() >= run.number())
+        .filter(each -> each.run().number() >= run.number() && each.streamAt() != null)
         .toList();
   }
 
   private void requireStreamUnmoved(Runnable holdStream) {
-    List<Restatement> takeovers =
-        restatements().stream().filter(each -> each.streamAt() != null).toList();
+    List<Restatement> takeovers = takeovers();
     if (!takeovers.isEmpty()) {
       holdStream.run();
       if (!Restatement.streamPosition(warehouse).equals(takeovers.get(0).streamAt())) {
@@ -142,7 +145,7 @@ public final class Rollback {
     if (undoing) {
       stateIn(warehouse.corrections().iceberg().properties()).keySet().forEach(done::remove);
       stateIn(start().summary()).forEach(done::set);
-      restatements().stream()
+      takeovers().stream()
           .findFirst()
           .ifPresent(
               first -> done.set(Restatement.SETTINGS_TO_ADOPT, first.former().toJson().toString()));
