@@ -101,7 +101,7 @@ class LoadTest {
 
     assertThatThrownBy(() -> load(berlin))
         .isInstanceOf(ConfigException.class)
-        .hasMessageContainingAll("orders.time-zone", "--undo " + run);
+        .hasMessageContainingAll("orders.time-zone", "paylake restate");
     lake.reconciler().undo(run);
     load(berlin);
 
