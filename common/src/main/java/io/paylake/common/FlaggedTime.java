@@ -2,11 +2,30 @@ package io.paylake.common;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Event time from one instant up to, not including, another, whose hours are sealed with a flag.
+ *
+ * @param partition the one whose silence makes the time suspect
  */
-public record FlaggedTime(Flag flag, long from, long until) implements Serializable {
+public record FlaggedTime(Flag flag, long from, long until, @Nullable String partition)
+    implements Serializable {
+  public FlaggedTime(Flag flag, long from, long until) {
+    this(flag, from, until, null);
+  }
+
+  /** Returns whether this is an outage that goes on. */
+  public boolean isOngoing() {
+    return until == Long.MAX_VALUE;
+  }
+
+  /**
+   * Stands for the partition where a recovery has read records again, so that reconcile must remove
+   * copies.
+   */
+  public static final String RECOVERY = "recovery";
 
   /** Why a seal deserves a second look. The columns of {@code seals} are in this order. */
   public enum Flag {
@@ -14,21 +33,27 @@ public record FlaggedTime(Flag flag, long from, long until) implements Serializa
     DRAINED,
     /** The watermark followed the wall clock, as both inputs were silent. */
     QUIET,
-    /** Payments were silent while orders flowed. */
+    /** A partition was silent, against the evidence of the rest of the shop. */
     SUSPECT,
     /** Kafka deleted records before they were read. */
     GAP
   }
 
-  /** Adds this to a list, joined with those of the same flag that it meets. */
+  /** Adds this to a list, joined with those of the same flag and partition that it meets. */
   public void addTo(List<FlaggedTime> all) {
     FlaggedTime joined = this;
     for (FlaggedTime other : List.copyOf(all)) {
-      if (other.flag == flag && other.from <= until && other.until >= from) {
+      if (other.flag == flag
+          && Objects.equals(other.partition, partition)
+          && other.from <= until
+          && other.until >= from) {
         all.remove(other);
         joined =
             new FlaggedTime(
-                flag, Math.min(joined.from, other.from), Math.max(joined.until, other.until));
+                flag,
+                Math.min(joined.from, other.from),
+                Math.max(joined.until, other.until),
+                partition);
       }
     }
     all.add(joined);

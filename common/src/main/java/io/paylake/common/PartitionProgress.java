@@ -35,7 +35,9 @@ public record PartitionProgress(
     /** Read up to the end that {@code --once} or {@code --drain} set. */
     FINISHED,
     /** Read before, but by no reader now: the job is starting, or its topic is no longer named. */
-    UNASSIGNED;
+    UNASSIGNED,
+    /** Files that are read to their end, while the next one is not yet overdue. */
+    WAITING;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param detail a sentence that gives the value and the next step
  * @param raw the message or row as it was read
  * @param context what decoding {@code raw} again also needs, such as a CSV header or a Kafka key
- * @param conflict the decoded record, for a repeat that differs from the record it repeats, or a
- *     tombstone
+ * @param conflict the decoded record, for a repeat that differs from the record it repeats, a
+ *     tombstone or a stray time
  */
 public record Reject(
     Input input,
@@ -26,6 +26,7 @@ public record Reject(
 
   public static final String CONFLICT = "conflict";
   public static final String DELETED = "deleted";
+  public static final String STRAY_TIME = "stray-time";
 
   public static Reject conflict(Fact fact) {
     String detail =
@@ -50,6 +51,19 @@ public record Reject(
         null,
         null,
         identity);
+  }
+
+  /** Returns the reject of a record whose hour would be sealed on its word alone. */
+  public static Reject strayTime(Fact fact, @Nullable SourcePosition position) {
+    String detail =
+        "Its time, %s, is far after those of the other records. If it is right, \"paylake reconcile --retry-rejects\" takes it in once other records have come near that time."
+            .formatted(Times.format(fact.time()));
+    return new Reject(fact.input(), STRAY_TIME, null, detail, null, null, position, fact);
+  }
+
+  /** Returns about the memory that its raw bytes take. */
+  public long bytes() {
+    return (raw == null ? 0L : raw.remaining()) + (context == null ? 0 : context.remaining());
   }
 
   /**

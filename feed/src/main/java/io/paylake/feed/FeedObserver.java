@@ -83,7 +83,7 @@ final class FeedObserver implements JoinObserver {
     long now = wallClock.getAsLong();
     firstRecord = freshness.firstRecord(now);
     update.heardUntil = draining ? Times.NONE : clock.heardUntil();
-    update.suspectUntil = clock.suspectUntil();
+    update.suspectUntil = clock.evidence().suspectUntil();
     provisional.advance(clock.watermark(), freshness.firstDeadline(now), update);
     send();
   }

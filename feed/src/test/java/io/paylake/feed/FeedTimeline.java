@@ -7,15 +7,17 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.common.codec.Codec;
 import io.paylake.feed.publish.FeedPublisher;
 import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.element.ShardBatch;
+import io.paylake.ingest.evidence.PartitionReport;
+import io.paylake.ingest.evidence.Span;
 import io.paylake.ingest.time.ClockState;
 import io.paylake.ingest.time.EventClock;
 import io.paylake.ingest.time.ReaderWatermark;
-import io.paylake.ingest.time.ReaderWatermark.Arrivals;
 import io.paylake.ingest.time.RunMode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +40,9 @@ final class FeedTimeline implements FeedPublisher {
 
   FeedTimeline(Rules rules, long start) {
     now = start;
-    clock = new EventClock(rules, RunMode.LIVE, ClockState.startingAt(Times.NONE, Times.NONE));
+    clock =
+        new EventClock(
+            rules, RunMode.LIVE, ClockState.startingAt(Times.NONE, Times.NONE, Map.of()), 1);
     var freshness = new Freshness(rules, 5 * Times.MINUTE);
     var unpaid = new UnpaidAlerts(this);
     var figures = new FigureAggregator(freshness, 2, this);
@@ -76,21 +80,25 @@ final class FeedTimeline implements FeedPublisher {
   /** Moves both inputs to a time, and the wall clock too unless it is ahead. */
   void watermark(long time) {
     now = Math.max(now, time);
-    readerWatermark(Input.ORDERS, true, time, Arrivals.NONE);
-    readerWatermark(Input.PAYMENTS, true, time, Arrivals.NONE);
+    readerWatermark(Input.ORDERS, true, time, List.of());
+    readerWatermark(Input.PAYMENTS, true, time, List.of());
   }
 
   /** Lets some orders be placed, up to a time, while payments are idle. */
   void ordersWithoutPayments(int orders, long until) {
     now = until;
     long silentFrom = clock.watermark(Input.PAYMENTS);
-    readerWatermark(Input.ORDERS, true, until, new Arrivals(orders, silentFrom + 1, until));
-    readerWatermark(Input.PAYMENTS, false, silentFrom, Arrivals.NONE);
+    readerWatermark(
+        Input.ORDERS, true, until, List.of(new Span(orders, silentFrom - 5 * Times.MINUTE, until)));
+    readerWatermark(Input.PAYMENTS, false, silentFrom, List.of());
   }
 
-  private void readerWatermark(Input input, boolean holding, long time, Arrivals arrivals) {
+  private void readerWatermark(Input input, boolean holding, long time, List<Span> arrivals) {
+    var report = new PartitionReport(input.label(), !holding, time, 0, arrivals);
     var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);
-    clock.accept(new ReaderWatermark(sender, holding, time, time, arrivals, time, now, now));
+    clock.accept(
+        new ReaderWatermark(
+            sender, holding, time, new TimeClusters(), List.of(report), time, now, now));
     observer.flush();
   }
 

@@ -3,6 +3,7 @@ package io.paylake.formats;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.formats.file.RotatedName;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -15,10 +16,11 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -31,24 +33,44 @@ public final class InputFiles {
   private static final Pattern NOT_DATA =
       Pattern.compile("(?is)[._~].*|.*(~|\\.(tmp|temp|part|crdownload|inprogress|crc|_copying_))");
 
+  /** By name, with the rotations of a file before it, oldest first. */
+  public static final Comparator<Path> ORDER =
+      Comparator.comparing(
+              RotatedName::of,
+              Comparator.comparing(RotatedName::original).thenComparingLong(name -> -name.age()))
+          .thenComparing(Comparator.naturalOrder());
+
   private InputFiles() {}
 
   /** Returns the files, sorted; none if nothing matches. A file that is named outright is kept. */
   public static List<Path> list(SourceConfig.Files source) {
-    SortedSet<Path> files = new TreeSet<>();
+    return list(source, false);
+  }
+
+  private static List<Path> list(SourceConfig.Files source, boolean rotations) {
+    Set<Path> files = new HashSet<>();
     for (String pattern : source.patterns()) {
       try {
-        add(pattern, files);
+        add(pattern, rotations ? file -> RotatedName.of(file).original() : file -> file, files);
       } catch (PatternSyntaxException e) {
         throw new ConfigException(pattern + " is not a valid glob: " + e.getDescription() + ".");
       } catch (IOException e) {
         throw new PaylakeException(pattern + " cannot be listed: " + e, e);
       }
     }
-    return List.copyOf(files);
+    return files.stream().sorted(ORDER).toList();
   }
 
-  private static void add(String pattern, Set<Path> files) throws IOException {
+  /**
+   * Adds the rotations of the files, which may hold rows that were written just before they were
+   * renamed.
+   */
+  public static List<Path> listWithRotations(SourceConfig.Files source) {
+    return list(source, true);
+  }
+
+  private static void add(String pattern, UnaryOperator<Path> original, Set<Path> files)
+      throws IOException {
     if (!pattern.startsWith("/") && pattern.contains(":/")) {
       throw new ConfigException(pattern + " is not a local path. Copy or mount the files first.");
     }
@@ -58,6 +80,14 @@ public final class InputFiles {
       walk(path, Integer.MAX_VALUE, file -> true, files);
     } else if (Files.isRegularFile(path)) {
       files.add(path);
+      Path folder = path.toAbsolutePath().getParent();
+      if (folder != null && Files.isReadable(folder)) {
+        walk(
+            folder,
+            1,
+            file -> !original.apply(file).equals(file) && original.apply(file).equals(path),
+            files);
+      }
     } else if (wildcard.find()) {
       int slash = pattern.lastIndexOf('/', wildcard.start());
       Path base = Path.of(pattern.substring(0, slash + 1));
@@ -65,7 +95,13 @@ public final class InputFiles {
       String glob = pattern.substring(slash + 1).replace("**/", "{**/,}");
       PathMatcher matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
       int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
-      walk(base, depth, file -> matcher.matches(base.relativize(file)), files);
+      walk(
+          base,
+          depth,
+          file ->
+              matcher.matches(base.relativize(file))
+                  || matcher.matches(base.relativize(original.apply(file))),
+          files);
     }
   }
 

@@ -91,6 +91,7 @@ public record StreamJob(
             options.mode(),
             options.acceptGap(),
             start.fresh().positions(block.input()),
+            start.clock().watermark(),
             new KnownFiles(config),
             inState);
     var source = Sources.read(env, plan);

@@ -12,8 +12,10 @@ import io.paylake.common.PerInput;
 import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.ingest.Reading;
 import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
@@ -22,6 +24,7 @@ import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.Seal;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -48,6 +51,11 @@ public final class LateRecordQueue implements AutoCloseable {
   private static final class InputQueue {
     final RowWriter<LateRow> queue;
     final LongSummaryStatistics times = new LongSummaryStatistics();
+    final TimeClusters clusters = new TimeClusters();
+
+    /** The records whose times may turn out to be stray. */
+    final List<LateRecord> held = new ArrayList<>();
+
     Counts counts = Counts.ZERO;
 
     InputQueue(Warehouse warehouse) {
@@ -98,8 +106,43 @@ public final class LateRecordQueue implements AutoCloseable {
     return times;
   }
 
+  /** Returns the greatest of those times that is not stray, or {@link Times#NONE}. */
+  public long newestTime() {
+    return clusters().newest();
+  }
+
+  private TimeClusters clusters() {
+    var clusters = new TimeClusters();
+    inputs.values().forEach(input -> clusters.addAll(input.clusters));
+    return clusters;
+  }
+
+  /**
+   * Names the stray times, and rejects those that lie past both the other records and sealed time.
+   */
+  void rejectStrays(Consumer<Reject> rejects, Consumer<String> warnings) {
+    long until = Math.max(newestTime() + 1, warehouse.frontier().read());
+    for (TimeClusters.Sighting stray : clusters().strays()) {
+      warnings.accept(
+          "warning: %s It is %s."
+              .formatted(stray.describe(), stray.time() < until ? "stored" : "kept in rejects"));
+    }
+    for (InputQueue input : inputs.values()) {
+      for (LateRecord record :
+          input.held.stream().filter(each -> each.fact().time() >= until).toList()) {
+        input.held.remove(record);
+        input.counts = input.counts.minus(QUEUED).plus(REJECTED);
+        rejects.accept(Reject.strayTime(record.fact(), record.position()));
+      }
+    }
+  }
+
   /** Ends the files, which the caller then commits or deletes. */
   public List<DataFile> complete() {
+    for (InputQueue input : inputs.values()) {
+      input.held.forEach(record -> input.queue.write(new LateRow(record, now, null)));
+      input.held.clear();
+    }
     return inputs.values().stream().flatMap(input -> input.queue.complete().stream()).toList();
   }
 
@@ -113,15 +156,21 @@ public final class LateRecordQueue implements AutoCloseable {
     Rollback.queueing(lock.newCommit(late)).append(complete());
     if (warehouse.seals().refresh().property(Frontier.STREAM_ID) == null) {
       long snapshot = late.refresh().iceberg().currentSnapshot().snapshotId();
-      var snapshots = Map.of(TableName.LATE_RECORDS.label(), snapshot);
-      warehouse
-          .frontier()
-          .advance(
-              Times.hourOf(times.getMax()) + Times.HOUR,
-              times.getMin(),
-              hour -> new Seal(hour, now, Seal.NO_CHECKPOINT, snapshots, Set.of(Flag.DRAINED)),
-              lock.newCommit(warehouse.seals()).require(LateRecordQueue::requireNoStream));
+      seal(
+          Map.of(TableName.LATE_RECORDS.label(), snapshot),
+          lock.newCommit(warehouse.seals()).require(LateRecordQueue::requireNoStream));
     }
+  }
+
+  /** Seals the hours up to the newest record's. */
+  public void seal(Map<String, Long> snapshots, GuardedCommit commit) {
+    warehouse
+        .frontier()
+        .advance(
+            Times.hourOf(newestTime()) + Times.HOUR,
+            times().getMin(),
+            hour -> new Seal(hour, now, Seal.NO_CHECKPOINT, snapshots, Set.of(Flag.DRAINED)),
+            commit);
   }
 
   @Override
@@ -133,8 +182,12 @@ public final class LateRecordQueue implements AutoCloseable {
   public Counts queue(Fact fact, SourcePosition position) {
     InputQueue ofInput = inputs.get(fact.input());
     ofInput.times.accept(fact.time());
-    ofInput.queue.write(
-        new LateRow(new LateRecord(erased.hide(fact), origin, Times.NONE, position), now, null));
+    var record = new LateRecord(erased.hide(fact), origin, Times.NONE, position);
+    if (ofInput.clusters.add(fact, position)) {
+      ofInput.held.add(record);
+    } else {
+      ofInput.queue.write(new LateRow(record, now, null));
+    }
     return QUEUED;
   }
 

@@ -80,6 +80,7 @@ final class Loader {
       }
       checks.requireSound(warehouse);
       checks.warnings().forEach(warnings);
+      queue.rejectStrays(reject -> keep(reject, rejects), warnings);
       recordMappings(queue.times());
       List<DataFile> files = rejects.complete();
       if (!files.isEmpty()) {
@@ -169,6 +170,10 @@ final class Loader {
 
   private synchronized void keep(BlockConfig block, Reject reject, RowWriter<RejectRow> rejects) {
     checks.onReject(block, reject);
+    keep(reject, rejects);
+  }
+
+  private void keep(Reject reject, RowWriter<RejectRow> rejects) {
     if (knownRejects == null) {
       knownRejects = rejectsFromFiles();
     }

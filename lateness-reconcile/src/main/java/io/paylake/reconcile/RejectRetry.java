@@ -1,9 +1,12 @@
 package io.paylake.reconcile;
 
 import io.paylake.common.Counts;
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord.Origin;
 import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.common.config.Config;
 import io.paylake.formats.RejectDecoder;
 import io.paylake.ingest.Reading;
@@ -15,6 +18,7 @@ import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Selection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.expressions.Expressions;
@@ -28,12 +32,14 @@ final class RejectRetry {
   private final BatchLock lock;
   private final long now;
   private final RejectDecoder decoder;
+  private final long frontier;
   private boolean anyMended;
 
   RejectRetry(Config config, Warehouse warehouse, BatchLock lock, long now) {
     this.warehouse = warehouse;
     this.lock = lock;
     this.now = now;
+    this.frontier = warehouse.frontier().read();
     this.decoder = RejectDecoder.create(config);
   }
 
@@ -42,7 +48,11 @@ final class RejectRetry {
     var table = warehouse.rejects().refresh();
     var pinned = table.iceberg().currentSnapshot();
     List<DataFile> files =
-        table.files(Expressions.and(Expressions.isNull("retried_by"), Expressions.notNull("raw")));
+        table.files(
+            Expressions.and(
+                Expressions.isNull("retried_by"),
+                Expressions.or(
+                    Expressions.notNull("raw"), Expressions.equal("reason", Reject.STRAY_TIME))));
     try (var queue = new LateRecordQueue(warehouse, Origin.RETRY, now);
         RowWriter<RejectRow> marked = table.newWriter()) {
       files.forEach(file -> table.read(file, Selection.ALL, row -> retry(row, queue, marked)));
@@ -67,11 +77,11 @@ final class RejectRetry {
 
   private void retry(RejectRow row, LateRecordQueue queue, RowWriter<RejectRow> marked) {
     Reject reject = row.reject();
-    if (row.retriedBy() != null || reject.raw() == null) {
+    List<Reading> readings = row.retriedBy() == null ? readAgain(reject) : List.of();
+    if (readings.isEmpty()) {
       marked.write(row);
       return;
     }
-    List<Reading> readings = decoder.decode(reject);
     if (readings.stream().allMatch(Reading.Rejected.class::isInstance)) {
       queue.add(reject.input(), readings.get(0), again -> marked.write(row));
       return;
@@ -82,5 +92,18 @@ final class RejectRetry {
     for (Reading reading : readings) {
       queue.add(reject.input(), reading, rest -> marked.write(new RejectRow(rest, now, run, null)));
     }
+  }
+
+  /** A time is no longer stray once sealed time has come near it. */
+  private List<Reading> readAgain(Reject reject) {
+    Fact fact = reject.conflict();
+    if (fact != null
+        && reject.reason().equals(Reject.STRAY_TIME)
+        && fact.time() <= frontier + TimeClusters.FAR_MILLIS) {
+      return List.of(
+          new Reading.Usable(
+              fact, Objects.requireNonNullElse(reject.position(), SourcePosition.UNKNOWN), false));
+    }
+    return reject.raw() == null ? List.of() : decoder.decode(reject);
   }
 }

@@ -1,5 +1,6 @@
 package io.paylake.warehouse;
 
+import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.warehouse.table.Seal;
@@ -16,10 +17,12 @@ public final class Frontier {
   /** The property of {@code seals} that is set once a stream has state. */
   public static final String STREAM_ID = "paylake.stream.id";
 
+  private final Warehouse warehouse;
   private final TypedTable<Seal> seals;
 
-  Frontier(TypedTable<Seal> seals) {
-    this.seals = seals;
+  Frontier(Warehouse warehouse) {
+    this.warehouse = warehouse;
+    this.seals = warehouse.seals();
   }
 
   /** Reads the frontier from the catalog. It is {@link Times#NONE} until an hour is sealed. */
@@ -34,8 +37,8 @@ public final class Frontier {
   }
 
   /**
-   * Seals every hour from the frontier up to {@code target}. The commit is made even when that is
-   * no hour, so that the caller's own properties are set.
+   * Seals every hour from the frontier up to {@code target}, a long run of empty ones with one row.
+   * The commit is made even when that is no hour, so that the caller's own properties are set.
    *
    * @param firstHour where seals begin if there is no frontier yet; earlier time is sealed too, but
    *     has no rows. With {@link Times#NONE}, they begin at the hour before the target.
@@ -54,8 +57,16 @@ public final class Frontier {
     long start = current != Times.NONE ? current : firstHour;
     try (RowWriter<Seal> writer = seals.newWriter()) {
       long hour = start == Times.NONE ? target - Times.HOUR : Times.hourOf(start);
-      for (; hour < target; hour += Times.HOUR) {
-        writer.write(sealOf.apply(hour));
+      var empty = new EmptyRuns(warehouse, hour, target);
+      while (hour < target) {
+        Seal seal = sealOf.apply(hour);
+        long end = empty.endOf(hour);
+        do {
+          hour += Times.HOUR;
+        } while (hour < end
+            && !seal.flags().contains(Flag.SUSPECT)
+            && sealOf.apply(hour).flags().equals(seal.flags()));
+        writer.write(seal.covering(hour));
       }
       commit
           .require(properties -> requireUnmoved(current, in(properties)))

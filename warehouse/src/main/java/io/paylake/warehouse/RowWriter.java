@@ -29,6 +29,11 @@ public final class RowWriter<T> implements AutoCloseable {
   private static final int MOST_WAITING_ROWS = 256 * 1024;
   private static final int MOST_OPEN_FILES = 4;
 
+  /**
+   * Parquet looks at its buffers only every hundred rows or more, which large rows would outgrow.
+   */
+  private static final long MOST_BULK_BYTES = 32 << 20;
+
   private final TypedTable<T> table;
   private final FileShape<T> shape;
   private final long partitionMillis;
@@ -38,6 +43,7 @@ public final class RowWriter<T> implements AutoCloseable {
   private final List<DataFile> finished = new ArrayList<>();
   private @Nullable Partition last;
   private int waitingRows;
+  private long bulkBytes;
 
   RowWriter(TypedTable<T> table, FileShape<T> shape) {
     this.table = table;
@@ -54,6 +60,10 @@ public final class RowWriter<T> implements AutoCloseable {
     }
     try {
       last.add(row);
+      bulkBytes += table.layout().bulkBytes(row);
+      if (bulkBytes > MOST_BULK_BYTES) {
+        finishAll();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -62,9 +72,7 @@ public final class RowWriter<T> implements AutoCloseable {
   /** Ends the files and returns those not returned before. The writer can then go on. */
   public List<DataFile> complete() {
     try {
-      for (Partition partition : partitions.values()) {
-        partition.finish();
-      }
+      finishAll();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -83,6 +91,13 @@ public final class RowWriter<T> implements AutoCloseable {
     open.clear();
     finished.clear();
     locations.forEach(table.iceberg().io()::deleteFile);
+  }
+
+  private void finishAll() throws IOException {
+    for (Partition partition : partitions.values()) {
+      partition.finish();
+    }
+    bulkBytes = 0;
   }
 
   private void makeRoom() throws IOException {

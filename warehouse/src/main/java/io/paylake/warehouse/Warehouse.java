@@ -190,7 +190,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public Frontier frontier() {
-    return new Frontier(seals());
+    return new Frontier(this);
   }
 
   /** Writes the {@code _SUCCESS} markers that are due, if they are switched on. */

@@ -35,7 +35,7 @@ import org.apache.iceberg.util.Tasks;
 final class WarehouseSetup {
   static final String VERSION = "paylake.format-version";
   static final String COMPLETE = "paylake.complete";
-  static final int FORMAT_VERSION = 3;
+  static final int FORMAT_VERSION = 4;
 
   /** Present in {@code seals} while a copy is committing to the tables. */
   static final String COPYING = "paylake.copying";

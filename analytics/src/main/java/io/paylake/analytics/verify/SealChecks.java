@@ -21,9 +21,10 @@ record SealChecks(Database database) {
       """
       WITH steps AS (
         SELECT hour, lag(hour) OVER (ORDER BY hour) AS previous,
+               lag(coalesce(epoch_ms(empty_until), epoch_ms(hour) + 3600000)) OVER (ORDER BY hour) AS previous_end,
           CASE WHEN hour <> floor_time(hour, 3600000) THEN 'not a whole hour'
-            WHEN hour = previous THEN 'sealed twice'
-            WHEN epoch_ms(hour) - epoch_ms(previous) > 3600000 THEN 'after a gap' END AS fault
+            WHEN epoch_ms(hour) < previous_end THEN 'sealed twice'
+            WHEN epoch_ms(hour) > previous_end THEN 'after a gap' END AS fault
         FROM seals)
       FROM steps WHERE fault IS NOT NULL""";
 

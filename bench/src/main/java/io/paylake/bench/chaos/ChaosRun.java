@@ -3,6 +3,7 @@ package io.paylake.bench.chaos;
 import io.paylake.bench.BrokerProcess;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
+import io.paylake.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -16,12 +17,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/**
- * The four things that go on at once: traffic, a reader, and faults on the stream and reconcile.
- */
+/** What goes on at once: traffic, a reader, a scheduler, and faults on the stream and reconcile. */
 final class ChaosRun {
   private static final long POLL_MILLIS = 40;
   private static final long SEND_MILLIS = 200;
+  private static final long SCHEDULE_MILLIS = 1_000;
 
   /** The share of the traffic that is due which each send covers. */
   private static final double SEND_SHARE = 0.03;
@@ -31,6 +31,7 @@ final class ChaosRun {
   private final SealWatcher watcher;
   private final StreamFaults stream;
   private final ReconcileFaults reconcile;
+  private final Producers producers;
   private final PrintWriter err;
   private final AtomicInteger inflicted = new AtomicInteger();
   private final CountDownLatch faultsOver = new CountDownLatch(2);
@@ -43,20 +44,27 @@ final class ChaosRun {
       Stage stage,
       BrokerProcess broker,
       SealWatcher watcher,
+      Producers producers,
       PrintWriter err) {
+    this.producers = producers;
     this.plan = plan;
     this.stage = stage;
     this.watcher = watcher;
     this.err = err;
     var seeds = new Random(seed);
-    this.stream = new StreamFaults(stage, broker, watcher, new Random(seeds.nextLong()));
+    this.stream = new StreamFaults(stage, broker, watcher, producers, new Random(seeds.nextLong()));
     this.reconcile = new ReconcileFaults(stage, watcher, new Random(seeds.nextLong()));
   }
 
   /** Returns once all traffic is drained and reconciled, or throws the first failure. */
-  void run(Traffic traffic, TrafficSender sender) throws Exception {
+  void run(Traffic traffic, TrafficSender sender, Scheduler scheduler) throws Exception {
     List<Callable<Boolean>> tasks =
-        List.of(() -> send(traffic, sender), this::read, this::strikeStream, this::strikeReconcile);
+        List.of(
+            () -> send(traffic, sender),
+            this::read,
+            () -> schedule(scheduler),
+            this::strikeStream,
+            this::strikeReconcile);
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       var results = new ExecutorCompletionService<Boolean>(threads);
@@ -83,6 +91,7 @@ final class ChaosRun {
       sender.playUntil(traffic.start() + (long) played);
     }
     sender.play();
+    producers.resumeAll();
     trafficOver.countDown();
     return true;
   }
@@ -92,6 +101,16 @@ final class ChaosRun {
       watcher.poll();
     }
     watcher.poll();
+    return true;
+  }
+
+  private boolean schedule(Scheduler scheduler) throws InterruptedException {
+    try (Warehouse warehouse = Warehouse.open(stage.config())) {
+      while (!drained.await(SCHEDULE_MILLIS, TimeUnit.MILLISECONDS)) {
+        scheduler.poll(warehouse);
+      }
+      scheduler.poll(warehouse);
+    }
     return true;
   }
 

@@ -12,6 +12,9 @@ enum Fault {
   KILL_AND_RESCALE("kill -9 of the job, then a rescale", false),
   STOP_AND_RESCALE("SIGTERM to the job, then a rescale", false),
   RESTART_BROKER("kill -9 of the broker", false),
+  PRODUCER_OUTAGE("outage of a producer", false),
+  STRAY_TIME("stray time", false),
+  DAMAGED_CHECKPOINT("kill -9 of the job, then a damaged checkpoint", false),
   KILL_COMMITTING_RECONCILE("kill -9 of reconcile, committing", true),
   KILL_COMPUTING_RECONCILE("kill -9 of reconcile, computing", true),
   KILL_STARTING_RECONCILE("kill -9 of reconcile, starting", true);
@@ -19,15 +22,21 @@ enum Fault {
   /** After one of each kind, faults are dealt in these proportions. */
   private static final List<Fault> DECK =
       List.of(
+          PRODUCER_OUTAGE,
           KILL_JOB,
           KILL_COMMITTING_RECONCILE,
+          STRAY_TIME,
           KILL_AND_RESCALE,
+          PRODUCER_OUTAGE,
+          DAMAGED_CHECKPOINT,
           KILL_STARTING_RECONCILE,
           KILL_JOB,
           KILL_COMMITTING_RECONCILE,
           KILL_STARTING_JOB,
           KILL_COMPUTING_RECONCILE,
           KILL_JOB,
+          PRODUCER_OUTAGE,
+          STRAY_TIME,
           RESTART_BROKER,
           KILL_COMMITTING_RECONCILE,
           KILL_JOB,

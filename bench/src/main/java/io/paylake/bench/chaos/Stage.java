@@ -18,16 +18,16 @@ final class Stage {
   static final Jvms QUICK =
       new Jvms("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-Xmx1g");
 
-  /** The traffic is a replay, so a pause in it must not let the wall clock close its hours. */
+  /** The traffic is a fast replay, in which an outage of hours lasts seconds. */
   private static final String CONFIG =
       """
       orders:
         kafka: {bootstrap-servers: "%1$s", topic: %3$s}
         dimensions: [region]
-        watermark: {idle-after: 1h}
+        watermark: {idle-after: 1s}
       payments:
         kafka: {bootstrap-servers: "%1$s", topic: %4$s}
-        watermark: {idle-after: 1h}
+        watermark: {idle-after: 1s}
         null-values: [%7$s]
       warehouse: {path: %5$s}
       window: %6$s

@@ -2,7 +2,13 @@ package io.paylake.bench.chaos;
 
 import io.paylake.bench.BrokerProcess;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the streaming job running, as a supervisor would, and strikes it and its broker. */
@@ -15,10 +21,13 @@ final class StreamFaults {
   private final BrokerProcess broker;
   private final SealWatcher watcher;
   private final Random random;
+  private final Producers producers;
   private int parallelism = 2;
   private @Nullable Child job;
 
-  StreamFaults(Stage stage, BrokerProcess broker, SealWatcher watcher, Random random) {
+  StreamFaults(
+      Stage stage, BrokerProcess broker, SealWatcher watcher, Producers producers, Random random) {
+    this.producers = producers;
     this.stage = stage;
     this.broker = broker;
     this.watcher = watcher;
@@ -38,19 +47,42 @@ final class StreamFaults {
     Child working = working();
     require(working, working.runsFor(random.nextInt(WORK_MILLIS)));
     switch (fault) {
+      case PRODUCER_OUTAGE -> producers.stopSome();
+      case STRAY_TIME -> producers.sendStray();
       case RESTART_BROKER -> {
         broker.restart();
         working();
       }
-      case STOP_AND_RESCALE -> working.stop();
-      default -> require(working, working.kill());
-    }
-    if (fault != Fault.RESTART_BROKER) {
-      job = null;
+      case STOP_AND_RESCALE -> {
+        working.stop();
+        job = null;
+      }
+      default -> {
+        require(working, working.kill());
+        job = null;
+      }
     }
     if (fault == Fault.STOP_AND_RESCALE || fault == Fault.KILL_AND_RESCALE) {
       parallelism = 1 + (parallelism + random.nextInt(MOST_PARALLELISM - 1)) % MOST_PARALLELISM;
       stage.setParallelism(parallelism);
+    } else if (fault == Fault.DAMAGED_CHECKPOINT) {
+      damageCheckpoints();
+      job = stage.start("run", "--recover");
+      working();
+    }
+  }
+
+  /** Empties or zeroes the checkpoints' state files, or else their metadata. */
+  private void damageCheckpoints() throws IOException {
+    Map<Boolean, List<Path>> files;
+    try (Stream<Path> all = Files.walk(Path.of(stage.config().checkpoints().path()))) {
+      files =
+          all.filter(Files::isRegularFile)
+              .collect(Collectors.partitioningBy(file -> file.endsWith("_metadata")));
+    }
+    boolean emptied = random.nextBoolean();
+    for (Path file : files.get(random.nextBoolean() || files.get(false).isEmpty())) {
+      Files.write(file, new byte[emptied ? 0 : (int) Files.size(file)]);
     }
   }
 

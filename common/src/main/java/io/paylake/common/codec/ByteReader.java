@@ -53,6 +53,10 @@ public final class ByteReader {
     return (value >>> 1) ^ -(value & 1);
   }
 
+  public double readDouble() {
+    return Double.longBitsToDouble(Long.reverseBytes(readUnsigned()));
+  }
+
   public boolean readBoolean() {
     return readUnsigned() != 0;
   }

@@ -35,6 +35,10 @@ public final class ByteWriter {
     writeUnsigned(((value << 1) ^ (value >> 63)) + 1);
   }
 
+  public void writeDouble(double value) {
+    writeUnsigned(Long.reverseBytes(Double.doubleToLongBits(value)));
+  }
+
   public void writeBoolean(boolean value) {
     writeUnsigned(value ? 1 : 0);
   }

@@ -1,9 +1,7 @@
 package io.paylake.diagnostics.status;
 
 import static io.paylake.diagnostics.status.Diagnosis.diagnosis;
-import static io.paylake.diagnostics.status.MappingDiagnoses.ROWS_TO_JUDGE;
 
-import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
@@ -27,6 +25,7 @@ record DiagnosisRules(Status status) {
 
   Diagnosis first() {
     var mapping = new MappingDiagnoses(status);
+    var evidence = new EvidenceDiagnoses(status);
     List<Supplier<@Nullable Diagnosis>> checks =
         List.of(
             this::deletedRecords,
@@ -37,8 +36,9 @@ record DiagnosisRules(Status status) {
             mapping::unusableRows,
             mapping::unusableSource,
             this::heldWatermark,
-            this::silentPayments,
-            this::suspectHours,
+            evidence::laggingInput,
+            evidence::outage,
+            evidence::suspectHours,
             this::backlog,
             this::nearRetention,
             this::overdueReconcile);
@@ -140,7 +140,10 @@ record DiagnosisRules(Status status) {
 
   private @Nullable Diagnosis heldWatermark() {
     PartitionStatus holder = status.holder();
-    if (!running() || holder == null || !status.stalled()) {
+    if (!running()
+        || holder == null
+        || !status.stalled()
+        || holder.progress().state() == State.WAITING) {
       return null;
     }
     String held =
@@ -171,43 +174,8 @@ record DiagnosisRules(Status status) {
     return diagnosis(Cause.WATERMARK_HELD, "%s, %s.", held, why);
   }
 
-  private @Nullable Diagnosis silentPayments() {
-    InputStatus orders = input(Input.ORDERS);
-    InputStatus payments = input(Input.PAYMENTS);
-    if (!running() || orders == null || payments == null || !payments.idle() || orders.idle()) {
-      return null;
-    }
-    Counts paid = payments.progress().counts();
-    Counts placed = orders.progress().counts();
-    double expected =
-        (double) orders.recent().usable() * paid.usable() / Math.max(1, placed.usable());
-    // The join holds a window's worth of each input, so it shows a longer silence than the span.
-    boolean unanswered =
-        (payments.recent().read() == 0 && expected >= ROWS_TO_JUDGE)
-            || (paid.open() == 0 && placed.open() >= 2 * ROWS_TO_JUDGE);
-    return unanswered
-        ? diagnosis(
-            Cause.PAYMENTS_SILENT,
-            "Payments are silent (their watermark: %s) while orders flow, so these hours may become"
-                + " suspect; check the payments' producer.",
-            Times.format(payments.progress().watermark()))
-        : null;
-  }
-
   private @Nullable InputStatus input(Input input) {
     return status.inputs().stream().filter(each -> each.input() == input).findAny().orElse(null);
-  }
-
-  private @Nullable Diagnosis suspectHours() {
-    HourSummary hours = status.hours();
-    return hours.suspect() == 0
-        ? null
-        : diagnosis(
-            Cause.SUSPECT_HOURS,
-            "Payments were silent while orders flowed, so %s suspect, from %s on; \"paylake"
-                + " reconcile\" clears that once payments have caught up, and --accept at once.",
-            hours.suspect() == 1 ? "one hour is" : hours.suspect() + " hours are",
-            Times.format(hours.firstSuspect()));
   }
 
   private @Nullable Diagnosis backlog() {

@@ -2,6 +2,7 @@ package io.paylake.diagnostics.status;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Warehouse;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The {@code hours} view, summed up over a span. An absent time is {@link Times#NONE}.
  *
  * @param sealedUntil the end of sealed time, whatever the span
+ * @param firstSilent the partitions that made the first suspect hour so
  * @param unreconciled hours that are sealed, and neither suspect nor reconciled
  * @param pendingSince when the oldest pending late record was written, whatever the span
  * @param otherMapping hours that are stored under another mapping than the configured one
@@ -24,6 +26,7 @@ public record HourSummary(
     long lastReconcileAt,
     long suspect,
     long firstSuspect,
+    String firstSilent,
     long unreconciled,
     long firstUnreconciled,
     long pendingRecords,
@@ -41,6 +44,7 @@ public record HourSummary(
         max(sealed_at) AS sealed_at, max(reconciled_at) AS reconciled_at,
         count(*) FILTER (state = 'suspect') AS suspect,
         min(hour) FILTER (state = 'suspect') AS first_suspect,
+        coalesce(arg_min(silent, hour) FILTER (state = 'suspect'), 'the payments') AS first_silent,
         count(*) FILTER (state = 'sealed') AS unreconciled,
         min(hour) FILTER (state = 'sealed') AS first_unreconciled,
         sum(pending_late_records) AS pending, count(*) FILTER (other_mapping) AS other_mapping
@@ -63,11 +67,20 @@ public record HourSummary(
     }
     HourSummary hours = read(config, from, until);
     if (hours.suspect() > 0) {
-      return "the hour from " + Times.format(hours.firstSuspect()) + " is suspect";
+      return "the hour from "
+          + Times.format(hours.firstSuspect())
+          + " is suspect, as "
+          + hours.whySuspect();
     }
     return mustBeReconciled && hours.unreconciled() > 0
         ? "the hour from " + Times.format(hours.firstUnreconciled()) + " is not reconciled"
         : null;
+  }
+
+  String whySuspect() {
+    return firstSilent.equals(FlaggedTime.RECOVERY)
+        ? "a recovery may have stored rows twice"
+        : firstSilent + " fell silent";
   }
 
   /** Sums up the hours that hold any time from {@code from} up to {@code until}. */
@@ -81,6 +94,7 @@ public record HourSummary(
           row.time("reconciled_at"),
           row.number("suspect"),
           row.time("first_suspect"),
+          row.text("first_silent"),
           row.number("unreconciled"),
           row.time("first_unreconciled"),
           row.number("pending"),

@@ -37,7 +37,9 @@ record MappingDiagnoses(Status status) {
       // An input that has never given a usable row is judged by all of its rows.
       Counts total = input.progress().counts();
       Counts rows = total.usable() == 0 ? total : input.recent();
-      long unfiltered = rows.unfiltered();
+      // A conflict is rejected when its order closes, so the span also counts what it took from the
+      // open records.
+      long unfiltered = rows.unfiltered() + Math.max(0, -rows.open());
       String name = input.input().label();
       if (total.read() >= ROWS_TO_JUDGE && total.filtered() == total.read()) {
         return diagnosis(

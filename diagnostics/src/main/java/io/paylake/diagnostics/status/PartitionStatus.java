@@ -15,6 +15,7 @@ record PartitionStatus(InputStatus input, PartitionProgress progress) {
   boolean holds() {
     return progress.state() == State.ACTIVE
         || progress.state() == State.AHEAD
+        || progress.state() == State.WAITING
         || progress.state() == State.UNREACHABLE;
   }
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs empty before the stream's first commit
  * @param job null unless a stream holds the heartbeat and its Flink answers
  * @param joinKeyFault why no payment matches, if none does
+ * @param silent the partitions whose outage goes on
  */
 public record Status(
     Config config,
@@ -33,7 +34,8 @@ public record Status(
     List<InputStatus> inputs,
     HourSummary hours,
     @Nullable JobHealth job,
-    @Nullable String joinKeyFault) {
+    @Nullable String joinKeyFault,
+    List<String> silent) {
 
   /** The stream, by its heartbeat and its last commit. */
   public enum Stream {
@@ -79,7 +81,8 @@ public record Status(
           known,
           hours,
           job.join(),
-          UnmatchedPayments.in(warehouse).or(blockFault::join).orElse(null));
+          UnmatchedPayments.in(warehouse).or(blockFault::join).orElse(null),
+          stream.silent());
     }
   }
 

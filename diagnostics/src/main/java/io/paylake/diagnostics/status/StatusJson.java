@@ -34,6 +34,7 @@ public final class StatusJson {
         .put("pending_late_records", hours.pendingRecords());
     ObjectNode inputs = json.putObject("inputs");
     status.inputs().forEach(input -> write(input, inputs.putObject(input.input().label())));
+    status.silent().forEach(json.putArray("silent_partitions")::add);
     var unusable = json.putArray("unusable_sources");
     status
         .unusable()

@@ -66,10 +66,10 @@ class DiagnosisTest {
             new KafkaLag(Map.of("orders-0", unread), null));
     var hours =
         new HourSummary(
-            at("11:00"), NOW, Times.NONE, 0, Times.NONE, 1, 0, 7, pendingSince, 0, null);
+            at("11:00"), NOW, Times.NONE, 0, Times.NONE, "", 1, 0, 7, pendingSince, 0, null);
 
     var diagnosis =
-        Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job, null));
+        Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job, null, List.of()));
 
     assertThat(diagnosis.cause()).isEqualTo(cause);
     assertThat(diagnosis.sentence()).contains(words);
@@ -112,6 +112,12 @@ class DiagnosisTest {
   void everythingFiltered() {
     counts = new Counts(200, 0, 0, 0, 200, 0, 0);
     assertFinds(Cause.ALL_FILTERED, "orders.where");
+  }
+
+  @Test
+  void rejectsOfEarlierRecordsAreCountedAmongThose() {
+    counts = new Counts(403, 100, 0, 0, 0, 460, -157);
+    assertFinds(Cause.MOSTLY_REJECTED, "460 of the last 560 orders");
   }
 
   @Test

@@ -20,7 +20,7 @@ public final class FileKinds {
   private FileKinds() {}
 
   public static @Nullable Format formatOf(Path file) {
-    String name = name(file).replaceFirst("\\.gz$", "");
+    String name = name(RotatedName.of(file).original()).replaceFirst("\\.gz$", "");
     return switch (name.substring(name.lastIndexOf('.') + 1)) {
       case "csv", "tsv" -> Format.CSV;
       case "json", "jsonl", "ndjson" -> Format.JSON;

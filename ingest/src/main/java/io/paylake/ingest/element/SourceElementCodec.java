@@ -1,6 +1,7 @@
 package io.paylake.ingest.element;
 
 import io.paylake.common.Input;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
@@ -9,6 +10,7 @@ import io.paylake.common.codec.ProgressCodec;
 import io.paylake.common.codec.RejectCodec;
 import io.paylake.ingest.element.SourceElement.ReadReport;
 import io.paylake.ingest.element.SourceElement.ShardWatermark;
+import io.paylake.ingest.evidence.PartitionReport;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.ingest.time.ReaderWatermark;
 
@@ -59,8 +61,8 @@ public final class SourceElementCodec implements Codec<SourceElement> {
     out.writeUnsigned(sender.allPartitions());
     out.writeBoolean(readerWatermark.holding());
     out.writeOptional(readerWatermark.watermark());
-    out.writeOptional(readerWatermark.newestTime());
-    readerWatermark.arrivals().write(out);
+    readerWatermark.times().write(out);
+    out.writeAll(readerWatermark.partitions(), PartitionReport::write);
     out.writeOptional(readerWatermark.movedAt());
     out.writeOptional(readerWatermark.confirmedAt());
     out.writeOptional(readerWatermark.sentAt());
@@ -78,8 +80,8 @@ public final class SourceElementCodec implements Codec<SourceElement> {
             in.readSize()),
         in.readBoolean(),
         in.readOptional(),
-        in.readOptional(),
-        ReaderWatermark.Arrivals.read(in),
+        TimeClusters.read(in),
+        in.readAll(PartitionReport::read),
         in.readOptional(),
         in.readOptional(),
         in.readOptional());

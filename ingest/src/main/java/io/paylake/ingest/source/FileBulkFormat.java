@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(FileBulkFormat.class);
   private static final int ROWS_IN_BATCH = 8_192;
+  private static final long REJECTED_BYTES_IN_BATCH = 1 << 20;
 
   @Override
   public Reader<Reading> createReader(Configuration unused, FileSourceSplit split)
@@ -95,8 +96,12 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
       long before = taken;
       List<Reading> batch = new ArrayList<>();
       Reading reading;
-      while (batch.size() < ROWS_IN_BATCH && (reading = next()) != null) {
+      long bytes = 0;
+      while (batch.size() < ROWS_IN_BATCH
+          && bytes < REJECTED_BYTES_IN_BATCH
+          && (reading = next()) != null) {
         batch.add(reading);
+        bytes += reading instanceof Reading.Rejected rejected ? rejected.reject().bytes() : 0;
       }
       return batch.isEmpty()
           ? null

@@ -54,6 +54,7 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
       return;
     }
     clock.onEnd(clock.position(), nothingLeft.listedAt());
+    clock.expectBy(nothingLeft.nextDueBy());
     if (plan.mode() != RunMode.LIVE) {
       clock.finishAt(clock.position());
       emitWatermarkSoon();

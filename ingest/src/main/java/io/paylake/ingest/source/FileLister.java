@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.FileContent;
 import io.paylake.common.FileState;
+import io.paylake.common.Times;
 import io.paylake.common.config.Format;
 import io.paylake.formats.InputFiles;
 import io.paylake.formats.file.FileKinds;
@@ -32,17 +33,23 @@ final class FileLister {
   private static final long OPEN_LINE_SETTLE_MILLIS = 10_000;
 
   private final FileInput input;
+  private final FileCadence cadence;
   private final Map<Path, String> splitIds;
   private final Map<Path, Seen> seen = new HashMap<>();
 
-  /** The files that can be read, up to the first that is still {@code changing}. */
-  record Listing(long listedAt, List<FileSourceSplit> files, @Nullable Path changing) {}
+  /**
+   * The files that can be read, up to the first that is still {@code changing}, and when the next
+   * is overdue.
+   */
+  record Listing(
+      long listedAt, List<FileSourceSplit> files, @Nullable Path changing, long nextDueBy) {}
 
   private record Seen(long modified, FileSourceSplit split) {}
 
   /** Takes the splits that were handed out before a restore, which need no new numbers. */
   FileLister(FileInput input, Map<Path, String> restored) {
     this.input = input;
+    this.cadence = new FileCadence(input.plan().watermark().idleAfterMillis());
     this.splitIds = new HashMap<>(restored);
   }
 
@@ -50,7 +57,9 @@ final class FileLister {
     long now = System.currentTimeMillis();
     boolean watching = input.plan().mode() == RunMode.LIVE;
     List<Path> paths =
-        watching ? InputFiles.list(input.files()) : input.found().stream().map(Path::of).toList();
+        watching
+            ? InputFiles.listWithRotations(input.files())
+            : input.found().stream().map(Path::of).toList();
     List<Path> ready = new ArrayList<>();
     Map<FileContent, Long> changed = new LinkedHashMap<>();
     Path changing = null;
@@ -75,8 +84,12 @@ final class FileLister {
       }
     }
     number(changed);
+    changed.values().stream().filter(modified -> modified <= now).forEach(cadence::add);
     return new Listing(
-        now, ready.stream().map(path -> requireNonNull(seen.get(path)).split()).toList(), changing);
+        now,
+        ready.stream().map(path -> requireNonNull(seen.get(path)).split()).toList(),
+        changing,
+        watching ? cadence.nextDueBy() : Times.NONE);
   }
 
   private void number(Map<FileContent, Long> modifiedAt) {

@@ -1,5 +1,6 @@
 package io.paylake.ingest.source;
 
+import io.paylake.formats.InputFiles;
 import io.paylake.ingest.source.FileLister.Listing;
 import io.paylake.ingest.time.RunMode;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   private final FileInput input;
   private final SplitEnumeratorContext<FileSourceSplit> context;
   private final Map<Path, String> handedOut = new HashMap<>();
-  private final TreeMap<Path, FileSourceSplit> waiting = new TreeMap<>();
+  private final TreeMap<Path, FileSourceSplit> waiting = new TreeMap<>(InputFiles.ORDER);
 
   /** Used by the listing thread alone. */
   private final FileLister lister;
@@ -39,7 +40,7 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   private long warnAt;
 
   /** Tells a reader that asked for a file that at this wall time there was none. */
-  record NothingLeft(long listedAt) implements SourceEvent {}
+  record NothingLeft(long listedAt, long nextDueBy) implements SourceEvent {}
 
   /** Tells a reader that asked for a file that the next is still being written. */
   record MoreComing() implements SourceEvent {}
@@ -100,7 +101,10 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
       context.assignSplit(next.getValue(), 0);
     } else {
       context.sendEventToSourceReader(
-          0, listing.changing() == null ? new NothingLeft(listing.listedAt()) : new MoreComing());
+          0,
+          listing.changing() == null
+              ? new NothingLeft(listing.listedAt(), listing.nextDueBy())
+              : new MoreComing());
     }
   }
 

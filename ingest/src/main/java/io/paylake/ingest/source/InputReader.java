@@ -64,6 +64,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
                 plan.watermark(), context.getUserCodeClassLoader().asClassLoader()),
             plan.watermark().idleAfterMillis(),
             plan.config().maxFutureMillis(),
+            plan.startWatermark(),
             System.currentTimeMillis());
     partitions.add(partition);
     return partition;
@@ -82,11 +83,13 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
   public final InputStatus pollNext(ReaderOutput<SourceElement> output) throws Exception {
     InputStatus status;
     int polls = 0;
+    buffer.setWallClock(System.currentTimeMillis());
     do {
       status = pollConnector();
     } while (status == InputStatus.MORE_AVAILABLE
         && ++polls < ROWS_IN_ONE_POLL
-        && !watermarkDue.isDone());
+        && !watermarkDue.isDone()
+        && !buffer.isFull());
     long now = System.currentTimeMillis();
     if (watermarkDue.isDone()) {
       emitWatermark(output, now);
@@ -107,7 +110,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
             .completeOnTimeout(null, plan.watermark().emitIntervalMillis(), TimeUnit.MILLISECONDS);
     partitions.forEach(partition -> partition.tick(now));
     ReaderWatermark readerWatermark =
-        ReaderWatermark.of(beforeWatermark(now), partitions, buffer.takeArrivals(), now);
+        ReaderWatermark.of(beforeWatermark(now), partitions, buffer.takeTimes(), now);
     flush(output, now);
     for (int shard = 0; shard < Shards.COUNT; shard++) {
       output.collect(new SourceElement.ShardWatermark(shard, readerWatermark));

@@ -181,9 +181,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
             context.currentParallelism(),
             (int) assigned.keySet().stream().filter(input.starts()::containsKey).count(),
             input.starts().size());
-    align(
-        ReaderWatermark.of(sender, partitions(), ReaderWatermark.Arrivals.NONE, now).watermark(),
-        now);
+    align(ReaderWatermark.watermarkOf(partitions(), now), now);
     return sender;
   }
 

@@ -2,20 +2,22 @@ package io.paylake.ingest.source;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Counts.Fate;
+import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Progress;
 import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
+import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.time.DelayHistogram;
 import io.paylake.ingest.time.PartitionClock;
-import io.paylake.ingest.time.ReaderWatermark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,6 +27,8 @@ import java.util.function.Consumer;
  * each shard, and the rest for the read report.
  */
 final class ReadBuffer {
+  private static final long MOST_REJECTED_BYTES = 1 << 20;
+
   private final Input input;
   private final Rules rules;
   private final Pseudonyms pseudonyms;
@@ -36,9 +40,9 @@ final class ReadBuffer {
   private final Counts.Counter counts = new Counts.Counter();
   private final UnusableSources unusable = new UnusableSources();
   private long read;
-  private long arrived;
-  private long oldestArrived = Long.MAX_VALUE;
-  private long newestArrived = Times.NONE;
+  private TimeClusters times = new TimeClusters();
+  private long rejectedBytes;
+  private long now;
 
   ReadBuffer(Input input, Rules rules, Pseudonyms pseudonyms) {
     this.pseudonyms = pseudonyms;
@@ -46,11 +50,16 @@ final class ReadBuffer {
     this.input = input;
   }
 
+  /** Takes the wall time at which the next readings are taken. */
+  void setWallClock(long time) {
+    now = time;
+  }
+
   void accept(Reading reading, PartitionClock partition) {
     read++;
     if (reading instanceof Reading.Usable usable && rules.bypassesJoin(usable.fact())) {
       counts.add(Fate.DEFERRED, 1);
-      partition.onFact(usable.fact().time());
+      noteTime(usable.fact(), usable.position(), partition);
       setAside.add(
           new LateRecord(usable.fact(), LateRecord.Origin.UPDATE, Times.NONE, usable.position()));
     } else if (reading instanceof Reading.Usable usable) {
@@ -59,19 +68,25 @@ final class ReadBuffer {
     } else if (reading instanceof Reading.Filtered row) {
       counts.add(Fate.FILTERED, 1);
       if (row.markerTime() != Times.NONE) {
-        partition.onEvent(reading, row.markerTime(), row.position().sourceTime());
+        partition.onEvent(reading, row.markerTime(), row.position().sourceTime(), now);
       }
     } else if (reading instanceof Reading.Snapshot row) {
       counts.add(Fate.LATE, 1);
-      partition.onFact(row.fact().time());
+      noteTime(row.fact(), row.position(), partition);
       setAside.add(
           new LateRecord(row.fact(), LateRecord.Origin.SNAPSHOT, Times.NONE, row.position()));
     } else if (reading instanceof Reading.Rejected rejected) {
       counts.add(Fate.REJECTED, 1);
       rejects.add(rejected.reject());
+      rejectedBytes += rejected.reject().bytes();
     } else {
       counts.add(reading instanceof Reading.Deleted ? Fate.DELETE : Fate.SUPERSEDED, 1);
     }
+  }
+
+  private void noteTime(Fact fact, SourcePosition position, PartitionClock partition) {
+    partition.onFact(fact.time());
+    times.add(fact, position);
   }
 
   /** Moves event time. An update of an older row is no sign of delay, disorder or new business. */
@@ -83,11 +98,8 @@ final class ReadBuffer {
         && !usable.marker()) {
       return;
     }
-    arrived++;
-    oldestArrived = Math.min(oldestArrived, time);
-    newestArrived = Math.max(newestArrived, time);
-    partition.onFact(time);
-    disorder.record(partition.onEvent(usable, time, sourceTime));
+    noteTime(usable.fact(), usable.position(), partition);
+    disorder.record(partition.onEvent(usable, time, sourceTime, now));
     if (sourceTime != Times.NONE) {
       arrivalDelay.record(sourceTime - time);
     }
@@ -102,12 +114,15 @@ final class ReadBuffer {
     return read;
   }
 
-  ReaderWatermark.Arrivals takeArrivals() {
-    var arrivals = new ReaderWatermark.Arrivals(arrived, oldestArrived, newestArrived);
-    arrived = 0;
-    oldestArrived = Long.MAX_VALUE;
-    newestArrived = Times.NONE;
-    return arrivals;
+  /** Returns whether it holds so much that it should be flushed now. */
+  boolean isFull() {
+    return rejectedBytes > MOST_REJECTED_BYTES;
+  }
+
+  TimeClusters takeTimes() {
+    TimeClusters taken = times;
+    times = new TimeClusters();
+    return taken;
   }
 
   DelayHistogram arrivalDelay() {
@@ -136,6 +151,7 @@ final class ReadBuffer {
         new SourceElement.ReadReport(
             progress, List.copyOf(rejects), List.copyOf(setAside), gapUntil));
     read = 0;
+    rejectedBytes = 0;
 
     rejects.clear();
     setAside.clear();

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param acceptGap whether to go on when Kafka has deleted records that were not yet read
  * @param recorded by partition, the last progress that the warehouse recorded. Without state,
  *     reading begins at its oldest open position, in place of the configured start.
+ * @param startWatermark how far event time had come before this run, or {@link Times#NONE}
  */
 public record ReadPlan(
     Config config,
@@ -28,6 +29,7 @@ public record ReadPlan(
     RunMode mode,
     boolean acceptGap,
     Map<String, PartitionProgress> recorded,
+    long startWatermark,
     FileContent.Numbering files,
     Pseudonyms pseudonyms)
     implements Serializable {

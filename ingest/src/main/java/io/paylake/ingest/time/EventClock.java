@@ -5,8 +5,12 @@ import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
+import io.paylake.ingest.evidence.Evidence;
+import io.paylake.ingest.evidence.PartitionReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The join's watermark: the lesser of the inputs', never going back. An idle or finished input is
@@ -18,28 +22,42 @@ public final class EventClock {
   private final RunMode mode;
   private final InputClock orders;
   private final InputClock payments;
-  private final PaymentOutageDetector outages;
+  private final Evidence evidence;
+  private final TimeClusters times;
+  private final long leastNewestTime;
   private final List<FlaggedTime> flags = new ArrayList<>();
   private long watermark;
   private long now = Times.NONE;
   private long quietSince = Times.NONE;
   private long quietFrom;
-  private long suspectUntil = Times.NONE;
 
-  public EventClock(Rules rules, RunMode mode, ClockState state) {
+  /** Makes the clock of one among so many subtasks. */
+  public EventClock(Rules rules, RunMode mode, ClockState state, int subtasks) {
     this.rules = rules;
     this.mode = mode;
     this.watermark = state.watermark();
-    this.orders = new InputClock(mode, state.ordersWatermark(), state.newestTime());
-    this.payments = new InputClock(mode, state.paymentsWatermark(), state.newestTime());
-    this.outages = new PaymentOutageDetector(rules, state);
+    this.orders = new InputClock(mode, state.ordersWatermark());
+    this.payments = new InputClock(mode, state.paymentsWatermark());
+    this.times = new TimeClusters().addAll(state.times());
+    this.leastNewestTime = state.newestTime();
+    this.evidence = new Evidence(rules, subtasks, state.evidence());
+    evidence.presume(state.outages());
   }
 
   public void accept(ReaderWatermark readerWatermark) {
-    input(readerWatermark.sender().input()).accept(readerWatermark);
+    Input input = readerWatermark.sender().input();
+    times.addAll(readerWatermark.times());
+    for (PartitionReport report : readerWatermark.partitions()) {
+      evidence.accept(input, report, watermark, mode != RunMode.DRAIN);
+    }
+    boolean starting = !input(input).everyoneHeard();
+    input(input).accept(readerWatermark);
     now = Math.max(now, readerWatermark.sentAt());
     orders.update(now);
     payments.update(now);
+    if (starting && input(input).everyoneHeard()) {
+      evidence.retainOnly(input, input(input).partitions());
+    }
     if (mode == RunMode.ONCE || (orders.holding() && payments.holding())) {
       advance(Math.min(orders.watermark(), payments.watermark()));
     } else if (!allRead()) {
@@ -49,16 +67,14 @@ public final class EventClock {
     } else {
       followWallClock();
     }
-    if (mode == RunMode.LIVE) {
-      watchForOutage(readerWatermark);
-    }
   }
 
   private void drain() {
     // What the lesser input reached on its own is sealed without the flag.
     advance(Math.min(orders.watermark(), payments.watermark()));
-    if (newestTime() != Times.NONE) {
-      advance(Times.hourOf(newestTime()) + Times.HOUR + rules.sealDelayMillis(), Flag.DRAINED);
+    long newest = Math.max(leastNewestTime, times.newest());
+    if (newest != Times.NONE) {
+      advance(Times.hourOf(newest) + Times.HOUR + rules.sealDelayMillis(), Flag.DRAINED);
     }
   }
 
@@ -74,31 +90,18 @@ public final class EventClock {
     }
   }
 
-  private void watchForOutage(ReaderWatermark readerWatermark) {
-    outages.accept(readerWatermark, payments.watermark());
-    if (!payments.holding() && watermark != Times.NONE && outages.isOutage(watermark)) {
-      // These orders were closed before the payments' own time had reached their deadline.
-      long silentFrom = payments.watermark();
-      long from = silentFrom == Times.NONE ? Times.NONE : silentFrom - rules.windowMillis();
-      long until = watermark - rules.windowMillis() - rules.latenessMillis();
-      flag(Flag.SUSPECT, from, until);
-      suspectUntil = from < until ? until : suspectUntil;
-    }
-  }
-
   private void advance(long target) {
-    watermark = Math.max(watermark, target);
+    if (target > watermark) {
+      evidence.advance(watermark, target, flags::add);
+      watermark = target;
+    }
   }
 
   private void advance(long target, Flag flag) {
     long sealedBefore = rules.frontierAt(watermark);
     advance(target);
-    flag(flag, sealedBefore, rules.frontierAt(watermark));
-  }
-
-  private void flag(Flag flag, long from, long until) {
-    if (from < until) {
-      new FlaggedTime(flag, from, until).addTo(flags);
+    if (sealedBefore < rules.frontierAt(watermark)) {
+      new FlaggedTime(flag, sealedBefore, rules.frontierAt(watermark)).addTo(flags);
     }
   }
 
@@ -117,13 +120,22 @@ public final class EventClock {
 
   /** Returns the watermark, unless it has passed payments that are behind or likely to be down. */
   public long heardUntil() {
-    boolean lull = !payments.holding() && !outages.isLikelyOutage();
-    return lull ? watermark : Math.min(watermark, payments.watermark());
+    long heard = watermark == Times.NONE ? watermark : evidence.paymentsHeardUntil(watermark);
+    return payments.holding() ? Math.min(heard, payments.watermark()) : heard;
   }
 
-  /** Returns the end of the last time that this clock has flagged as suspect. */
-  public long suspectUntil() {
-    return suspectUntil;
+  public Evidence evidence() {
+    return evidence;
+  }
+
+  /**
+   * Returns the records whose times lie far from the others, and that event time has not passed
+   * before.
+   */
+  public List<TimeClusters.Sighting> strays() {
+    List<TimeClusters.Sighting> strays = times.strays();
+    times.dropStraysBefore(watermark);
+    return strays;
   }
 
   /** Returns the time flagged since the last call. */
@@ -133,20 +145,16 @@ public final class EventClock {
     return taken;
   }
 
-  public ClockState state() {
+  /** Returns the state to keep. One subtask keeps what all have in common. */
+  public ClockState state(boolean whole) {
     return new ClockState(
         watermark,
         orders.watermark(),
         payments.watermark(),
-        newestTime(),
-        outages.ordersSeen(),
-        outages.paymentsSeen(),
-        outages.unanswered(),
-        outages.declared());
-  }
-
-  private long newestTime() {
-    return Math.max(orders.newestTime(), payments.newestTime());
+        leastNewestTime,
+        whole ? new TimeClusters().addAll(times) : new TimeClusters(),
+        whole ? evidence.toBytes() : new byte[0],
+        Map.of());
   }
 
   private InputClock input(Input input) {

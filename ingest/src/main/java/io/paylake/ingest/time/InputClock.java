@@ -1,10 +1,12 @@
 package io.paylake.ingest.time;
 
 import io.paylake.common.Times;
+import io.paylake.ingest.evidence.PartitionReport;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One input's event time, from the latest watermark of each of its readers. It never goes back. */
@@ -12,21 +14,19 @@ final class InputClock {
   private final Map<List<Integer>, ReaderWatermark> latestByReader = new HashMap<>();
   private final RunMode mode;
   private long watermark;
-  private long newestTime;
+  private boolean everyoneHeard;
   private boolean holding = true;
   private long movedAt = Times.NONE;
   private long confirmedAt = Times.NONE;
 
-  InputClock(RunMode mode, long watermark, long newestTime) {
+  InputClock(RunMode mode, long watermark) {
     this.mode = mode;
     this.watermark = watermark;
-    this.newestTime = newestTime;
   }
 
   void accept(ReaderWatermark readerWatermark) {
     ReaderWatermark.Sender sender = readerWatermark.sender();
     latestByReader.put(List.of(sender.block(), sender.reader()), readerWatermark);
-    newestTime = Math.max(newestTime, readerWatermark.newestTime());
   }
 
   /**
@@ -53,7 +53,7 @@ final class InputClock {
       movedAt = Math.max(movedAt, readerWatermark.movedAt());
       confirmedAt = Math.min(confirmedAt, readerWatermark.confirmedAt());
     }
-    boolean everyoneHeard = isEveryoneHeard();
+    everyoneHeard = everyoneHeard || isEveryoneHeard();
     holding = !everyoneHeard || least != Long.MAX_VALUE;
     if (everyoneHeard) {
       watermark = Math.max(watermark, holding ? least : greatest);
@@ -88,8 +88,16 @@ final class InputClock {
     return watermark;
   }
 
-  long newestTime() {
-    return newestTime;
+  /** Returns whether every partition that existed at the start has been reported. */
+  boolean everyoneHeard() {
+    return everyoneHeard;
+  }
+
+  Set<String> partitions() {
+    return latestByReader.values().stream()
+        .flatMap(reader -> reader.partitions().stream())
+        .map(PartitionReport::name)
+        .collect(Collectors.toSet());
   }
 
   long movedAt() {

@@ -4,6 +4,7 @@ import io.paylake.common.PartitionProgress;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
 import io.paylake.ingest.Reading;
+import io.paylake.ingest.evidence.PartitionReport;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
@@ -20,17 +21,23 @@ public final class PartitionClock {
   /** How long a source's word that nothing is left stays good. */
   public static final long EVIDENCE_MILLIS = 5_000;
 
+  /** How long a partition must have had nothing more to read before its last leap counts. */
+  private static final long SETTLE_MILLIS = 2_000;
+
   private final String name;
   private final WatermarkGenerator<Reading> generator;
   private final long idleAfterMillis;
   private final long maxFutureMillis;
   private final Output output = new Output();
 
+  private final Arrivals arrivals = new Arrivals();
+  private final LeapFilter leaps;
   private long start = -1;
   private long position = -1;
   private long finishAt = Long.MAX_VALUE;
   private long newestTime = Times.NONE;
-  private long newestCounted = Times.NONE;
+  private long wallClock;
+  private long expectedUntil = Times.NONE;
   private long watermark = Times.NONE;
   private boolean moved;
   private long movedAt;
@@ -45,8 +52,11 @@ public final class PartitionClock {
       WatermarkGenerator<Reading> generator,
       long idleAfterMillis,
       long maxFutureMillis,
+      long startWatermark,
       long now) {
     this.name = name;
+    this.leaps = new LeapFilter(startWatermark, this::onCounted);
+    this.wallClock = now;
     this.generator = generator;
     this.idleAfterMillis = idleAfterMillis;
     this.maxFutureMillis = maxFutureMillis;
@@ -55,17 +65,23 @@ public final class PartitionClock {
   }
 
   /**
-   * Takes a usable record or a marker. It counts for at most {@code max-future} after its source
-   * time, so a wrong stamp that was rejected live cannot make good records late in a replay.
+   * Takes a usable record or a marker. It counts for no later than its source time or the wall
+   * clock.
    *
    * @return how far the record is behind the newest one before it
    */
-  public long onEvent(Reading reading, long time, long sourceTime) {
-    long counted = sourceTime == Times.NONE ? time : Math.min(time, sourceTime + maxFutureMillis);
-    newestCounted = Math.max(newestCounted, counted);
-    generator.onEvent(reading, counted, output);
+  public long onEvent(Reading reading, long time, long sourceTime, long now) {
+    wallClock = now;
+    leaps.accept(reading, time, sourceTime == Times.NONE ? now : Math.min(now, sourceTime), now);
     moved = true;
-    return newestCounted - counted;
+    return Math.max(time, leaps.newest()) - time;
+  }
+
+  private void onCounted(Reading reading, long time) {
+    if (reading instanceof Reading.Usable) {
+      arrivals.add(time);
+    }
+    generator.onEvent(reading, time, output);
   }
 
   /** Takes the time of any order or payment, whether or not it may move the watermark. */
@@ -95,6 +111,11 @@ public final class PartitionClock {
     }
   }
 
+  /** Takes the wall time by which the next file is due. The partition is not idle before it. */
+  public void expectBy(long time) {
+    expectedUntil = time;
+  }
+
   /** Takes the source's notice that more is waiting, which ends idleness at once. */
   public void onBacklog() {
     backlog = true;
@@ -107,11 +128,28 @@ public final class PartitionClock {
 
   /** Brings the watermark up to date. Called at each emit interval. */
   public void tick(long now) {
-    generator.onPeriodicEmit(output);
+    wallClock = now;
     if (moved) {
       moved = false;
       movedAt = now;
     }
+    if (position >= finishAt
+        || (!backlog && confirmedAt >= movedAt + Math.min(SETTLE_MILLIS, idleAfterMillis))) {
+      leaps.settle(now);
+    }
+    generator.onPeriodicEmit(output);
+  }
+
+  /** Describes it to the join, with the records since the last call. */
+  PartitionReport report(long now) {
+    return new PartitionReport(
+        name, isSilent(now), watermark, arrivals.longestPause(), arrivals.take());
+  }
+
+  /** Returns whether event time goes on without it. */
+  boolean isSilent(long now) {
+    State state = state(now);
+    return state == State.IDLE || state == State.FINISHED;
   }
 
   public State state(long now) {
@@ -127,7 +165,7 @@ public final class PartitionClock {
         && !backlog
         && confirmedAt >= movedAt + idleAfterMillis
         && now - confirmedAt <= EVIDENCE_MILLIS) {
-      return State.IDLE;
+      return confirmedAt < expectedUntil ? State.WAITING : State.IDLE;
     }
     return ahead ? State.AHEAD : State.ACTIVE;
   }
@@ -158,11 +196,7 @@ public final class PartitionClock {
 
   /** Returns the greatest time that has been shown to the watermark's generator. */
   public long newestEventTime() {
-    return newestCounted;
-  }
-
-  long newestTime() {
-    return newestTime;
+    return leaps.newest();
   }
 
   long movedAt() {
@@ -173,12 +207,15 @@ public final class PartitionClock {
     return confirmedAt;
   }
 
-  /** Keeps any generator, a user's too, from going back or running far past the records. */
+  /**
+   * Keeps any generator, a user's too, from going back, or past the wall clock, or far past the
+   * records.
+   */
   private final class Output implements WatermarkOutput {
     @Override
     public void emitWatermark(Watermark emitted) {
-      if (newestCounted != Times.NONE && emitted.getTimestamp() > 0) {
-        long limit = newestCounted + maxFutureMillis;
+      if (leaps.newest() != Times.NONE && emitted.getTimestamp() > 0) {
+        long limit = Math.min(leaps.newest() + maxFutureMillis, wallClock);
         watermark = Math.max(watermark, Math.min(emitted.getTimestamp(), limit));
       }
     }

@@ -3,10 +3,11 @@ package io.paylake.ingest.time;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
-import io.paylake.common.codec.ByteReader;
-import io.paylake.common.codec.ByteWriter;
-import java.io.Serializable;
+import io.paylake.common.answer.TimeClusters;
+import io.paylake.ingest.evidence.PartitionReport;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * One reader's watermark, with the evidence behind it. It travels behind the records that it speaks
@@ -15,7 +16,7 @@ import java.util.Collection;
  *
  * @param holding whether some partition may still hold records, so that time must wait for it
  * @param watermark the least among the holding partitions; with none, the greatest of all
- * @param newestTime the greatest event time read
+ * @param times of the orders or payments read since the watermark before
  * @param movedAt the wall time of the last usable record, or of the start
  * @param confirmedAt the wall time up to which every partition is known to hold nothing more
  */
@@ -23,8 +24,8 @@ public record ReaderWatermark(
     Sender sender,
     boolean holding,
     long watermark,
-    long newestTime,
-    Arrivals arrivals,
+    TimeClusters times,
+    List<PartitionReport> partitions,
     long movedAt,
     long confirmedAt,
     long sentAt) {
@@ -44,51 +45,36 @@ public record ReaderWatermark(
       int partitions,
       int allPartitions) {}
 
-  /** The orders or payments read since the watermark before, and the event times that they span. */
-  public record Arrivals(long count, long oldestTime, long newestTime) implements Serializable {
-    public static final Arrivals NONE = new Arrivals(0, Long.MAX_VALUE, Times.NONE);
-
-    public Arrivals plus(Arrivals other) {
-      return new Arrivals(
-          count + other.count,
-          Math.min(oldestTime, other.oldestTime),
-          Math.max(newestTime, other.newestTime));
-    }
-
-    public void write(ByteWriter out) {
-      out.writeUnsigned(count);
-      out.writeOptional(oldestTime);
-      out.writeOptional(newestTime);
-    }
-
-    public static Arrivals read(ByteReader in) {
-      return new Arrivals(in.readUnsigned(), in.readOptional(), in.readOptional());
-    }
-  }
-
-  /** Sums up a reader's partitions. */
+  /** Sums up a reader's partitions, and takes their reports. */
   public static ReaderWatermark of(
-      Sender sender, Collection<PartitionClock> partitions, Arrivals arrivals, long now) {
-    long least = Long.MAX_VALUE;
-    long greatest = Times.NONE;
-    long newestTime = Times.NONE;
+      Sender sender, Collection<PartitionClock> partitions, TimeClusters times, long now) {
+    List<PartitionReport> reports = new ArrayList<>();
+    boolean holding = false;
     long movedAt = Times.NONE;
     long confirmedAt = now;
     for (PartitionClock partition : partitions) {
-      State state = partition.state(now);
-      if (state != State.IDLE && state != State.FINISHED) {
-        least = Math.min(least, partition.watermark());
-      }
-      if (state != State.FINISHED) {
+      reports.add(partition.report(now));
+      holding |= !partition.isSilent(now);
+      if (partition.state(now) != State.FINISHED) {
         confirmedAt = Math.min(confirmedAt, partition.confirmedAt());
       }
-      greatest = Math.max(greatest, partition.watermark());
-      newestTime = Math.max(newestTime, partition.newestTime());
       movedAt = Math.max(movedAt, partition.movedAt());
     }
-    boolean holding = least != Long.MAX_VALUE;
-    long watermark = holding ? least : greatest;
     return new ReaderWatermark(
-        sender, holding, watermark, newestTime, arrivals, movedAt, confirmedAt, now);
+        sender, holding, watermarkOf(partitions, now), times, reports, movedAt, confirmedAt, now);
+  }
+
+  /**
+   * Returns the least watermark among the partitions that hold time or, with none, the greatest of
+   * all.
+   */
+  public static long watermarkOf(Collection<PartitionClock> partitions, long now) {
+    long least = Long.MAX_VALUE;
+    long greatest = Times.NONE;
+    for (PartitionClock partition : partitions) {
+      least = partition.isSilent(now) ? least : Math.min(least, partition.watermark());
+      greatest = Math.max(greatest, partition.watermark());
+    }
+    return least == Long.MAX_VALUE ? greatest : least;
   }
 }

@@ -11,6 +11,7 @@ import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
+import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
@@ -60,7 +61,7 @@ class FileSourceTest {
     assertThat(facts).extracting(Fact::orderId).containsExactlyInAnyOrder("o1", "o3");
     assertThat(rejects).hasSize(1);
     assertThat(counts).isEqualTo(new Counts(3, 0, 0, 0, 0, 1, 0));
-    assertThat(watermark.newestTime()).isEqualTo(at("10:05"));
+    assertThat(watermark.watermark()).isEqualTo(at("10:04:54.999"));
   }
 
   @Test
@@ -115,6 +116,7 @@ class FileSourceTest {
         mode,
         false,
         Map.of(),
+        Times.NONE,
         unnumbered,
         Pseudonyms.NONE);
   }

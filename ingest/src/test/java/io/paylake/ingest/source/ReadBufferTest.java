@@ -25,7 +25,8 @@ class ReadBufferTest {
 
   private final ReadBuffer buffer = new ReadBuffer(Input.ORDERS, Rules.DEFAULT, Pseudonyms.NONE);
   private final PartitionClock partition =
-      new PartitionClock("orders-0", new AscendingTimestampsWatermarks<>(), 30_000, Times.HOUR, 0);
+      new PartitionClock(
+          "orders-0", new AscendingTimestampsWatermarks<>(), 30_000, Times.HOUR, Times.NONE, 0);
 
   @Test
   void aSnapshotRowWaitsForReconcileAndMovesNoWatermark() {

@@ -1,6 +1,7 @@
 package io.paylake.ingest.time;
 
 import static io.paylake.common.Facts.at;
+import static io.paylake.common.Facts.order;
 import static io.paylake.common.Input.ORDERS;
 import static io.paylake.common.Input.PAYMENTS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,10 +9,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
+import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
-import io.paylake.ingest.time.ReaderWatermark.Arrivals;
+import io.paylake.common.answer.TimeClusters;
+import io.paylake.common.codec.ByteReader;
+import io.paylake.common.codec.ByteWriter;
+import io.paylake.ingest.evidence.PartitionReport;
 import io.paylake.ingest.time.ReaderWatermark.Sender;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class EventClockTest {
@@ -19,20 +27,23 @@ class EventClockTest {
   private long now = at("10:00");
 
   private static EventClock start(RunMode mode) {
-    return new EventClock(Rules.DEFAULT, mode, ClockState.startingAt(Times.NONE, Times.NONE));
+    return new EventClock(
+        Rules.DEFAULT, mode, ClockState.startingAt(Times.NONE, Times.NONE, Map.of()), 1);
   }
 
-  private void readerWatermark(Input input, boolean holding, long time, Arrivals arrivals) {
+  private void readerWatermark(Input input, boolean holding, long time) {
+    var times = new TimeClusters();
+    times.add(order("o", time), SourcePosition.UNKNOWN);
     var sender = new Sender(input, 0, 1, 0, 1, 1, 1);
-    clock.accept(new ReaderWatermark(sender, holding, time, time, arrivals, time, now, now));
+    clock.accept(new ReaderWatermark(sender, holding, time, times, List.of(), time, now, now));
   }
 
   private void flowing(Input input, String time) {
-    readerWatermark(input, true, at(time), Arrivals.NONE);
+    readerWatermark(input, true, at(time));
   }
 
   private void silentSince(Input input, String time) {
-    readerWatermark(input, false, at(time), Arrivals.NONE);
+    readerWatermark(input, false, at(time));
   }
 
   @Test
@@ -53,10 +64,12 @@ class EventClockTest {
     flowing(PAYMENTS, "10:00");
     long time = at("09:00");
     var first = new Sender(ORDERS, 0, 1, 0, 2, 1, 2);
-    clock.accept(new ReaderWatermark(first, true, time, time, Arrivals.NONE, now, now, now));
+    clock.accept(
+        new ReaderWatermark(first, true, time, new TimeClusters(), List.of(), now, now, now));
     var unassigned = new Sender(ORDERS, 0, 1, 1, 2, 0, 2);
     clock.accept(
-        new ReaderWatermark(unassigned, false, Times.NONE, 0, Arrivals.NONE, now, now, now));
+        new ReaderWatermark(
+            unassigned, false, Times.NONE, new TimeClusters(), List.of(), now, now, now));
 
     assertThat(clock.watermark()).isEqualTo(Times.NONE);
   }
@@ -101,55 +114,33 @@ class EventClockTest {
     assertThat(clock.watermark()).isEqualTo(at("13:11:30"));
   }
 
-  private void ordersFlowWhilePaymentsStopAtHalfPast(int ordersAMinute, boolean paymentsHold) {
-    readerWatermark(
-        PAYMENTS, true, at("10:30"), new Arrivals(20L * ordersAMinute, at("10:00"), at("10:30")));
-    readerWatermark(
-        ORDERS, true, at("10:30"), new Arrivals(30L * ordersAMinute, at("10:00"), at("10:30")));
-    for (now = at("10:31"); now <= at("11:20"); now += Times.MINUTE) {
-      readerWatermark(PAYMENTS, paymentsHold, at("10:30"), Arrivals.NONE);
-      readerWatermark(ORDERS, true, now, new Arrivals(ordersAMinute, now - Times.MINUTE, now));
-      if (now == at("10:50")) {
-        clock = new EventClock(Rules.DEFAULT, RunMode.LIVE, clock.state());
-      }
-    }
-  }
-
   @Test
-  void silentPaymentsUnderManyOrdersAreSuspectAcrossARestart() {
-    ordersFlowWhilePaymentsStopAtHalfPast(100, false);
+  void anOutageThatFormatThreeKnewOfGoesOn() {
+    var out = new ByteWriter();
+    LongStream.of(at("10:50"), at("10:50"), at("10:30"), at("10:50")).forEach(out::writeOptional);
+    LongStream.of(3_000, 2_000, 0, 0, 0, 1).forEach(out::writeUnsigned);
+    clock =
+        new EventClock(
+            Rules.DEFAULT,
+            RunMode.LIVE,
+            new ClockState.StoredForm().read(new ByteReader(out.toByteArray()), 1),
+            1);
+
+    now = at("11:20");
+    var silent = List.of(new PartitionReport("payments-0", true, Times.NONE, 0, List.of()));
+    clock.accept(
+        new ReaderWatermark(
+            new Sender(PAYMENTS, 0, 1, 0, 1, 1, 1),
+            false,
+            Times.NONE,
+            new TimeClusters(),
+            silent,
+            now,
+            now,
+            now));
+    flowing(ORDERS, "11:20");
 
     assertThat(clock.takeFlags())
-        .containsExactly(new FlaggedTime(Flag.SUSPECT, at("10:20"), at("11:09:30")));
-  }
-
-  @Test
-  void ordersFromBeforeARestartStillShowAnOutage() {
-    flowing(PAYMENTS, "10:58");
-    readerWatermark(ORDERS, true, at("11:00"), new Arrivals(200, at("10:58"), at("11:00")));
-    clock = new EventClock(Rules.DEFAULT, RunMode.LIVE, clock.state());
-    now = at("11:12");
-    silentSince(PAYMENTS, "10:58");
-    flowing(ORDERS, "11:12");
-
-    assertThat(clock.takeFlags()).extracting(FlaggedTime::flag).containsExactly(Flag.SUSPECT);
-  }
-
-  @Test
-  void slowPaymentsAreNeverSuspect() {
-    ordersFlowWhilePaymentsStopAtHalfPast(100, true);
-
-    assertThat(clock.watermark()).isEqualTo(at("10:30"));
-    assertThat(clock.takeFlags()).isEmpty();
-  }
-
-  @Test
-  void aFewUnpaidOrdersAreALull() {
-    now = at("12:00");
-    silentSince(PAYMENTS, "10:30");
-    readerWatermark(ORDERS, true, now, new Arrivals(15, at("10:30"), now));
-
-    assertThat(clock.watermark()).isEqualTo(now);
-    assertThat(clock.takeFlags()).isEmpty();
+        .containsExactly(new FlaggedTime(Flag.SUSPECT, at("10:00"), at("11:00"), "payments-0"));
   }
 }

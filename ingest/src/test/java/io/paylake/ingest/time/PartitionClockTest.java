@@ -14,6 +14,7 @@ import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.Reading;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
@@ -22,6 +23,9 @@ import org.junit.jupiter.api.Test;
 class PartitionClockTest {
   private static final SourcePosition SOMEWHERE = new SourcePosition("t-0", 0, Times.NONE);
 
+  private static final long NOW = at("23:30") + 700 * Times.DAY;
+
+  private long now = NOW;
   private PartitionClock clock = with("{}");
 
   /** A generator that claims far more than it can know. */
@@ -43,14 +47,75 @@ class PartitionClockTest {
     var generator =
         WatermarkGenerators.create(
             config.firstBlock(Input.ORDERS).watermark(), PartitionClockTest.class.getClassLoader());
-    return new PartitionClock("t-0", generator, 30_000, config.maxFutureMillis(), 0);
+    return new PartitionClock("t-0", generator, 30_000, config.maxFutureMillis(), Times.NONE, 0);
   }
 
+  /** Gives a record that is the last for a while. */
   private long after(String time, boolean marker) {
-    clock.onEvent(
-        new Reading.Usable(order("o", at(time)), SOMEWHERE, marker), at(time), Times.NONE);
-    clock.tick(0);
+    read(at(time), marker);
+    return afterAPause();
+  }
+
+  private long read(long time, boolean marker) {
+    clock.onEvent(new Reading.Usable(order("o", time), SOMEWHERE, marker), time, Times.NONE, now);
+    clock.tick(now);
     return clock.watermark();
+  }
+
+  private long readAll(long... times) {
+    LongStream.of(times).forEach(time -> read(time, false));
+    return clock.watermark() + 1;
+  }
+
+  private long afterAPause() {
+    now += 2_000;
+    clock.readUpTo(0);
+    clock.onEnd(0, now);
+    clock.tick(now);
+    return clock.watermark();
+  }
+
+  @Test
+  void oneRecordAheadOfItsNeighboursMovesNoTimeWhereverItStands() {
+    clock = with("{strategy: monotonous}");
+    long nextYear = at("10:00") + 365 * Times.DAY;
+
+    assertThat(readAll(nextYear, at("10:00"), at("10:00:01"))).isEqualTo(at("10:00:01"));
+    assertThat(readAll(at("10:04:01"), at("09:00"), at("10:00:02"))).isEqualTo(at("10:00:02"));
+    read(nextYear, false);
+    assertThat(afterAPause() + 1).isEqualTo(at("10:00:02"));
+  }
+
+  @Test
+  void aShopThatReopensAfterAMonthMovesOnWithItsThirdRecord() {
+    clock = with("{strategy: monotonous}");
+    long reopened = at("10:00") + 31 * Times.DAY;
+    after("10:00", false);
+
+    assertThat(readAll(reopened, reopened + 1_000)).isEqualTo(at("10:00"));
+    assertThat(readAll(reopened + 2_000)).isEqualTo(reopened + 2_000);
+  }
+
+  @Test
+  void aSlowLiveShopNeedsNoWitnessAndAFastClockGetsNoFurtherThanTheWallClock() {
+    clock = with("{strategy: monotonous}");
+    now = at("10:00");
+    after("10:00", false);
+
+    now = at("10:20");
+    assertThat(readAll(now)).isEqualTo(now);
+    assertThat(readAll(at("10:24"), at("10:24:01"), at("10:24:02"))).isEqualTo(now);
+  }
+
+  @Test
+  void filesAreNotIdleBeforeTheNextIsOverdue() {
+    clock.readUpTo(5);
+    clock.expectBy(90_000);
+
+    clock.onEnd(5, 60_000);
+    assertThat(clock.state(60_000)).isEqualTo(State.WAITING);
+    clock.onEnd(5, 90_000);
+    assertThat(clock.state(90_000)).isEqualTo(State.IDLE);
   }
 
   @Test
@@ -71,7 +136,7 @@ class PartitionClockTest {
     assertThat(after("10:00", false)).isEqualTo(Times.NONE);
     assertThat(after("10:01", true)).isEqualTo(at("10:01"));
     assertThat(after("10:02", false)).isEqualTo(at("10:01"));
-    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("10:03")), at("10:03"), Times.NONE);
+    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("10:03")), at("10:03"), Times.NONE, now);
     assertThat(clock.watermark()).isEqualTo(at("10:03"));
   }
 
@@ -103,11 +168,12 @@ class PartitionClockTest {
   }
 
   @Test
-  void aRecordCountsForNoMoreThanMaxFutureAfterItsSourceTime() {
+  void aRecordCountsForNoLaterThanItsSourceTime() {
     clock = with("{strategy: monotonous}");
-    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("23:00")), at("23:00"), at("10:00"));
-    clock.tick(0);
-    assertThat(clock.watermark()).isEqualTo(at("10:04:59.999"));
+    clock.onEvent(new Reading.Filtered(SOMEWHERE, at("23:00")), at("23:00"), at("10:00"), now);
+    clock.tick(now);
+
+    assertThat(afterAPause()).isEqualTo(at("09:59:59.999"));
   }
 
   @Test

@@ -45,7 +45,7 @@ record CommitterState(
                 new InputState(
                     start.carried().getOrDefault(input, Counts.ZERO), List.of(), Map.of())),
         start.earliestTime(),
-        start.flags());
+        start.flagsSoFar());
   }
 
   CommitLineage lineage() {

@@ -1,5 +1,6 @@
 package io.paylake.join.commit;
 
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.PerInput;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -7,8 +8,12 @@ import io.paylake.common.codec.ProgressCodec;
 import io.paylake.common.codec.StateCodec;
 import io.paylake.warehouse.stream.CommitMark;
 import io.paylake.warehouse.stream.StreamCommit;
+import java.util.List;
 
-/** The committer's state as bytes. */
+/**
+ * The committer's state as bytes. Version 1 has that of {@link ProgressCodec}, and before 3 a flag
+ * names no partition.
+ */
 public final class CommitterStateCodec implements StateCodec<CommitterState> {
   @Override
   public String id() {
@@ -17,7 +22,7 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
 
   @Override
   public int version() {
-    return ProgressCodec.VERSION;
+    return 3;
   }
 
   @Override
@@ -49,7 +54,7 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
         in.readAll(from -> readCommit(from, version)),
         PerInput.of(input -> readInput(in, version)),
         in.readSigned(),
-        in.readAll(SubtaskReportCodec::readFlag));
+        readFlags(in, version));
   }
 
   private static void writeCommit(StreamCommit commit, ByteWriter out) {
@@ -68,7 +73,11 @@ public final class CommitterStateCodec implements StateCodec<CommitterState> {
         in.readAll(from -> ProgressCodec.read(from, version)),
         in.readOptional(),
         in.readSigned(),
-        in.readAll(SubtaskReportCodec::readFlag));
+        readFlags(in, version));
+  }
+
+  private static List<FlaggedTime> readFlags(ByteReader in, int version) {
+    return in.readAll(from -> SubtaskReportCodec.readFlag(from, version >= 3));
   }
 
   private static void writeInput(CommitterState.InputState inputState, ByteWriter out) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class PendingCommits {
   private final List<FlaggedTime> flags;
   private final List<StagedFiles> files = new ArrayList<>();
   private final Map<Integer, Long> closedBySubtask = new HashMap<>();
+  private final List<FlaggedTime> outages = new ArrayList<>();
   private long sequence;
   private long earliestTime;
   private @Nullable CommitMark committed;
@@ -69,6 +71,7 @@ final class PendingCommits {
       closedBySubtask.put(joined.subtask(), joined.closedWatermark());
       earliestTime = Math.min(earliestTime, joined.earliestTime());
       joined.flags().forEach(flagged -> flagged.addTo(flags));
+      joined.outages().forEach(outage -> outage.addTo(outages));
     }
   }
 
@@ -88,8 +91,9 @@ final class PendingCommits {
             inputs.values().stream().map(input -> input.close(closed, closedTime)).toList(),
             frontier,
             earliestTime,
-            List.copyOf(flags)));
+            Stream.concat(flags.stream(), outages.stream()).toList()));
     files.clear();
+    outages.clear();
     flags.removeIf(flagged -> flagged.until() <= frontier);
     return new CommitterState(
         warehouseId,

@@ -28,13 +28,15 @@ public sealed interface SubtaskReport {
    *
    * @param closedWatermark a watermark at which everything that was due has been emitted
    * @param earliestTime the least event time taken in
+   * @param outages the unsealed time that may become suspect, in place of that in the last report
    */
   record Joined(
       int subtask,
       PerInput<InputCounts> inputs,
       long closedWatermark,
       long earliestTime,
-      List<FlaggedTime> flags)
+      List<FlaggedTime> flags,
+      List<FlaggedTime> outages)
       implements SubtaskReport {}
 
   /**

@@ -42,6 +42,7 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
       out.writeOptional(joined.closedWatermark());
       out.writeOptional(joined.earliestTime());
       out.writeAll(joined.flags(), SubtaskReportCodec::writeFlag);
+      out.writeAll(joined.outages(), SubtaskReportCodec::writeFlag);
     }
   }
 
@@ -56,7 +57,8 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
               PerInput.of(input -> readCounts(in)),
               in.readOptional(),
               in.readOptional(),
-              in.readAll(SubtaskReportCodec::readFlag));
+              in.readAll(from -> readFlag(from, true)),
+              in.readAll(from -> readFlag(from, true)));
     };
   }
 
@@ -83,10 +85,14 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
     out.writeEnum(time.flag());
     out.writeOptional(time.from());
     out.writeOptional(time.until());
+    out.writeOptionalText(time.partition());
   }
 
-  public static FlaggedTime readFlag(ByteReader in) {
+  static FlaggedTime readFlag(ByteReader in, boolean withPartition) {
     return new FlaggedTime(
-        in.readEnum(FlaggedTime.Flag.values()), in.readOptional(), in.readOptional());
+        in.readEnum(FlaggedTime.Flag.values()),
+        in.readOptional(),
+        in.readOptional(),
+        withPartition ? in.readOptionalText() : null);
   }
 }

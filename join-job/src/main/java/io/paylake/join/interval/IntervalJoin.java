@@ -4,6 +4,7 @@ import io.paylake.common.Input;
 import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.feed.JoinObserver;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.SourceElement;
@@ -15,7 +16,9 @@ import io.paylake.join.commit.SubtaskReport;
 import io.paylake.join.commit.SubtaskReportCodec;
 import io.paylake.join.commit.TableRows;
 import io.paylake.warehouse.stream.Handover;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.state.ListState;
@@ -66,6 +69,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   private transient JoinState records;
   private transient KeyGroupRange shards;
   private transient LongCounter shardsFinished;
+  private transient Set<TimeClusters.Sighting> named;
   private transient boolean resumeScheduled;
   private transient boolean handedOver;
 
@@ -94,18 +98,21 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
     ClockState state = start;
     handedOver = Handover.isDue(handover, context.getRestoredCheckpointId());
     for (ClockState saved : clockState.get()) {
-      state = handedOver ? state : state.merge(saved);
+      state = state.merge(handedOver ? saved.reopened() : saved);
     }
-    clock = new EventClock(rules, mode, state);
+    clock =
+        new EventClock(
+            rules, mode, state, getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
     schedule = new SliceSchedule(rules);
     results = new JoinOutput();
+    named = new HashSet<>();
     var blocks =
         new MapStateDescriptor<>(
             "blocks", LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
     var store =
         new BlockStore(context.getKeyedStateStore().getMapState(blocks), this, HEAP_BUDGET_BYTES);
     observer = observers.create(getRuntimeContext().getTaskInfo(), clock, output);
-    records = new JoinState(rules, schedule, store, results, observer);
+    records = new JoinState(rules, schedule, store, results, observer, clock.evidence().sample());
   }
 
   @Override
@@ -157,6 +164,11 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
       long now = getProcessingTimeService().getCurrentProcessingTime();
       getProcessingTimeService().registerTimer(now, time -> closeDue());
     } else if (mode != RunMode.LIVE && clock.allRead() && shardsFinished.getLocalValue() == 0) {
+      if (mode == RunMode.DRAIN) {
+        nameStrays();
+        records.rejectAll(clock.strays());
+        emitRows();
+      }
       shardsFinished.add(shards.getNumberOfKeyGroups());
     }
   }
@@ -188,8 +200,23 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
             PerInput.of(this::countsOf),
             closed,
             records.earliestTime(),
-            clock.takeFlags());
+            clock.takeFlags(),
+            clock.evidence().outages(clock.watermark()));
     output.collect(SubtaskReportCodec.REPORTS, new StreamRecord<>(report));
+    nameStrays();
+  }
+
+  private void nameStrays() {
+    for (TimeClusters.Sighting stray :
+        isFirst() ? clock.strays() : List.<TimeClusters.Sighting>of()) {
+      if (named.add(stray)) {
+        LOG.warn("{} No time is sealed on its word alone.", stray.describe());
+      }
+    }
+  }
+
+  private boolean isFirst() {
+    return shards.getStartKeyGroup() == 0;
   }
 
   private SubtaskReport.InputCounts countsOf(Input input) {
@@ -199,7 +226,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     records.storeAll();
-    clockState.update(List.of(clock.state()));
+    clockState.update(List.of(clock.state(isFirst())));
   }
 
   /**

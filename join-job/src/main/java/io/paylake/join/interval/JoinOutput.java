@@ -72,6 +72,11 @@ final class JoinOutput {
     }
   }
 
+  void stray(Fact fact, @Nullable SourcePosition position) {
+    count(fact, Fate.REJECTED);
+    rows.rejects().add(Reject.strayTime(fact, position));
+  }
+
   private void count(Fact fact, Fate fate) {
     counters.get(fact.input()).fates.add(fate, 1);
   }

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Payment;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.feed.JoinObserver;
+import io.paylake.ingest.element.PackedFact;
 import io.paylake.ingest.element.ShardBatch;
+import io.paylake.ingest.evidence.OrderIdSample;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
@@ -20,6 +25,8 @@ final class JoinState {
   private final BlockStore store;
   private final JoinOutput results;
   private final JoinObserver observer;
+  private final Rules rules;
+  private final OrderIdSample sample;
   private final SliceCloser closer;
   private final Map<Integer, ShardState> shards = new HashMap<>();
   private final PriorityQueue<Slice> byClosing = new PriorityQueue<>(Slice.BY_CLOSING);
@@ -31,7 +38,10 @@ final class JoinState {
       SliceSchedule schedule,
       BlockStore store,
       JoinOutput results,
-      JoinObserver observer) {
+      JoinObserver observer,
+      OrderIdSample sample) {
+    this.rules = rules;
+    this.sample = sample;
 
     this.schedule = schedule;
     this.store = store;
@@ -48,6 +58,9 @@ final class JoinState {
         fact -> {
           results.enteredState(fact.input());
           observer.restored(number, fact);
+          if (fact.input() == Input.ORDERS) {
+            sample.restoreOrder(fact.idHash(), fact.time());
+          }
         });
   }
 
@@ -67,7 +80,11 @@ final class JoinState {
     ShardState shard = requireNonNull(shards.get(batch.shard()));
     idHashes.clear();
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
-      idHashes.add(record.idHash());
+      int idHash = record.idHash();
+      idHashes.add(idHash);
+      if (sample.takes(idHash)) {
+        addToSample(idHash, record);
+      }
     }
     shard.prefetch(idHashes.elements(), idHashes.size());
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
@@ -85,6 +102,34 @@ final class JoinState {
     }
     if (store.isOverBudget()) {
       storeAll();
+    }
+  }
+
+  private void addToSample(int idHash, PackedFact record) {
+    if (record.input() == Input.ORDERS) {
+      sample.addOrder(idHash, record.time());
+    } else if (record.fact() instanceof Payment payment && !rules.isOverdueUpdate(payment)) {
+      sample.addPayment(idHash, payment.time(), !Rules.mayBeStoredAlready(payment));
+    }
+  }
+
+  /**
+   * Rejects all that is still open after a drain, which has closed everything but the stray times.
+   */
+  void rejectAll(List<TimeClusters.Sighting> strays) throws Exception {
+    while (!byClosing.isEmpty()) {
+      Slice slice = byClosing.remove();
+      for (BlockCursor open = requireNonNull(shards.get(slice.shard)).take(slice); open.next(); ) {
+        Fact fact = open.fact();
+        results.leftState(fact.input());
+        results.stray(
+            fact,
+            strays.stream()
+                .filter(each -> each.isOf(fact))
+                .map(TimeClusters.Sighting::position)
+                .findFirst()
+                .orElse(null));
+      }
     }
   }
 

@@ -155,6 +155,7 @@ final class StartChoice {
         request.mode() == RunMode.DRAIN ? fresh.newestPendingTime(warehouse) : Times.NONE;
     return ClockState.startingAt(
         handedOver ? sealed : Math.max(sealed, fresh.watermark()),
-        Math.max(newestPending, fresh.newestTime()));
+        Math.max(newestPending, fresh.newestBelievedTime()),
+        fresh.outages());
   }
 }

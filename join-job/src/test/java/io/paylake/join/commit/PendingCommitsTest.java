@@ -38,7 +38,12 @@ class PendingCommitsTest {
     var counted = new SubtaskReport.InputCounts(Counts.ZERO, at(watermark));
     commits.add(
         new SubtaskReport.Joined(
-            subtask, PerInput.of(input -> counted), at(watermark), at("09:00"), List.of()));
+            subtask,
+            PerInput.of(input -> counted),
+            at(watermark),
+            at("09:00"),
+            List.of(),
+            List.of()));
   }
 
   /** Commits one reader's progress, and returns the position from which a recovery would read. */

@@ -10,6 +10,7 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.feed.JoinObserver;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.Shards;
@@ -53,7 +54,7 @@ final class JoinTimeline implements AutoCloseable {
     int before = subtasks.size();
     close();
     for (int index = 0; index < parallelism; index++) {
-      var start = ClockState.startingAt(Times.NONE, Times.NONE);
+      var start = ClockState.startingAt(Times.NONE, Times.NONE, Map.of());
       var subtask =
           new KeyedOneInputStreamOperatorTestHarness<Integer, SourceElement, TableRows>(
               new IntervalJoin(
@@ -97,7 +98,7 @@ final class JoinTimeline implements AutoCloseable {
     for (Input input : Input.values()) {
       var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);
       var readerWatermark =
-          new ReaderWatermark(sender, true, time, time, ReaderWatermark.Arrivals.NONE, 0, 0, 0);
+          new ReaderWatermark(sender, true, time, new TimeClusters(), List.of(), 0, 0, 0);
       for (int shard = 0; shard < Shards.COUNT; shard++) {
         deliver(new SourceElement.ShardWatermark(shard, readerWatermark));
       }

@@ -129,10 +129,10 @@ public final class ReconcilePass {
   }
 
   private boolean canClear(long hour, ReconcileRequest request) {
-    long complete = hour + Times.HOUR + warehouse.settings().rules().windowMillis();
+
     boolean accepted =
         request.accept() && hour + Times.HOUR > request.from() && hour < request.to();
-    return hour < readiness.readyUntil() && (accepted || readiness.paymentsWatermark() >= complete);
+    return hour < readiness.readyUntil() && (accepted || readiness.heardHours().contains(hour));
   }
 
   /** An hour gets a row if it was asked for, or if the job changed it. */

@@ -1,7 +1,6 @@
 package io.paylake.reconcile.repair;
 
 import io.paylake.common.Fact;
-import io.paylake.common.FlaggedTime;
 import io.paylake.common.Input;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -11,9 +10,7 @@ import io.paylake.reconcile.job.Repair;
 import io.paylake.reconcile.job.StagedChanges;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.TakenRecords;
-import io.paylake.warehouse.table.Seal;
 import java.util.Map;
-import java.util.Set;
 
 /** Clears the time past the frontier for a restate, while the stream is stopped. */
 record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
@@ -28,10 +25,15 @@ record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
         tables.metrics(),
         staged.files(tables.metrics(), unsealed.filter("minute")),
         row -> unsealed.contains(row.group().minute()) ? null : row);
-    long newest = queue.times().getMax();
-    return stream.finished() && newest >= stream.frontier()
-        ? sealUpTo(Times.hourOf(newest) + Times.HOUR)
-        : stream.frontier();
+    long newest = queue.newestTime();
+    if (!stream.finished() || newest < stream.frontier()) {
+      return stream.frontier();
+    }
+    // The load or the drain would have sealed these hours, had it read the rows this way.
+    if (!run.isDry()) {
+      queue.seal(Map.of(), run.lock().newCommit(tables.seals()));
+    }
+    return Times.hourOf(newest) + Times.HOUR;
   }
 
   private <T> void requeue(
@@ -52,25 +54,5 @@ record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
               }
               return null;
             });
-  }
-
-  /** The load or the drain would have sealed these hours, had it read the rows this way. */
-  private long sealUpTo(long frontier) {
-    if (!run.isDry()) {
-      tables
-          .frontier()
-          .advance(
-              frontier,
-              Times.NONE,
-              hour ->
-                  new Seal(
-                      hour,
-                      run.startedAt(),
-                      Seal.NO_CHECKPOINT,
-                      Map.of(),
-                      Set.of(FlaggedTime.Flag.DRAINED)),
-              run.lock().newCommit(tables.seals()));
-    }
-    return frontier;
   }
 }

@@ -3,16 +3,18 @@ package io.paylake.warehouse.stream;
 import io.paylake.common.Counts;
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.Input;
+import io.paylake.common.LateRecord;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Times;
+import io.paylake.common.answer.TimeClusters;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
-import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.Selection;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param positions by input and partition, the progress that names its oldest open position
  * @param watermark at least every watermark up to which the join has closed
  * @param earliestTime where the first seals must begin to cover the stored rows
+ * @param closedUntil the end of the rows in unsealed time, or {@link Times#NONE}
  * @param flags flagged time that is not sealed yet
  */
 public record FreshStart(
@@ -43,6 +46,7 @@ public record FreshStart(
     long frontier,
     long watermark,
     long earliestTime,
+    long closedUntil,
     List<FlaggedTime> flags)
     implements Serializable {
 
@@ -69,6 +73,7 @@ public record FreshStart(
         frontier,
         watermark,
         frontier == Times.NONE ? earliestStored(warehouse) : Long.MAX_VALUE,
+        closedUntil(warehouse, frontier),
         OpenFlags.in(warehouse.progress().iceberg().properties()));
   }
 
@@ -103,6 +108,18 @@ public record FreshStart(
     return carried;
   }
 
+  private static long closedUntil(Warehouse warehouse, long frontier) {
+    return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
+        .flatMap(
+            table ->
+                table
+                    .files(
+                        TypedTable.between(table.layout().timeColumn(), frontier, Long.MAX_VALUE))
+                    .stream()
+                    .map(file -> table.lastTime(file) + 1))
+        .reduce(Times.NONE, Math::max);
+  }
+
   private static long earliestStored(Warehouse warehouse) {
     return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
         .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
@@ -126,20 +143,83 @@ public record FreshStart(
 
   /** Returns the greatest event time that the stream has read, or {@link Times#NONE}. */
   public long newestTime() {
-    return positions.values().stream()
-        .flatMap(partitions -> partitions.values().stream())
+    return partitions().mapToLong(PartitionProgress::newestTime).reduce(Times.NONE, Math::max);
+  }
+
+  /** Returns the same, of the partitions whose newest record is not far past the watermark. */
+  public long newestBelievedTime() {
+    return partitions()
         .mapToLong(PartitionProgress::newestTime)
+        .filter(time -> time <= watermark + TimeClusters.FAR_MILLIS)
         .reduce(Times.NONE, Math::max);
   }
 
-  /** Returns the greatest unsealed time among pending late records, as after a {@code load}. */
+  private Stream<PartitionProgress> partitions() {
+    return positions.values().stream().flatMap(partitions -> partitions.values().stream());
+  }
+
+  /** Returns, for each partition whose outage goes on, the time of its last record. */
+  public Map<String, Long> outages() {
+    Map<String, Long> outages = new HashMap<>();
+    for (FlaggedTime outage : flags) {
+      if (outage.isOngoing() && outage.partition() != null) {
+        long last =
+            partitions()
+                .filter(each -> each.partition().equals(outage.partition()))
+                .mapToLong(PartitionProgress::newestTime)
+                .filter(time -> time != Times.NONE)
+                .reduce(outage.from(), Math::min);
+        outages.put(outage.partition(), last);
+      }
+    }
+    return outages;
+  }
+
+  /**
+   * Returns the time that a stream without state must seal with a flag: also that which it reads
+   * again.
+   */
+  public List<FlaggedTime> flagsSoFar() {
+    List<FlaggedTime> all = new ArrayList<>();
+    flags.forEach(
+        time ->
+            all.add(
+                time.isOngoing()
+                    ? new FlaggedTime(time.flag(), time.from(), watermark, time.partition())
+                    : time));
+    if (closedUntil != Times.NONE) {
+      all.add(
+          new FlaggedTime(FlaggedTime.Flag.SUSPECT, Times.NONE, closedUntil, FlaggedTime.RECOVERY));
+    }
+    return all;
+  }
+
+  /**
+   * Returns the greatest unsealed time among pending late records, as after a {@code load}. Those
+   * that no load or user has vouched for may be stray.
+   */
   public long newestPendingTime(Warehouse warehouse) {
-    var times = new LongSummaryStatistics();
+    var vouched = new LongSummaryStatistics();
+    var others = new TimeClusters();
+    if (frontier != Times.NONE) {
+      others.addBulk(frontier - 1);
+    }
     var unsealed = TypedTable.between("event_time", frontier, Long.MAX_VALUE);
-    var pending = Expressions.and(Expressions.isNull("applied_by"), unsealed);
-    TypedTable<LateRow> late = warehouse.lateRecords();
-    late.scan(pending, Selection.ALL, row -> times.accept(row.late().fact().time()));
-    return times.getMax();
+    warehouse
+        .lateRecords()
+        .scan(
+            Expressions.and(Expressions.isNull("applied_by"), unsealed),
+            Selection.ALL,
+            row -> {
+              LateRecord late = row.late();
+              if (late.origin() == LateRecord.Origin.LOAD
+                  || late.origin() == LateRecord.Origin.RETRY) {
+                vouched.accept(late.fact().time());
+              } else {
+                others.add(late.fact(), late.position());
+              }
+            });
+    return Math.max(vouched.getMax(), others.newest());
   }
 
   /** Returns this start with some inputs read as in a first run. */
@@ -147,7 +227,7 @@ public record FreshStart(
     Map<Input, Map<String, PartitionProgress>> kept = new HashMap<>(positions);
     kept.keySet().removeAll(inputs);
     return new FreshStart(
-        warehouseId, marks, carried, kept, frontier, watermark, earliestTime, flags);
+        warehouseId, marks, carried, kept, frontier, watermark, earliestTime, closedUntil, flags);
   }
 
   /** Returns the epoch that this start would begin. */

@@ -13,7 +13,14 @@ final class OpenFlags {
 
   static String format(List<FlaggedTime> flags) {
     return flags.stream()
-        .map(time -> time.flag() + " " + time.from() + " " + time.until())
+        .map(
+            time ->
+                time.flag()
+                    + " "
+                    + time.from()
+                    + " "
+                    + time.until()
+                    + (time.partition() == null ? "" : " " + time.partition()))
         .collect(Collectors.joining("\n"));
   }
 
@@ -22,8 +29,11 @@ final class OpenFlags {
   }
 
   private static FlaggedTime parse(String line) {
-    String[] parts = line.split(" ", 3);
+    String[] parts = line.split(" ", 4);
     return new FlaggedTime(
-        FlaggedTime.Flag.valueOf(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+        FlaggedTime.Flag.valueOf(parts[0]),
+        Long.parseLong(parts[1]),
+        Long.parseLong(parts[2]),
+        parts.length > 3 ? parts[3] : null);
   }
 }

@@ -12,6 +12,7 @@ import org.apache.iceberg.DataFile;
  * @param progress one for each input, in their order
  * @param frontier the end of the last hour that is complete with this commit
  * @param earliestTime where the seals begin, if these are the first
+ * @param flags flagged time, and the outages in unsealed time
  */
 public record StreamCommit(
     CommitMark mark,

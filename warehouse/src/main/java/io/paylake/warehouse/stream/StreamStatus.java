@@ -1,13 +1,16 @@
 package io.paylake.warehouse.stream;
 
 import io.paylake.common.Counts;
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.Input;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.Selection;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param lastCommit the last commit that reached {@code progress}
  * @param latest that commit's row for each input; empty before the first
  * @param heartbeat null after a clean stop; expired after a crash, or while commits stall
+ * @param silent the partitions whose outage goes on
  */
 public record StreamStatus(
     @Nullable CommitMark lastCommit,
     Map<Input, ProgressRow> latest,
-    @Nullable StreamHeartbeat heartbeat) {
+    @Nullable StreamHeartbeat heartbeat,
+    List<String> silent) {
 
   public static StreamStatus read(Warehouse warehouse) {
     TypedTable<ProgressRow> progress = warehouse.progress().refresh();
@@ -38,7 +43,16 @@ public record StreamStatus(
             }
           });
     }
-    return new StreamStatus(mark, latest, StreamHeartbeat.in(properties));
+    return new StreamStatus(
+        mark,
+        latest,
+        StreamHeartbeat.in(properties),
+        OpenFlags.in(properties).stream()
+            .filter(FlaggedTime::isOngoing)
+            .map(FlaggedTime::partition)
+            .filter(Objects::nonNull)
+            .sorted()
+            .toList());
   }
 
   /** Returns an id that a warehouse keeps for life, and shares with no other. */

@@ -1,7 +1,6 @@
 package io.paylake.warehouse.stream;
 
 import io.paylake.common.FlaggedTime;
-import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.GuardedCommit;
@@ -10,11 +9,11 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.table.Seal;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 
 /**
@@ -159,14 +158,24 @@ public final class StreamWriter {
         .advance(
             commit.frontier(),
             commit.earliestTime() < commit.frontier() ? commit.earliestTime() : Times.NONE,
-            hour -> new Seal(hour, now, checkpointId, snapshots, flagsOf(hour, commit.flags())),
+            hour -> {
+              List<FlaggedTime> flagged =
+                  commit.flags().stream().filter(time -> time.touchesHour(hour)).toList();
+              return new Seal(
+                  hour,
+                  now,
+                  checkpointId,
+                  snapshots,
+                  flagged.stream().map(FlaggedTime::flag).collect(Collectors.toSet()),
+                  flagged.stream()
+                      .map(FlaggedTime::partition)
+                      .filter(Objects::nonNull)
+                      .distinct()
+                      .sorted()
+                      .toList(),
+                  hour + Times.HOUR);
+            },
             marked(TableName.SEALS, commit));
-  }
-
-  private static Set<Flag> flagsOf(long hour, List<FlaggedTime> flagged) {
-    Set<Flag> flags = EnumSet.noneOf(Flag.class);
-    flagged.stream().filter(time -> time.touchesHour(hour)).forEach(time -> flags.add(time.flag()));
-    return flags;
   }
 
   private boolean isMissing(TableName table, StreamCommit commit) {

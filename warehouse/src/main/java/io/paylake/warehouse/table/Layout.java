@@ -19,6 +19,11 @@ public interface Layout<T> extends Serializable {
   /** Returns the row's value in {@link #timeColumn}. */
   long time(T row);
 
+  /** Returns the size of a row's values that have no small bound. */
+  default long bulkBytes(T row) {
+    return 0;
+  }
+
   void write(T row, RowOutput out);
 
   T read(RowInput in);

@@ -11,8 +11,8 @@ import io.paylake.common.Times;
 import java.nio.ByteBuffer;
 
 /**
- * The {@code rejects} table. The record's own columns are filled for a conflict only. A selection
- * must include {@code stream}.
+ * The {@code rejects} table. The record's own columns are filled only if it was decoded. A
+ * selection must include {@code stream}.
  */
 record RejectsLayout(RecordColumns record) implements Layout<RejectRow> {
   @Override
@@ -36,6 +36,11 @@ record RejectsLayout(RecordColumns record) implements Layout<RejectRow> {
   @Override
   public long time(RejectRow row) {
     return row.writtenAt();
+  }
+
+  @Override
+  public long bulkBytes(RejectRow row) {
+    return row.reject().bytes();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.paylake.warehouse.table;
 
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Times;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -9,8 +11,26 @@ import java.util.Set;
  *
  * @param checkpointId the stream's checkpoint, or {@link #NO_CHECKPOINT}
  * @param snapshotIds by table name, a snapshot that holds the whole hour
+ * @param silent the partitions whose silence made it suspect
+ * @param until the end of the hour, or of the long run of empty hours that it begins
  */
 public record Seal(
-    long hour, long sealedAt, long checkpointId, Map<String, Long> snapshotIds, Set<Flag> flags) {
+    long hour,
+    long sealedAt,
+    long checkpointId,
+    Map<String, Long> snapshotIds,
+    Set<Flag> flags,
+    List<String> silent,
+    long until) {
   public static final long NO_CHECKPOINT = Long.MIN_VALUE;
+
+  /** Makes the seal of one hour that names no partition. */
+  public Seal(
+      long hour, long sealedAt, long checkpointId, Map<String, Long> snapshotIds, Set<Flag> flags) {
+    this(hour, sealedAt, checkpointId, snapshotIds, flags, List.of(), hour + Times.HOUR);
+  }
+
+  public Seal covering(long end) {
+    return new Seal(hour, sealedAt, checkpointId, snapshotIds, flags, silent, end);
+  }
 }

@@ -6,10 +6,14 @@ import static io.paylake.warehouse.table.Columns.TEXT;
 import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Times;
 import java.util.EnumSet;
+import java.util.List;
 
 /** The {@code seals} table. Its flag columns are in the order of {@link Flag}. */
 record SealsLayout() implements Layout<Seal> {
+  private static final String SEPARATOR = ", ";
+
   @Override
   public Columns columns() {
     return new Columns()
@@ -20,8 +24,14 @@ record SealsLayout() implements Layout<Seal> {
         .map("snapshot_ids", TEXT, LONG, "By table, a snapshot that holds the whole hour.")
         .required("drained", FLAG, "Sealed by a drain or a load, not by later events.")
         .required("quiet", FLAG, "Sealed on the wall clock, while the inputs were silent.")
-        .required("suspect", FLAG, "Payments were silent while orders flowed.")
-        .required("gap", FLAG, "Kafka had deleted records before they were read.");
+        .required("suspect", FLAG, "A partition was silent, so the hour may lack records.")
+        .required("gap", FLAG, "Kafka had deleted records before they were read.")
+        .optional(
+            "silent",
+            TEXT,
+            "The partitions that made it suspect, with commas between, or recovery.")
+        .optional(
+            "empty_until", TIME, "If the row stands for a long run of empty hours, their end.");
   }
 
   @Override
@@ -44,6 +54,8 @@ record SealsLayout() implements Layout<Seal> {
     for (Flag flag : Flag.values()) {
       out.flag(row.flags().contains(flag));
     }
+    out.text(row.silent().isEmpty() ? null : String.join(SEPARATOR, row.silent()));
+    out.time(row.until() == row.hour() + Times.HOUR ? Times.NONE : row.until());
   }
 
   @Override
@@ -55,6 +67,14 @@ record SealsLayout() implements Layout<Seal> {
         flags.add(flag);
       }
     }
-    return seal;
+    String silent = in.optionalText();
+    return new Seal(
+        seal.hour(),
+        seal.sealedAt(),
+        seal.checkpointId(),
+        seal.snapshotIds(),
+        flags,
+        silent == null ? List.of() : List.of(silent.split(SEPARATOR)),
+        Math.max(seal.until(), in.time()));
   }
 }

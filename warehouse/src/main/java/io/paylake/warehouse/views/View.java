@@ -57,7 +57,7 @@ public enum View {
         s.sealed_at, r.reconciled_at,
         coalesce(s.drained, false) AS drained, coalesce(s.quiet, false) AS quiet,
         coalesce(s.gap, false) AS gap, coalesce(e.estimated OR r.estimated_at = r.restated_at, false) AS estimated,
-        {other_mapping} AS other_mapping
+        {other_mapping} AS other_mapping, s.silent
       FROM known k CROSS JOIN frontier
         LEFT JOIN seals s ON s."hour" = k."hour" LEFT JOIN runs r ON r."hour" = k."hour"
         LEFT JOIN own o ON o."hour" = k."hour" LEFT JOIN nearby n ON n."hour" = k."hour"
