@@ -219,7 +219,7 @@ class JsonMessageTest {
   }
 
   @Test
-  void aDimensionTakesOnlySoManyValues() {
+  void aDimensionTakesAnyNumberOfValuesAndAllocatesEachOnce() {
     MessageDecoder decoder =
         MessageDecoder.create(
             topics("dimensions: [d], max-dimension-values: 2"),
@@ -229,7 +229,7 @@ class JsonMessageTest {
       readings.addAll(decode(decoder, json("{'order_id':1,'d':'" + value + "'," + TIME + "}")));
     }
     assertThat(fact(readings.get(1)).dimensions().get(0)).isEqualTo("BB");
-    assertThat(reject(readings.get(2)).detail()).contains("orders.max-dimension-values");
+    assertThat(fact(readings.get(2)).dimensions().get(0)).isEqualTo("c");
     assertThat(fact(readings.get(3)).dimensions().get(0))
         .isSameAs(fact(readings.get(0)).dimensions().get(0));
   }

@@ -31,7 +31,6 @@ public record MappingConfig(
     FieldsConfig fields,
     Map<String, List<String>> where,
     List<Dimension> dimensions,
-    int maxDimensionValues,
     List<String> nullValues,
     TextConfig text,
     TimeConfig time,
@@ -43,7 +42,9 @@ public record MappingConfig(
 
   static final List<String> KEYS =
       Stream.of(
-              List.of("format", "fields", "where", "dimensions", "max-dimension-values"),
+              List.of("format", "fields", "where", "dimensions"),
+              // Has no effect, and is accepted so that a configuration which sets it still loads.
+              List.of("max-dimension-values"),
               List.of(
                   "null-values",
                   "records",
@@ -77,7 +78,6 @@ public record MappingConfig(
         FieldsConfig.read(section, input),
         FieldNames.readCondition(section.section("where")),
         readDimensions(section),
-        (int) section.number("max-dimension-values", 100_000, 1, 10_000_000),
         section.texts("null-values"),
         TextConfig.read(section),
         TimeConfig.read(section, defaultZone),
@@ -231,7 +231,6 @@ public record MappingConfig(
         fields,
         others,
         dimensions,
-        maxDimensionValues,
         nullValues,
         text,
         time,

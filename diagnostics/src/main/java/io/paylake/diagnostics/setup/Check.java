@@ -18,6 +18,7 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.AcceptedRepeats;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
@@ -30,6 +31,8 @@ public final class Check {
 
   /** Two shops may reach the same order number hours apart, so their ids need a longer look. */
   private static final int ID_SAMPLE_FACTOR = 20;
+
+  private static final int MANY_VALUES = 1_000;
 
   private final Config config;
   private final int sampleSize;
@@ -85,7 +88,25 @@ public final class Check {
     if (!sample.facts().isEmpty()) {
       checkSources(block, sample);
       checkPaymentIds(block, sample);
+      checkDimensions(block, sample);
       checkCreated(block.mapping().fields());
+    }
+  }
+
+  private void checkDimensions(BlockConfig block, DecodedSample sample) {
+    if (block.input() != Input.ORDERS) {
+      return;
+    }
+    List<String> columns = config.dimensionColumns(Input.ORDERS);
+    for (int index = 0; index < columns.size(); index++) {
+      int column = index;
+      long values =
+          sample.facts().stream().map(fact -> fact.dimensions().get(column)).distinct().count();
+      if (values > MANY_VALUES) {
+        findings.warn(
+            "%s.dimensions: %s has %s values in the sample. Each gets its own rows of order_metrics, so a coarser field keeps that table small."
+                .formatted(block.label(), columns.get(column), count(values)));
+      }
     }
   }
 

@@ -91,12 +91,12 @@ public final class Mapper {
     amount = slot(Role.AMOUNT, slots::want);
     time = slot(Role.TIME, slots::want);
     previousTime = slot(Role.TIME, slots::wantPrevious);
-    currencies = dictionary(slot(Role.CURRENCY, slots::want), Mapper::currencyCode);
+    currencies = new ValueDictionary(slot(Role.CURRENCY, slots::want), Mapper::currencyCode);
     dimensions =
         config.dimensionColumns(input).stream()
             .map(mapping::dimensionField)
             .map(field -> new MappedField(field, slots::want))
-            .map(field -> dictionary(field, UnaryOperator.identity()))
+            .map(field -> new ValueDictionary(field, UnaryOperator.identity()))
             .toArray(ValueDictionary[]::new);
     where = new Condition(mapping.where(), slots::want);
     previousWhere = new Condition(mapping.where(), slots::wantPrevious);
@@ -120,11 +120,6 @@ public final class Mapper {
 
   private MappedField slot(Role role, Function<String, Value> slots) {
     return new MappedField(mapping.fields().field(role), slots);
-  }
-
-  private ValueDictionary dictionary(MappedField field, UnaryOperator<String> normaliser) {
-    String setting = label + ".max-dimension-values";
-    return new ValueDictionary(field, normaliser, mapping.maxDimensionValues(), setting);
   }
 
   /** Returns anything but a {@link Reading.Rejected}. */

@@ -9,27 +9,24 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a field that has few: a currency or a dimension. Each is allocated once, and their
- * number is bounded, since every one makes its own rows of metrics.
+ * The values of a field that usually has few: a currency or a dimension. Each is allocated once. A
+ * field with more values than are remembered only costs more allocations.
  */
 final class ValueDictionary {
   private static final int RECENT = 256;
+  private static final int MOST_REMEMBERED = 10_000;
 
   private record Word(String spelling, String stored) {}
 
   private final MappedField field;
   private final UnaryOperator<String> normaliser;
-  private final int limit;
-  private final String limitSetting;
+
   private final Map<String, Word> words = new HashMap<>();
   private final @Nullable Word[] recent = new Word[RECENT];
 
-  ValueDictionary(
-      MappedField field, UnaryOperator<String> normaliser, int limit, String limitSetting) {
+  ValueDictionary(MappedField field, UnaryOperator<String> normaliser) {
     this.field = field;
     this.normaliser = normaliser;
-    this.limit = limit;
-    this.limitSetting = limitSetting;
   }
 
   @Nullable String read() throws BadRecord {
@@ -47,19 +44,15 @@ final class ValueDictionary {
       if (spelling == null) {
         return null;
       }
-      word = learn(spelling, value);
+      word = learn(spelling);
       recent[slot] = word;
     }
     return word.stored();
   }
 
-  private Word learn(String spelling, Value value) throws BadRecord {
-    if (words.size() >= limit && !words.containsKey(spelling)) {
-      throw BadRecord.of(
-          Reason.TOO_MANY_VALUES,
-          value,
-          "is past the limit of %d distinct values. Use a coarser field, or raise %s."
-              .formatted(limit, limitSetting));
+  private Word learn(String spelling) {
+    if (words.size() == MOST_REMEMBERED) {
+      words.clear();
     }
     return words.computeIfAbsent(spelling, key -> new Word(key, normaliser.apply(key)));
   }

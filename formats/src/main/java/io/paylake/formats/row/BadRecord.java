@@ -19,7 +19,7 @@ public final class BadRecord extends Exception {
     FUTURE_TIME,
     BAD_AMOUNT,
     AMBIGUOUS_AMOUNT,
-    TOO_MANY_VALUES,
+
     BAD_EXPRESSION
   }
 
