@@ -44,7 +44,6 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

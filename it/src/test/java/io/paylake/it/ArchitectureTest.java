@@ -42,6 +42,7 @@ class ArchitectureTest {
           "Paylake",
           "Main",
           "SharedStorage",
+          "RestGuard",
           // The benchmarks use these.
           "JavaCommand",
           "Logs",

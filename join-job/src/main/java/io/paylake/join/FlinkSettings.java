@@ -3,6 +3,7 @@ package io.paylake.join;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.ingest.element.Shards;
+import io.paylake.join.start.DurableCheckpoints;
 import io.paylake.join.start.StartPoint;
 import java.time.Duration;
 import java.util.Map;
@@ -111,6 +112,7 @@ public final class FlinkSettings {
     Configuration flink = Configuration.fromMap(DEFAULTS);
     flink.addAll(checked);
     REQUIRED.forEach(flink::setString);
+    flink.set(CheckpointingOptions.CHECKPOINT_STORAGE, DurableCheckpoints.class.getName());
     flink.set(
         CheckpointingOptions.CHECKPOINTING_INTERVAL,
         Duration.ofMillis(config.checkpoints().intervalMillis()));

@@ -66,7 +66,9 @@ public record Launch(
   /** Builds the job in an environment that was made with {@link #options}. */
   public StreamGraph graph(StreamExecutionEnvironment env) {
     job.addTo(env, submission);
-    return env.getStreamGraph();
+    StreamGraph graph = env.getStreamGraph();
+    FailureWatch.addTo(graph);
+    return graph;
   }
 
   public String folder() {

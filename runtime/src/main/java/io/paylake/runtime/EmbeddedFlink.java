@@ -1,5 +1,6 @@
 package io.paylake.runtime;
 
+import io.paylake.ingest.flink.PrivateCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,8 +9,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.FileUtils;
 
 /** A Flink cluster in this process, on loopback, with a slot for each subtask. */
@@ -17,7 +16,7 @@ final class EmbeddedFlink implements AutoCloseable {
   private static final int MOST_DEFAULT_PARALLELISM = 8;
   private static final String LOOPBACK = "127.0.0.1";
 
-  private final MiniCluster cluster;
+  private final PrivateCluster cluster;
   private final Path scratch;
   private final CompletableFuture<Void> started;
 
@@ -63,21 +62,24 @@ final class EmbeddedFlink implements AutoCloseable {
     var sized =
         Configuration.fromMap(
             Map.of(
-                "taskmanager.memory.managed.size", 128 * slots + "m",
-                "taskmanager.memory.network.min", networkMegabytes(slots) + "m",
-                "taskmanager.memory.network.max", networkMegabytes(slots) + "m",
-                "web.tmpdir", scratch.toString()));
+                "taskmanager.memory.managed.size",
+                128 * slots + "m",
+                "taskmanager.memory.network.min",
+                networkMegabytes(slots) + "m",
+                "taskmanager.memory.network.max",
+                networkMegabytes(slots) + "m",
+                // Flink does not close until a savepoint's outcome has been fetched, or this has
+                // passed.
+                "rest.async.store-duration",
+                "10s",
+                "web.tmpdir",
+                scratch.toString()));
     if (!options.containsKey("rest.port")) {
       sized.setString("rest.bind-port", "8081-8181");
     }
     sized.addAll(options);
     sized.set(CoreOptions.TMP_DIRS, scratch.toString());
-    cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(sized)
-                .setNumSlotsPerTaskManager(slots)
-                .build());
+    cluster = new PrivateCluster(sized, slots);
     started = CompletableFuture.runAsync(this::start, task -> new Thread(task).start());
   }
 
@@ -95,7 +97,7 @@ final class EmbeddedFlink implements AutoCloseable {
   }
 
   /** Returns the cluster once it has started. */
-  MiniCluster cluster() {
+  PrivateCluster cluster() {
     started.join();
     return cluster;
   }

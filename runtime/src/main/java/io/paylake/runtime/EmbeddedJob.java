@@ -1,8 +1,17 @@
 package io.paylake.runtime;
 
+import io.paylake.common.Outages;
+import io.paylake.common.PaylakeException;
+import io.paylake.ingest.flink.PrivateCluster;
+import io.paylake.join.FailureStreak;
 import io.paylake.join.Launch;
 import io.paylake.join.StreamJob;
 import io.paylake.join.interval.IntervalJoin;
+import io.paylake.warehouse.LocalFileIO;
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobID;
@@ -11,14 +20,14 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.ArchivedExecutionGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.scheduler.ExecutionGraphInfo;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The stream on the Flink in this process. */
 record EmbeddedJob(
-    MiniCluster cluster, JobID id, String folder, CompletableFuture<JobResult> result)
+    PrivateCluster cluster, JobID id, String folder, CompletableFuture<JobResult> result)
     implements WatchedJob {
-  static EmbeddedJob submit(MiniCluster cluster, Launch launch)
+  static EmbeddedJob submit(PrivateCluster cluster, Launch launch)
       throws ExecutionException, InterruptedException {
     var graph = launch.graph(new StreamExecutionEnvironment(launch.options())).getJobGraph();
     JobID id = cluster.submitJob(graph).get().getJobID();
@@ -33,6 +42,50 @@ record EmbeddedJob(
         isRunning(graph),
         accumulated(graph, IntervalJoin.SHARDS_FINISHED),
         accumulated(graph, StreamJob.ROWS_READ));
+  }
+
+  @Override
+  public void requireTriesLeft() throws ExecutionException, InterruptedException {
+    ExecutionGraphInfo job = cluster.describe(id).get();
+    var checkpoints = job.getArchivedExecutionGraph().getCheckpointStatsSnapshot();
+    if (checkpoints != null
+        && checkpoints.getCounts().getNumberOfFailedCheckpoints() >= Outages.TRIES_WITHOUT_OUTAGE) {
+      requireWritableFolder();
+    }
+    var completed =
+        checkpoints == null ? null : checkpoints.getHistory().getLatestCompletedCheckpoint();
+    long since = completed == null ? 0 : completed.getLatestAckTimestamp();
+    var streak = new FailureStreak();
+    for (var failure : job.getExceptionHistory()) {
+      if (failure.getTimestamp() > since) {
+        streak
+            .failed(failure.getException())
+            .ifPresent(
+                last -> {
+                  throw last;
+                });
+      }
+    }
+  }
+
+  /**
+   * Flink says "Mkdirs failed" alike for a full disk, which can heal, and for a forbidden folder.
+   */
+  private void requireWritableFolder() {
+    if (!LocalFileIO.isLocal(folder)) {
+      return;
+    }
+    try {
+      Path own = Files.createDirectories(LocalFileIO.pathOf(folder).resolve(id.toString()));
+      own.getFileSystem().provider().checkAccess(own, AccessMode.WRITE);
+    } catch (IOException e) {
+      if (!Outages.canHeal(e)) {
+        throw new PaylakeException(
+            "Checkpoints keep failing, since their folder cannot be written (%s). Check checkpoints.path and its rights. Then \"paylake run\" goes on."
+                .formatted(e),
+            e);
+      }
+    }
   }
 
   private static long accumulated(ArchivedExecutionGraph graph, String name) {

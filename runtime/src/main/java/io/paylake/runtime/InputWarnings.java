@@ -78,7 +78,7 @@ public record InputWarnings(
 
   private String whyLate() {
     List<LateRow> rows = sample(warehouse.lateRecords(), row -> row.late().fact().input() == input);
-    String mended = " Nothing is lost: reconcile applies them.";
+    String mended = " They are kept, and reconcile applies them.";
     if (recovered) {
       return ", as is usual when a recovery reads them again. Reconcile removes the copies.";
     }

@@ -12,10 +12,14 @@ import org.slf4j.LoggerFactory;
 /**
  * The stream's job, as Flink's REST API describes it.
  *
- * @param state Flink's word for it, such as RUNNING or RESTARTING
+ * @param state Flink's word for it, such as RUNNING or RESTARTING, or PRIVATE if it will not tell
+ *     this user
  * @param failure the root cause of its last restart, or empty
  */
 public record JobHealth(String address, String state, String failure, List<Step> steps) {
+  /** The state of an embedded stream, to anyone but its owner. */
+  private static final String PRIVATE = "PRIVATE";
+
   private static final Logger LOG = LoggerFactory.getLogger(JobHealth.class);
 
   /**
@@ -28,7 +32,9 @@ public record JobHealth(String address, String state, String failure, List<Step>
 
   /** Returns null when no Flink with this warehouse's job answers at the address. */
   public static @Nullable JobHealth ask(Config config, String address, String warehouseId) {
-    try (RemoteCluster cluster = RemoteCluster.impatient(address, config)) {
+    try (RemoteCluster cluster =
+        RemoteCluster.impatient(
+            address, RemoteCluster.secretPath(address, config, warehouseId), config)) {
       Optional<RemoteJob> job = cluster.find(warehouseId);
       return job.isEmpty() ? null : job.get().health(address);
     } catch (InterruptedException e) {
@@ -36,13 +42,17 @@ public record JobHealth(String address, String state, String failure, List<Step>
       return null;
     } catch (Exception e) {
       LOG.info("Flink cannot be asked about the stream.", e);
-      return null;
+      // To the owner, a Flink that refuses is another warehouse's, on the port of a stream that
+      // died.
+      return RemoteCluster.lackedSecret(e) && WebAddressFile.of(config, warehouseId).isAnothers()
+          ? new JobHealth(address, PRIVATE, "", List.of())
+          : null;
     }
   }
 
   /** Returns whether nothing listens at an address, as opposed to being slow to answer. */
   public static boolean isRefusedAt(Config config, String address) {
-    try (RemoteCluster cluster = RemoteCluster.impatient(address, config)) {
+    try (RemoteCluster cluster = RemoteCluster.impatient(address, "", config)) {
       cluster.answer(cluster.client().listJobs());
       return false;
     } catch (InterruptedException e) {

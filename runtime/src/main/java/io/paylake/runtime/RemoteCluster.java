@@ -3,6 +3,7 @@ package io.paylake.runtime;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.ingest.flink.RestGuard;
 import io.paylake.join.Launch;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -60,15 +61,39 @@ public final class RemoteCluster implements AutoCloseable {
 
   /** Connects on first use, with the {@code security.ssl} options of the configuration. */
   static RemoteCluster at(String url, Config config) throws Exception {
-    return at(url, config, USUAL_PATIENCE, USUAL_RETRIES);
+    return at(url, "", config, USUAL_PATIENCE, USUAL_RETRIES);
+  }
+
+  /**
+   * Connects likewise, with the secret of the warehouse's embedded stream if that is at the
+   * address.
+   */
+  static RemoteCluster ofStream(String url, Config config, String warehouseId) throws Exception {
+    return at(url, secretPath(url, config, warehouseId), config, USUAL_PATIENCE, USUAL_RETRIES);
   }
 
   /** Connects likewise, for questions that are better left unanswered than waited for. */
-  static RemoteCluster impatient(String url, Config config) throws Exception {
-    return at(url, config, SHORT_PATIENCE, 0);
+  static RemoteCluster impatient(String url, String secretPath, Config config) throws Exception {
+    return at(url, secretPath, config, SHORT_PATIENCE, 0);
   }
 
-  private static RemoteCluster at(String url, Config config, Duration patience, int retries)
+  /**
+   * Returns the path under which a warehouse's embedded stream answers, or empty if none is known.
+   */
+  static String secretPath(String url, Config config, String warehouseId) {
+    return WebAddressFile.of(config, warehouseId).secretPathAt(address(url)).orElse("");
+  }
+
+  /**
+   * Returns whether a request failed because an embedded Flink wants a secret that it did not
+   * carry.
+   */
+  static boolean lackedSecret(Exception failure) {
+    return ExceptionUtils.getRootCauseMessage(failure).contains(RestGuard.REFUSAL);
+  }
+
+  private static RemoteCluster at(
+      String url, String secretPath, Config config, Duration patience, int retries)
       throws Exception {
     URI address = address(url);
     var connection = new Configuration();
@@ -78,7 +103,7 @@ public final class RemoteCluster implements AutoCloseable {
     connection.set(SecurityOptions.SSL_REST_ENABLED, address.getScheme().equals("https"));
     connection.set(RestOptions.ADDRESS, address.getHost());
     connection.set(RestOptions.PORT, address.getPort());
-    connection.set(RestOptions.PATH, address.getRawPath());
+    connection.set(RestOptions.PATH, address.getRawPath() + secretPath);
     connection.set(RestOptions.RETRY_MAX_ATTEMPTS, retries);
     connection.set(RestOptions.RETRY_DELAY, Duration.ofSeconds(1));
     return new RemoteCluster(address, connection, patience);

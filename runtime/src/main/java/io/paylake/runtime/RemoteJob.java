@@ -6,10 +6,11 @@ import io.paylake.join.interval.IntervalJoin;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** The stream, seen through Flink's REST API. */
 final class RemoteJob implements WatchedJob {
   private static final long POLL_MILLIS = 250;
+  private static final long SAVEPOINT_ANSWER_SECONDS = 30;
+  private static final long SETTLE_MILLIS = 3_000;
   private static final long METRICS_DELAY_MILLIS = 300;
   private static final String BACK_PRESSURE = "backPressuredTimeMsPerSecond";
   private static final String BYTES_IN = "numBytesIn";
@@ -156,17 +159,22 @@ final class RemoteJob implements WatchedJob {
   }
 
   /** Stops the job with a last commit, and returns the savepoint's path. */
-  String stop() throws InterruptedException {
+  String stop() throws Exception {
+    CompletableFuture<String> savepoint = stopWithSavepoint();
+    // Flink may never complete a savepoint whose job has ended.
+    CompletableFuture.anyOf(savepoint, result()).handle((first, failure) -> first).get();
     try {
-      return stopWithSavepoint().get();
-    } catch (ExecutionException e) {
+      if (!savepoint.isDone() && !result().isCompletedExceptionally()) {
+        requireFinished();
+      }
+      return savepoint.get(SAVEPOINT_ANSWER_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      if (awaitEnd(SETTLE_MILLIS) && !result().isCompletedExceptionally()) {
+        requireFinished();
+      }
       throw new PaylakeException(
-          ("The savepoint of job %s failed (%s), and the job is %s. Try again once it runs, or"
-                  + " cancel it in Flink: the next run resumes from its last checkpoint.")
-              .formatted(
-                  id,
-                  ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse(""),
-                  look().state().name().toLowerCase(Locale.ROOT)),
+          ("The savepoint of job %s failed (%s). If the job still runs, try again. If it has ended, or you cancel it in Flink, the next run resumes from its last checkpoint.")
+              .formatted(id, ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse("")),
           e);
     }
   }

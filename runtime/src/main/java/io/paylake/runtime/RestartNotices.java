@@ -43,10 +43,7 @@ final class RestartNotices extends Handler implements AutoCloseable {
   /** One cause fails tasks, checkpoints and savepoints by turns, so its last words name it. */
   void failed(String what, String cause) {
     String kind = cause.substring(cause.lastIndexOf(':') + 1).replaceAll("\\S*[/\\d]\\S*|\\W", "");
-    warning.failed(
-        kind,
-        "%s (%s). The stream tries again by itself; nothing is lost.".formatted(what, cause),
-        null);
+    warning.failed(kind, "%s (%s). The stream tries again.".formatted(what, cause), null);
   }
 
   /** A failure from a task comes serialized, so its causes are known by name only. */

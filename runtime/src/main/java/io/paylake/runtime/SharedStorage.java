@@ -3,6 +3,7 @@ package io.paylake.runtime;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.join.Launch;
+import io.paylake.join.start.DurableCheckpoints;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.Warehouse;
 import java.io.IOException;
@@ -15,8 +16,8 @@ import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.CheckpointStorage;
 import org.apache.flink.runtime.state.CheckpointStorageFactory;
-import org.apache.flink.runtime.state.storage.FileSystemCheckpointStorage;
 
 /**
  * Refuses storage that the cluster's processes do not share. A path cannot tell a network file
@@ -24,7 +25,7 @@ import org.apache.flink.runtime.state.storage.FileSystemCheckpointStorage;
  * the job's checkpoint storage because that is made on the JobManager and in every task, before any
  * state is read or written.
  */
-public final class SharedStorage implements CheckpointStorageFactory<FileSystemCheckpointStorage> {
+public final class SharedStorage implements CheckpointStorageFactory<CheckpointStorage> {
   private static final ConfigOption<String> IN_CHECKPOINTS =
       ConfigOptions.key("paylake.witness.checkpoints").stringType().noDefaultValue();
   private static final ConfigOption<String> IN_WAREHOUSE =
@@ -55,10 +56,10 @@ public final class SharedStorage implements CheckpointStorageFactory<FileSystemC
   }
 
   @Override
-  public FileSystemCheckpointStorage createFromConfig(ReadableConfig options, ClassLoader classes) {
+  public CheckpointStorage createFromConfig(ReadableConfig options, ClassLoader classes) {
     options.getOptional(IN_CHECKPOINTS).ifPresent(path -> require(path, "checkpoint folder"));
     options.getOptional(IN_WAREHOUSE).ifPresent(path -> require(path, "warehouse's folder"));
-    return FileSystemCheckpointStorage.createFromConfig(options, classes);
+    return new DurableCheckpoints().createFromConfig(options, classes);
   }
 
   private static void require(String witness, String what) {

@@ -37,7 +37,7 @@ public final class StopSignal implements AutoCloseable {
 
   private void request(PrintWriter err) {
     close();
-    err.println("\nStopping with a final commit. Ctrl-C again quits at once, and loses nothing.");
+    err.println("\nStopping with a final commit. Ctrl-C again quits at once, as a crash would.");
     requested = true;
   }
 

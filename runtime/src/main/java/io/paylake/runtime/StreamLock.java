@@ -41,12 +41,11 @@ final class StreamLock implements Closeable {
   }
 
   static StreamLock acquire(Config config, Warehouse warehouse) throws IOException {
-    String folder = config.warehouse().path();
+    Path named = localFile(config, StreamStatus.idOf(warehouse), "lock");
     Path file =
-        folder != null && !folder.contains(":/")
-            ? Files.createDirectories(Path.of(folder)).toRealPath().resolve("stream.lock")
-            : Path.of(System.getProperty("java.io.tmpdir"))
-                .resolve("paylake-" + StreamStatus.idOf(warehouse) + ".lock");
+        Files.createDirectories(named.toAbsolutePath().getParent())
+            .toRealPath()
+            .resolve(named.getFileName());
     if (!HELD.add(file)) {
       throw OtherStreams.alreadyRunning(warehouse, "");
     }
@@ -62,6 +61,14 @@ final class StreamLock implements Closeable {
       HELD.remove(file);
       throw e;
     }
+  }
+
+  /** Returns where this machine keeps a file about a warehouse's stream. */
+  static Path localFile(Config config, String warehouseId, String extension) {
+    String folder = config.warehouse().path();
+    return folder != null && !folder.contains(":/")
+        ? Path.of(folder, "stream." + extension)
+        : Path.of(System.getProperty("java.io.tmpdir"), "paylake-" + warehouseId + "." + extension);
   }
 
   private static String idIn(FileChannel channel) throws IOException {

@@ -11,12 +11,14 @@ import io.paylake.join.start.OtherStreams;
 import io.paylake.join.start.RunOptions;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.StreamHold;
+import io.paylake.warehouse.stream.StreamStatus;
 import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.stream.Submission;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -71,11 +73,18 @@ public final class StreamRun implements AutoCloseable {
     Warehouse warehouse = found.isSetUp() ? found : keep(Warehouse.openForWriting(config));
     EmbeddedFlink embedded = keep(new EmbeddedFlink(flink, lock.lockId()));
     String web = embedded.cluster().getRestAddress().get().toString();
+    String secretAddress = embedded.cluster().secretAddress();
+    var addressFile = WebAddressFile.of(config, StreamStatus.idOf(warehouse));
+    keep(addressFile.write(secretAddress));
     var submission = Submission.of(lock.lockId(), web, config.checkpoints().intervalMillis());
     Launch launch = Launch.prepare(config, warehouse, flink, options, submission);
     WatchedJob job = EmbeddedJob.submit(embedded.cluster(), launch);
     if (options.mode() == RunMode.LIVE) {
-      err.printf("Streaming into %s. Flink's web UI: %s%n", warehouse.describe(), web);
+      // Others may read a log or a journal.
+      err.printf(
+          "Streaming into %s. Flink's web UI: %s%n",
+          warehouse.describe(),
+          ProgressLine.isOnTerminal() ? secretAddress : "at the address in " + addressFile.path());
     }
     return new Running(launch, job, warehouse);
   }
@@ -97,23 +106,31 @@ public final class StreamRun implements AutoCloseable {
   public RunSummary await(BooleanSupplier stopWanted) throws Exception {
     WatchedJob job = running.job();
     boolean complete = false;
+    CompletableFuture<String> savepoint = null;
     try (var progress = new ProgressLine(err)) {
+      // Flink may never complete a savepoint whose job has ended, so only the job is waited for.
       while (!job.result().isDone()) {
+        job.requireTriesLeft();
         WatchedJob.Look look = job.look();
-        complete = look.shardsFinished() == Shards.COUNT;
         boolean stopping = stopWanted.getAsBoolean();
-        if ((complete || stopping) && look.running() && stopWithSavepoint(job)) {
-          break;
+        if (savepoint == null) {
+          complete = look.shardsFinished() == Shards.COUNT;
+          if ((complete || stopping) && look.running()) {
+            savepoint = job.stopWithSavepoint();
+          }
+        } else if (savepoint.isCompletedExceptionally()) {
+          tellFailure(savepoint, job);
+          savepoint = null;
         }
         if (stopping && look.state() == JobStatus.RESTARTING) {
           throw new PaylakeException(
-              "Stopped while restarting, with no final commit. The next run loses nothing.");
+              "Stopped while restarting, with no final commit. \"paylake run\" resumes from the last checkpoint.");
         }
         progress.update("%,d rows read".formatted(look.rowsRead()));
-        Thread.sleep(options.mode() == RunMode.LIVE ? 2 * POLL_MILLIS : POLL_MILLIS);
+        job.awaitEnd(options.mode() == RunMode.LIVE ? 2 * POLL_MILLIS : POLL_MILLIS);
       }
     }
-    job.result().get().toJobExecutionResult(getClass().getClassLoader());
+    job.requireFinished();
     Launch launch = running.launch();
     StreamWriter.release(running.warehouse(), launch.submission().token());
     return RunSummary.of(
@@ -125,16 +142,14 @@ public final class StreamRun implements AutoCloseable {
     return running.job().look().rowsRead();
   }
 
-  private boolean stopWithSavepoint(WatchedJob job) throws InterruptedException {
+  private void tellFailure(CompletableFuture<String> savepoint, WatchedJob job)
+      throws InterruptedException {
     try {
-      job.stopWithSavepoint().get();
-      return true;
+      savepoint.get();
     } catch (ExecutionException e) {
-      if (!job.result().isDone()) {
+      if (!job.awaitEnd(10 * POLL_MILLIS)) {
         notices.failed("The final savepoint failed", ExceptionUtils.getRootCauseMessage(e));
-        Thread.sleep(10 * POLL_MILLIS);
       }
-      return false;
     }
   }
 

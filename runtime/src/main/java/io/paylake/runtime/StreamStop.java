@@ -9,6 +9,7 @@ import io.paylake.warehouse.stream.StreamStatus;
 import io.paylake.warehouse.stream.StreamWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +40,9 @@ public final class StreamStop {
         out.println("No stream is running.");
         return;
       }
-      try (RemoteCluster cluster = RemoteCluster.at(where, config)) {
-        Optional<RemoteJob> job = cluster.find(StreamStatus.idOf(warehouse));
+      String id = StreamStatus.idOf(warehouse);
+      try (RemoteCluster cluster = RemoteCluster.ofStream(where, config, id)) {
+        Optional<RemoteJob> job = find(cluster, config, id);
         if (job.isEmpty()) {
           requireNoneElsewhere(status, cluster);
           out.println("No stream is running at " + cluster.address() + ".");
@@ -52,6 +54,22 @@ public final class StreamStop {
       if (embedded) {
         awaitExit(config, warehouse);
       }
+    }
+  }
+
+  private static Optional<RemoteJob> find(RemoteCluster cluster, Config config, String warehouseId)
+      throws InterruptedException {
+    try {
+      return cluster.find(warehouseId);
+    } catch (PaylakeException e) {
+      if (!RemoteCluster.lackedSecret(e)) {
+        throw e;
+      }
+      throw new PaylakeException(
+          ("Only its owner can stop the stream at %s: that takes the secret in %s, which is missing, out of date or not yours to read."
+                  + " Run \"paylake stop\" as the user who started the stream, or send its process SIGTERM.")
+              .formatted(cluster.address(), WebAddressFile.of(config, warehouseId).path()),
+          e);
     }
   }
 
@@ -84,7 +102,7 @@ public final class StreamStop {
   private static Optional<String> freeLock(Config config, Warehouse warehouse) throws IOException {
     try (StreamLock lock = StreamLock.acquire(config, warehouse)) {
       return Optional.of(lock.lockId());
-    } catch (StreamRefusedException held) {
+    } catch (StreamRefusedException | AccessDeniedException heldOrAnothers) {
       return Optional.empty();
     }
   }

@@ -1,8 +1,12 @@
 package io.paylake.runtime;
 
+import io.paylake.common.PaylakeException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.client.JobCancellationException;
 import org.apache.flink.runtime.jobmaster.JobResult;
 
 /** A submitted stream, as the process that follows it sees it. */
@@ -22,4 +26,32 @@ interface WatchedJob {
 
   /** Ends the job with a last commit, leaving open orders open, and gives the savepoint's path. */
   CompletableFuture<String> stopWithSavepoint();
+
+  /**
+   * Throws if the job keeps failing for a cause that cannot heal. The job ends itself when its
+   * tasks or checkpoints do, but it cannot see a failure on the JobManager, as of a source's
+   * enumerator.
+   */
+  default void requireTriesLeft() throws ExecutionException, InterruptedException {}
+
+  /** Waits for a while, and returns whether the job has ended. */
+  default boolean awaitEnd(long millis) throws InterruptedException {
+    try {
+      result().get(millis, TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      return result().isDone();
+    }
+    return true;
+  }
+
+  /** Waits for the job's end, and throws unless that came with a final commit. */
+  default void requireFinished() throws Exception {
+    try {
+      result().get().toJobExecutionResult(getClass().getClassLoader());
+    } catch (JobCancellationException e) {
+      throw new PaylakeException(
+          "The job was cancelled in Flink, with no final commit. \"paylake run\" resumes from its last checkpoint.",
+          e);
+    }
+  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.config.Config;
 import io.paylake.join.Launch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -36,6 +37,8 @@ class JobHealthTest {
       flink.cluster().submitJob(env.getStreamGraph().getJobGraph()).get();
       address = flink.cluster().getRestAddress().get().toString();
       assertThat(address).startsWith("https://");
+      Files.createDirectories(folder.resolve("w"));
+      WebAddressFile.of(config(tls), "ours").write(flink.cluster().secretAddress());
 
       JobHealth health = firstAnswer(config(tls), address);
       assertThat(health.state()).isEqualTo("RUNNING");

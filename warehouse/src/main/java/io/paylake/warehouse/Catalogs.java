@@ -1,5 +1,6 @@
 package io.paylake.warehouse;
 
+import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.WarehouseConfig;
@@ -22,6 +23,26 @@ final class Catalogs {
   private static final String DATABASE = "catalog.db";
 
   private static final String S3_FILE_IO = "org.apache.iceberg.aws.s3.S3FileIO";
+
+  private static final Map<String, String> REST_TIMEOUTS =
+      Map.of(
+          "rest.client.connection-timeout-ms", "10000", "rest.client.socket-timeout-ms", "60000");
+  private static final Map<String, String> MYSQL_TIMEOUTS =
+      Map.of("jdbc.connectTimeout", "10000", "jdbc.socketTimeout", "60000");
+
+  /** By the address's scheme. Without them, a client may wait for ever on a silent server. */
+  private static final Map<String, Map<String, String>> TIMEOUTS =
+      Map.of(
+          "http",
+          REST_TIMEOUTS,
+          "https",
+          REST_TIMEOUTS,
+          "jdbc:mysql",
+          MYSQL_TIMEOUTS,
+          "jdbc:mariadb",
+          MYSQL_TIMEOUTS,
+          "jdbc:postgresql",
+          Map.of("jdbc.connectTimeout", "10", "jdbc.socketTimeout", "60"));
 
   private Catalogs() {}
 
@@ -102,12 +123,21 @@ final class Catalogs {
     } else if (location.matches("s3[an]?://.*")) {
       properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, S3_FILE_IO);
     }
-    if (properties.getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:")) {
+
+    String uri = properties.getOrDefault(CatalogProperties.URI, "");
+    if (uri.startsWith("jdbc:")) {
       JdbcAccess.prepare(properties);
     }
+    TIMEOUTS
+        .getOrDefault(uri.replaceFirst("(?s)^((jdbc:)?\\w+):.*", "$1"), Map.of())
+        .forEach(properties::putIfAbsent);
     try {
       String name = properties.getOrDefault("name", NAME);
-      return CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
+      return CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
+                  properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+              && !properties.containsKey(CatalogProperties.CATALOG_IMPL)
+          ? JdbcAccess.open(name, properties)
+          : CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
     } catch (RuntimeException e) {
       String address = properties.getOrDefault(CatalogProperties.URI, "");
       // The cause is dropped, since drivers repeat the address with its password.
@@ -115,9 +145,10 @@ final class Catalogs {
       if (e.getCause() instanceof SQLException refusal && address.startsWith("jdbc:postgresql:")) {
         reason = String.valueOf(refusal.getMessage()).replaceFirst("\\.$", "");
       }
-      throw new PaylakeException(
+      throw Outages.withoutCause(
           "The catalog cannot be opened: %s. Check warehouse.catalog, and that the catalog is up."
-              .formatted(address.isEmpty() ? reason : reason.replace(address, "its uri")));
+              .formatted(address.isEmpty() ? reason : reason.replace(address, "its uri")),
+          e);
     }
   }
 }

@@ -21,6 +21,11 @@ public final class ProgressLine implements AutoCloseable {
     this.err = err;
   }
 
+  /** Returns whether stderr goes to a person, and not to a file or a pipe. */
+  public static boolean isOnTerminal() {
+    return COLUMNS > 0;
+  }
+
   /** Returns what to print before other text, so that it does not follow a progress line. */
   public static String erase() {
     return COLUMNS > 0 ? "\r\u001b[K" : "";

@@ -24,7 +24,14 @@ enum JdbcDialect {
   Map<String, String> defaults() {
     return this == POSTGRESQL
         ? Map.of(
-            "ApplicationName", "paylake", "reWriteBatchedInserts", "true", "socketTimeout", "60")
+            "ApplicationName",
+            "paylake",
+            "reWriteBatchedInserts",
+            "true",
+            "connectTimeout",
+            "10",
+            "socketTimeout",
+            "60")
         : Map.of(
             "rewriteBatchedStatements",
             "true",

@@ -1,5 +1,6 @@
 package io.paylake.feed.publish;
 
+import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.LiveConfig;
 import java.sql.SQLException;
@@ -7,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,12 +23,6 @@ final class JdbcFeedSink implements FeedSink {
   private static final int QUEUE_ROWS = 100_000;
   private static final long PATIENCE_MILLIS = 120_000;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
-
-  /** SQL states of bad data, credentials, names and rights, which waiting does not mend. */
-  private static final String PERMANENT = "(22|23|28|3D|42).*";
-
-  /** MySQL's limits on a user's connections, which share a state with wrong names, but pass. */
-  private static final Set<Integer> TOO_MANY_CONNECTIONS = Set.of(1203, 1226);
 
   private final LiveConfig.Jdbc jdbc;
   private final Thread writer = new Thread(this::writeAll, "live-jdbc");
@@ -148,9 +142,7 @@ final class JdbcFeedSink implements FeedSink {
         return;
       } catch (SQLException e) {
         disconnect();
-        if ((String.valueOf(e.getSQLState()).matches(PERMANENT)
-                && !TOO_MANY_CONNECTIONS.contains(e.getErrorCode()))
-            || System.currentTimeMillis() > giveUpAt) {
+        if (!Outages.canHeal(e) || System.currentTimeMillis() > giveUpAt) {
           throw failure(jdbc, e);
         }
         LOG.warn(
@@ -174,10 +166,11 @@ final class JdbcFeedSink implements FeedSink {
 
   /** It has no cause, since a driver's exceptions may quote the whole URL. */
   private static PaylakeException failure(LiveConfig.Jdbc jdbc, SQLException cause) {
-    return new PaylakeException(
+    return Outages.withoutCause(
         ("live.jdbc: %s cannot be used: %s%nCheck the URL, the user and password, and the user's"
                 + " rights on the tables %s*.")
-            .formatted(jdbc, reason(jdbc, cause), jdbc.tablePrefix()));
+            .formatted(jdbc, reason(jdbc, cause), jdbc.tablePrefix()),
+        cause);
   }
 
   private static String reason(LiveConfig.Jdbc jdbc, SQLException failure) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.LiveConfig;
 import io.paylake.ingest.kafka.KafkaTopics;
@@ -114,11 +115,12 @@ final class KafkaFeedSink implements FeedSink {
   }
 
   private static PaylakeException failure(LiveConfig.Kafka kafka, Exception cause) {
-    return new PaylakeException(
+    return Outages.withoutCause(
         ("live.kafka: the topic \"%s\" on %s cannot be used: %s%nCheck the address, that the broker"
                 + " is up, and that live.kafka.properties allow writing and reading the topic.")
             .formatted(
-                kafka.topic(), kafka.bootstrapServers(), KafkaTopics.reasonWithoutSecrets(cause)));
+                kafka.topic(), kafka.bootstrapServers(), KafkaTopics.reasonWithoutSecrets(cause)),
+        cause);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.paylake.formats.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SchemaSource;
 import io.paylake.formats.row.BadRecord;
@@ -187,12 +188,13 @@ public final class SchemaRegistry {
   }
 
   private PaylakeException refused(int status) {
-    return new PaylakeException(
+    return Outages.ofHttpStatus(
         "The schema registry at %s gave no schema, with HTTP status %d. Check its %s."
             .formatted(
                 config.url(),
                 status,
-                status == 401 || status == 403 ? "credentials" : "address and health"));
+                status == 401 || status == 403 ? "credentials" : "address and health"),
+        status);
   }
 
   static BadRecord unusable(String path, String problem) {

@@ -1,5 +1,6 @@
 package io.paylake.ingest.kafka;
 
+import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -203,14 +204,16 @@ public final class KafkaTopics implements AutoCloseable {
       throw new PaylakeException("Interrupted while waiting for " + kafka.bootstrapServers(), e);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof TimeoutException) {
-        throw new PaylakeException(
+        throw Outages.withoutCause(
             ("%s.bootstrap-servers is \"%s\", but no broker answers there. Check the address, that"
                     + " the broker is up, and security.protocol in %s.properties.")
-                .formatted(key, kafka.bootstrapServers(), key));
+                .formatted(key, kafka.bootstrapServers(), key),
+            e);
       }
-      throw new PaylakeException(
+      throw Outages.withoutCause(
           "%s: %s refused the request: %s Check %s.properties."
-              .formatted(key, kafka.bootstrapServers(), reasonWithoutSecrets(e), key));
+              .formatted(key, kafka.bootstrapServers(), reasonWithoutSecrets(e), key),
+          e);
     }
   }
 

@@ -2,6 +2,8 @@ package io.paylake.join.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.paylake.common.Outages;
+import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.Warehouse;
@@ -22,11 +24,11 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls {@link StreamWriter} again for as long as the catalog or a disk fails. Only a refusal ends
- * the job.
+ * Calls {@link StreamWriter} again for as long as an {@linkplain Outages outage} lasts. Any other
+ * failure ends the job after a few tries, and a refusal at once.
  */
 final class RetryingCommitter implements AutoCloseable {
-  private static final String WAITING = "The stream waits and tries again; nothing is lost.";
+  private static final String WAITING = "The stream waits and tries again.";
   private static final long SILENCE_SECONDS = 15;
   private static final String SILENT =
       "The warehouse has not answered for %d s: its catalog may be locked or out of reach. "
@@ -63,6 +65,7 @@ final class RetryingCommitter implements AutoCloseable {
   }
 
   private void retryUntilDone(Consumer<StreamWriter> step) {
+    int triesLeft = Outages.TRIES_WITHOUT_OUTAGE;
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
         attempt(step);
@@ -76,6 +79,14 @@ final class RetryingCommitter implements AutoCloseable {
           throw new CancelTaskException(e);
         }
         String cause = ExceptionUtils.getRootCauseMessage(e);
+        if (!Outages.canHeal(e) && --triesLeft == 0) {
+          throw new SuppressRestartsException(
+              new PaylakeException(
+                  ("The warehouse does not take the commit, and waiting will not mend that: %s. Check the tables, and the credentials and rights in warehouse.catalog."
+                          + " Then \"paylake run\" makes the commit and goes on.")
+                      .formatted(cause.replaceFirst("\\.$", "")),
+                  e));
+        }
         warning.failed(
             "error", "The warehouse does not take the commit (" + cause + "). " + WAITING, e);
         // A fresh connection, in case this one is what broke.

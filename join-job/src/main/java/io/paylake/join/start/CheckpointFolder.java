@@ -48,12 +48,21 @@ final class CheckpointFolder {
     List<SavedState> found = new ArrayList<>();
     for (String path : saved(last.epoch())) {
       try {
-        found.add(SavedState.fitting(path, warehouse));
+        found.add(SavedState.read(path));
       } catch (SavedState.Unusable e) {
         passedOver.accept(path, String.valueOf(e.getMessage()));
       }
     }
-    return found.stream().max(Comparator.comparingLong(SavedState::id));
+    found.sort(Comparator.comparingLong(SavedState::id).reversed());
+    for (SavedState saved : found) {
+      try {
+        saved.requireUsable(warehouse);
+        return Optional.of(saved);
+      } catch (SavedState.Unusable e) {
+        passedOver.accept(saved.path(), String.valueOf(e.getMessage()));
+      }
+    }
+    return Optional.empty();
   }
 
   /** Returns an epoch's complete checkpoints and savepoints. */

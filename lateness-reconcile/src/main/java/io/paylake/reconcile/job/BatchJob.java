@@ -27,7 +27,7 @@ final class BatchJob {
 
   /** Runs the job, on an embedded cluster unless the options or the launcher name another. */
   static BatchOutput run(Plan plan, BatchOptions options) {
-    var environment = StreamExecutionEnvironment.getExecutionEnvironment(options.toFlink());
+    var environment = EmbeddedExecutors.environment(options.toFlink());
     List<TaskResult> results = new ArrayList<>();
     try (var reported =
         new BatchJob(plan).build(environment).executeAndCollect("paylake reconcile")) {
