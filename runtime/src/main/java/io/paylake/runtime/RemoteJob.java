@@ -173,7 +173,8 @@ final class RemoteJob implements WatchedJob {
         requireFinished();
       }
       throw new PaylakeException(
-          ("The savepoint of job %s failed (%s). If the job still runs, try again. If it has ended, or you cancel it in Flink, the next run resumes from its last checkpoint.")
+          ("The savepoint of job %s failed (%s). If the job still runs, try again. If it has ended,"
+                  + " or you cancel it in Flink, the next run resumes from its last checkpoint.")
               .formatted(id, ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse("")),
           e);
     }
