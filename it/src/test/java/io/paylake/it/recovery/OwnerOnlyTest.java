@@ -42,7 +42,9 @@ class OwnerOnlyTest {
 
   @BeforeEach
   void sendAMorning() {
-    pipeline = Pipeline.onFiles(folder);
+    // Flink then passes even a small job through its BLOB store, whose port is closed.
+    pipeline =
+        Pipeline.onFiles(folder).set("flink", "{parallelism.default: 2, blob.offload.minsize: 1}");
     trade = new Trade(pipeline).until("10:30");
   }
 
