@@ -107,7 +107,7 @@ final class SimulatedShop {
     final LongArrayList backlog = new LongArrayList();
     PartitionClock clock;
     Outage outage;
-    Outage unheard;
+    final List<Outage> unheard = new ArrayList<>();
 
     Partition(Input input, int number) {
       this.input = input;
@@ -231,8 +231,8 @@ final class SimulatedShop {
       }
       deliver(partition, time, kept.getLong(index + 2));
     }
-    partition.unheard = kept.isEmpty() ? partition.outage : null;
-    partition.outage.heardAt = now;
+    partition.outage.heardAt = kept.isEmpty() ? Long.MAX_VALUE : now;
+if (kept.isEmpty()) { partition.unheard.add(partition.outage); }
     kept.clear();
     partition.outage = null;
   }
@@ -277,10 +277,7 @@ final class SimulatedShop {
 
   private void deliver(Partition partition, long time, long id) {
     partition.clock.onEvent(RECORD, time, time, now);
-    if (partition.unheard != null) {
-      partition.unheard.heardAt = now;
-      partition.unheard = null;
-    }
+    while (!partition.unheard.isEmpty()) { partition.unheard.remove(0).heardAt = now; }
     OrderIdSample sample = clock.evidence().sample();
     if ((id >>> 32 & 0xFF) % subtasks == 0 && sample.takes((int) id)) {
       if (partition.input == Input.ORDERS) {
