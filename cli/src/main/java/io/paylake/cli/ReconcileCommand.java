@@ -2,6 +2,8 @@ package io.paylake.cli;
 
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.reconcile.Reconciler;
+import io.paylake.reconcile.job.BatchOptions;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.runtime.Reconcilers;
 import io.paylake.runtime.Repairs;
@@ -45,6 +47,11 @@ final class ReconcileCommand extends ConfiguredCommand {
       description = "Go on, from now on, when many orders use an id again.")
   boolean acceptRepeats;
 
+  @Option(
+      names = "--accept-loss",
+      description = "Go on without lost files, or without a rollback that is refused.")
+  boolean acceptLoss;
+
   @Option(names = "--undo", paramLabel = "RUN", description = "Take back this run and later ones.")
   @Nullable String undo;
 
@@ -62,9 +69,18 @@ final class ReconcileCommand extends ConfiguredCommand {
             accept,
             retryRejects,
             acceptRepeats);
+    if (acceptLoss && dryRun) {
+      throw new ConfigException(
+          "--accept-loss has no dry run. \"paylake status\" names what is lost.");
+    }
     if (undo == null) {
+      if (acceptLoss) {
+        new Reconciler(BatchOptions.embedded(config), format.printer(out(), err())).acceptLoss();
+      }
       Reconcilers.reconcile(config, clusterOption.address(), request, format.printer(out(), err()));
-    } else if (request.equals(ReconcileRequest.NIGHTLY) && format == ReportFormat.TEXT) {
+    } else if (request.equals(ReconcileRequest.NIGHTLY)
+        && !acceptLoss
+        && format == ReportFormat.TEXT) {
       new Repairs(config, format.printer(out(), err())).undo(undo);
       out()
           .printf(

@@ -6,11 +6,15 @@ import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
+import io.paylake.common.config.ConfigException;
 import io.paylake.feed.FeedCorrections;
 import io.paylake.reconcile.job.BatchOptions;
 import io.paylake.reconcile.job.ReconcilePass;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.reconcile.job.Repair;
+import io.paylake.warehouse.ForeignChanges;
+import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.LostFiles;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
@@ -19,6 +23,8 @@ import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.upkeep.Upkeep;
 import io.paylake.warehouse.views.UnmatchedPayments;
 import java.io.Closeable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -38,6 +44,7 @@ public final class BatchRun implements AutoCloseable {
   private final @Nullable BatchLock lock;
   private final long startedAt = System.currentTimeMillis();
   private @Nullable Closeable stoppedStream;
+  private @Nullable LostFiles lost;
 
   private BatchRun(
       BatchOptions options,
@@ -63,16 +70,25 @@ public final class BatchRun implements AutoCloseable {
       if (unfinished == null) {
         return new BatchRun(options, listener, warehouse, lock);
       }
-      try (lock) {
-        LOG.warn("{} did not finish. Its changes are being rolled back.", unfinished);
-        Rollback.recover(warehouse, lock, unfinished);
-      }
+      recover(warehouse, lock, unfinished);
     } catch (RuntimeException e) {
       warehouse.close();
       throw e;
     }
     warehouse.close();
     return begin(options, listener, open);
+  }
+
+  private static void recover(Warehouse warehouse, BatchLock lock, RunId unfinished) {
+    try (lock) {
+      LOG.warn("{} did not finish. Its changes are being rolled back.", unfinished);
+      try {
+        Rollback.recover(warehouse, lock, unfinished);
+      } catch (RuntimeException e) {
+        lock.failed(e);
+        throw e;
+      }
+    }
   }
 
   private static BatchRun preview(BatchOptions options, Reconciler.Listener listener) {
@@ -101,19 +117,76 @@ public final class BatchRun implements AutoCloseable {
       publishEarlierRuns(options.config());
     }
     Optional<ReconcileReport> report;
-    Optional<String> unmatched;
+    List<String> faults = new ArrayList<>();
     try (BatchRun run = dry ? preview(options, listener) : begin(options, listener, open)) {
+      run.requireNoForeignChanges();
       report = work.apply(run);
-      unmatched = dry || report.isEmpty() ? Optional.empty() : UnmatchedPayments.in(run.warehouse);
+      if (report.isPresent()) {
+        faults.addAll(run.faultsLeft());
+      }
     }
     report.ifPresent(listener.onReport());
     if (!dry && report.isPresent()) {
-      publishThisRun(options.config(), listener);
+      try {
+        publishThisRun(options.config(), listener);
+      } catch (PaylakeException e) {
+        if (faults.isEmpty()) {
+          throw e;
+        }
+        faults.add(String.valueOf(e.getMessage()));
+      }
     }
-    if (unmatched.isPresent()) {
-      throw new PaylakeException(unmatched.get());
+    if (!faults.isEmpty()) {
+      throw new PaylakeException(String.join(System.lineSeparator(), faults));
     }
     return report;
+  }
+
+  /**
+   * Refuses the run. The upkeep that the changes leave possible is still done, or the stream's
+   * snapshots would pile up.
+   */
+  private void requireNoForeignChanges() {
+    List<String> changes = ForeignChanges.in(warehouse);
+    if (changes.isEmpty()) {
+      return;
+    }
+    var refusal = new PaylakeException(String.join(System.lineSeparator(), changes));
+    if (lock != null) {
+      try {
+        upkeep(warehouse);
+      } catch (RuntimeException e) {
+        refusal.addSuppressed(e);
+      }
+    }
+    throw refusal;
+  }
+
+  /** Describes what is wrong with the tables after the run's work. */
+  private List<String> faultsLeft() {
+    List<String> faults = new ArrayList<>();
+    if (lock != null) {
+      lostFiles().workAround(() -> UnmatchedPayments.in(warehouse)).ifPresent(faults::add);
+    }
+    List<String> losses = lostFiles().describe();
+    faults.addAll(losses);
+    if (!losses.isEmpty()) {
+      faults.add(
+          "Hours that need a lost file are left as they are, with their late records pending. The others are not held up.");
+    }
+    if (lock != null && lostFiles().all().stream().anyMatch(LostFile::isDamaged)) {
+      // Only a read shows damage, so status cannot see it for itself.
+      lock.failed(new PaylakeException(String.join(" ", losses)));
+    }
+    return faults;
+  }
+
+  /** Returns the lost files that this run knows of. */
+  public LostFiles lostFiles() {
+    if (lost == null) {
+      lost = LostFiles.in(warehouse);
+    }
+    return lost;
   }
 
   public Warehouse warehouse() {
@@ -160,30 +233,67 @@ public final class BatchRun implements AutoCloseable {
       Repair repair,
       Map<Input, Counts> read,
       Consumer<ReconcileReport> check) {
+    try {
+      return judgeAndCommit(tables, request, repair, read, check);
+    } catch (RuntimeException e) {
+      // A repair that is refused says nothing about the nightly run.
+      if (lock != null && repair.isPlain() && !(e instanceof ConfigException)) {
+        lock.failed(e);
+      }
+      throw e;
+    }
+  }
+
+  private ReconcileReport judgeAndCommit(
+      Warehouse tables,
+      ReconcileRequest request,
+      Repair repair,
+      Map<Input, Counts> read,
+      Consumer<ReconcileReport> check) {
     listener.onProgress().accept("judging the hours");
-    var pass = new ReconcilePass(tables, id(), startedAt, request, repair, options);
+    LostFiles losses = lostFiles();
+    ReconcilePass pass =
+        losses.workAround(
+            () ->
+                new ReconcilePass(tables, id(), startedAt, request, repair, losses.all(), options));
     if (!request.acceptRepeats()) {
       new OrderIdGuard(options.config(), tables)
           .require(pass.recurringOrders(), pass.standingOrders());
     }
-    ReconcileReport report = ReconcileReport.of(tables, id(), isDry(), pass);
+    ReconcileReport report =
+        losses.workAround(() -> ReconcileReport.of(tables, id(), isDry(), pass));
     check.accept(report);
+    pass.rebuiltFiles().forEach(losses::forget);
     if (lock == null) {
       return report.with(read, Upkeep.Result.NONE);
     }
     listener.onProgress().accept("committing");
     pass.commit(lock);
     tables.adoptRestatedSettings();
-    pass.vanishedRows().forEach(listener.onNotice());
+    pass.rebuiltFiles()
+        .forEach(
+            file ->
+                listener
+                    .onNotice()
+                    .accept(
+                        "The file %s %s, so its metrics were computed again."
+                            .formatted(file.file().location(), file.fault())));
+    losses.workAround(pass::vanishedRows).forEach(listener.onNotice());
     try {
       listener.onProgress().accept("compacting");
-      return report.with(read, Upkeep.run(tables, options.config(), id(), startedAt));
+      ReconcileReport whole = report.with(read, upkeep(tables));
+      lock.succeeded();
+      return whole;
     } catch (RuntimeException e) {
       throw new PaylakeException(
           "%s is committed, but compaction or expiry failed: %s. The next run tries again."
-              .formatted(id(), e.getMessage()),
+              .formatted(id(), String.valueOf(e.getMessage()).replaceFirst("\\.$", "")),
           e);
     }
+  }
+
+  private Upkeep.Result upkeep(Warehouse tables) {
+    return lostFiles().workAround(() -> Upkeep.run(tables, options.config(), lock(), startedAt));
   }
 
   /**

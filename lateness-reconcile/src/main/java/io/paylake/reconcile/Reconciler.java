@@ -6,10 +6,15 @@ import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.BatchOptions;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.reconcile.job.Repair;
+import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.LostFiles;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.AcceptedLoss;
 import io.paylake.warehouse.batch.AcceptedRepeats;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -102,6 +107,47 @@ public final class Reconciler {
           run.lock(),
           undone,
           () -> run.holdStream(gate, "this takes back a restate of its open hours"));
+      run.lock().succeeded();
+    }
+  }
+
+  /**
+   * Gives up what cannot be put back: the rollback of an unfinished run if that is refused, the
+   * rows of lost files, and another engine's changes to paylake's columns. It reads every file. The
+   * next run judges the hours concerned again.
+   */
+  public void acceptLoss() {
+    Consumer<String> notices = listener.onNotice();
+    Warehouse.restoreColumns(config)
+        .forEach(
+            column ->
+                notices.accept("The column %s is as paylake defined it again.".formatted(column)));
+    try (Warehouse warehouse = openExisting(config);
+        BatchLock lock = BatchLock.acquire(warehouse, System.currentTimeMillis())) {
+      var loss = new AcceptedLoss(warehouse, lock);
+      RunId unfinished = Rollback.unfinished(warehouse);
+      try {
+        if (unfinished != null) {
+          Rollback.recover(warehouse, lock, unfinished);
+        }
+      } catch (Rollback.Refusal refusal) {
+        loss.keepUnfinishedRun();
+        notices.accept(
+            "What %s has committed is kept. If it was a repair, run that again."
+                .formatted(unfinished));
+      }
+      listener.onProgress().accept("reading every file");
+      List<LostFile> lost = LostFiles.byReading(warehouse).all();
+      loss.drop(lost);
+      lost.forEach(
+          each ->
+              notices.accept(
+                  "The file %s %s. Rows of %s that are given up with it: %,d."
+                      .formatted(
+                          each.file().location(),
+                          each.fault(),
+                          each.table().name().label(),
+                          each.file().recordCount())));
     }
   }
 
@@ -121,7 +167,12 @@ public final class Reconciler {
               }
               try (var none = new Repair(null)) {
                 return Optional.of(
-                    run.correct(run.warehouse(), request, none, queue.apply(run), report -> {}));
+                    run.correct(
+                        run.warehouse(),
+                        request,
+                        none,
+                        run.lostFiles().workAround(() -> queue.apply(run)),
+                        report -> {}));
               }
             })
         .orElseThrow();

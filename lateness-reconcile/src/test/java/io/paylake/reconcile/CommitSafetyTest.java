@@ -4,15 +4,21 @@ import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.reconcile.job.BatchOptions;
+import io.paylake.warehouse.OtherEngine;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.BatchObstacles;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.table.Correction.Changes;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +82,8 @@ class CommitSafetyTest {
   @Test
   void recoveryCanItselfDie() {
     dieAfter(7, lake::reconcile);
-    for (int commits = 1; commits <= 6; commits++) {
+    // Taking the lock over is 8 commits, and the rollback 12 more.
+    for (int commits : new int[] {1, 4, 9, 14, 15, 16, 17}) {
       assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
     }
 
@@ -138,7 +145,7 @@ class CommitSafetyTest {
     lake.everything().stream().filter(row -> !reconciled.contains(row)).forEach(expected::add);
     lake.seal(SEALED + Times.HOUR).reconcile();
 
-    assertThat(dieAfter(5, () -> lake.reconciler().undo(run))).isNotNull();
+    assertThat(dieAfter(10, () -> lake.reconciler().undo(run))).isNotNull();
     lake.reconciler().undo(run);
 
     assertThat(lake.everything()).containsExactlyInAnyOrderElementsOf(expected);
@@ -155,6 +162,71 @@ class CommitSafetyTest {
     assertThatThrownBy(() -> lake.reconciler().undo(run)).hasMessageContaining("have expired");
     assertThatThrownBy(() -> lake.reconciler().undo("run-99")).hasMessageContaining("no run-99");
     assertExact();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 5, 7})
+  void rollbackWithoutHistoryKeepsItsMarkUntilTheLossIsAccepted(int commits) throws IOException {
+    dieAfter(commits, lake::reconcile);
+    for (TableName name : Rollback.COMMIT_ORDER) {
+      new OtherEngine(lake.warehouse.table(name)).hideHistory();
+    }
+
+    assertThatThrownBy(lake::reconcile)
+        .hasMessageContainingAll(
+            "run-1 did not finish, and cannot be rolled back", "--accept-loss");
+    assertThat(Rollback.unfinished(lake.warehouse)).hasToString("run-1");
+
+    lake.reconciler().acceptLoss();
+    lake.reconcile();
+
+    assertExact();
+    assertThat(BatchObstacles.in(lake.warehouse, System.currentTimeMillis())).isEmpty();
+  }
+
+  @Test
+  void runWhoseSnapshotIsGoneByItsCommitLeavesNothingToRollBack() {
+    var listener =
+        new Reconciler.Listener(
+            report -> {},
+            notice -> {},
+            step -> {
+              if (step.equals("committing")) {
+                store(order("meanwhile", SEALED + 120_000));
+                assertThatCode(new OtherEngine(lake.warehouse.orders())::hideHistory)
+                    .doesNotThrowAnyException();
+              }
+            });
+
+    assertThatThrownBy(
+            () -> new Reconciler(BatchOptions.embedded(lake.config), listener).reconcile())
+        .hasMessageContaining("Nothing was changed");
+
+    assertThat(Rollback.unfinished(lake.warehouse)).isNull();
+    assertThat(BatchObstacles.in(lake.warehouse, System.currentTimeMillis()))
+        .singleElement()
+        .asString()
+        .contains("run-1, failed", "stop the stream meanwhile");
+    lake.reconcile();
+    assertExact();
+  }
+
+  @Test
+  void rowsThatAnUndoPutBackOutliveIcebergsOwnExpiry() {
+    List<Object> expected = lake.everything();
+    lake.reconciler().undo(lake.reconcile().runId());
+
+    for (TableName name : Rollback.COMMIT_ORDER) {
+      lake.warehouse
+          .table(name)
+          .refresh()
+          .iceberg()
+          .expireSnapshots()
+          .expireOlderThan(Long.MAX_VALUE)
+          .commit();
+    }
+
+    assertThat(lake.everything()).containsExactlyInAnyOrderElementsOf(expected);
   }
 
   private void store(Fact... facts) {

@@ -14,6 +14,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -38,6 +39,7 @@ public final class GuardedCommit {
 
   private final Table table;
   private final List<Consumer<Map<String, String>>> guards = new ArrayList<>();
+  private final List<Consumer<TableMetadata>> fileGuards = new ArrayList<>();
   private final Map<String, String> updates = new HashMap<>();
   private final Set<String> removals = new HashSet<>();
   private final Map<String, String> summary = new HashMap<>();
@@ -49,6 +51,12 @@ public final class GuardedCommit {
   /** Adds a check of the table's properties, which throws to refuse the commit. */
   public GuardedCommit require(Consumer<Map<String, String>> guard) {
     guards.add(guard);
+    return this;
+  }
+
+  /** Adds a check that only a commit which adds data files must pass. */
+  GuardedCommit requireToAddFiles(Consumer<TableMetadata> guard) {
+    fileGuards.add(guard);
     return this;
   }
 
@@ -107,10 +115,23 @@ public final class GuardedCommit {
 
   /** Commits the update that the function prepares on the table it is given. */
   public void commit(Function<Table, SnapshotUpdate<?>> prepare) {
-    var operations = new Guarded(((HasTableOperations) table).operations());
-    SnapshotUpdate<?> update = prepare.apply(new BaseTable(operations, table.name()));
+    SnapshotUpdate<?> update = prepare.apply(guardedTable());
     summary.forEach(update::set);
     update.commit();
+  }
+
+  /**
+   * Returns the table with the guards and properties on each commit, for a change that makes no
+   * snapshot.
+   */
+  public Table guardedTable() {
+    return new BaseTable(new Guarded(((HasTableOperations) table).operations()), table.name());
+  }
+
+  /** Runs the guards on the table as it is now, and commits nothing. */
+  public void check() {
+    table.refresh();
+    guards.forEach(guard -> guard.accept(table.properties()));
   }
 
   private final class Guarded implements TableOperations {
@@ -123,6 +144,12 @@ public final class GuardedCommit {
     @Override
     public void commit(TableMetadata base, TableMetadata next) {
       guards.forEach(guard -> guard.accept(base.properties()));
+      Snapshot made = next.currentSnapshot();
+      if (made != null
+          && base.snapshot(made.snapshotId()) == null
+          && made.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP)) {
+        fileGuards.forEach(guard -> guard.accept(base));
+      }
       delegate.commit(
           base,
           TableMetadata.buildFrom(next).removeProperties(removals).setProperties(updates).build());

@@ -219,7 +219,7 @@ final class TableCopy {
   }
 
   private static Map<String, DataFile> filesOf(TypedTable<?> table) {
-    return table.files(Expressions.alwaysTrue()).stream()
+    return table.files(table.iceberg().currentSnapshot(), Expressions.alwaysTrue()).stream()
         .collect(Collectors.toMap(TableCopy::nameOf, file -> file));
   }
 

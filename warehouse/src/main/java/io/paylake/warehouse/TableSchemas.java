@@ -3,9 +3,11 @@ package io.paylake.warehouse;
 import io.paylake.common.config.WarehouseConfig.Partitioning;
 import io.paylake.warehouse.table.Columns;
 import io.paylake.warehouse.table.Layout;
+import io.paylake.warehouse.table.TableFit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -68,6 +70,42 @@ record TableSchemas(Settings wanted) {
     }
   }
 
+  /**
+   * Gives each column that no longer fits the definition that paylake gave it, with its field id,
+   * which no SQL statement can. Returns the names of those columns.
+   */
+  List<String> restoreColumns(TableName name, Table table) {
+    List<NestedField> columns = new ArrayList<>(table.schema().columns());
+    List<String> restored = new ArrayList<>();
+    List<Schema> oldestFirst =
+        table.schemas().values().stream()
+            .sorted(Comparator.comparingInt(Schema::schemaId))
+            .toList();
+    int place = 0;
+    for (NestedField own : schemaOf(name).columns()) {
+      NestedField first =
+          oldestFirst.stream()
+              .map(schema -> schema.asStruct().field(own.name()))
+              .filter(field -> field != null && field.doc() != null && TableFit.holds(field, own))
+              .findFirst()
+              .orElse(null);
+      NestedField present = table.schema().asStruct().field(own.name());
+      if (first != null
+          && (present == null
+              || !TableFit.holds(present, own)
+              || (present.fieldId() != first.fieldId()
+                  && !Objects.equals(present.doc(), own.doc())))) {
+        columns.removeIf(
+            field -> field.fieldId() == first.fieldId() || field.name().equals(own.name()));
+        columns.add(Math.min(place, columns.size()), first);
+        restored.add(own.name());
+      }
+      place += first == null ? 0 : 1;
+    }
+    setColumns(table, columns);
+    return restored;
+  }
+
   Schema schemaOf(TableName name) {
     return Layout.of(name, wanted).columns().toSchema();
   }
@@ -107,7 +145,7 @@ record TableSchemas(Settings wanted) {
               .collect(Collectors.toSet()));
       next.setProperties(
           base.schema().columns().stream()
-              .filter(field -> !columns.contains(field))
+              .filter(field -> isDimension(field) && !columns.contains(field))
               .collect(Collectors.toMap(field -> Columns.DROPPED + field.name(), field -> "true")));
       ((HasTableOperations) table).operations().commit(base, next.build());
       table.refresh();

@@ -10,6 +10,7 @@ import io.paylake.warehouse.table.Layout;
 import io.paylake.warehouse.table.ParquetInput;
 import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
+import io.paylake.warehouse.table.TableFit;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -17,7 +18,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -27,7 +30,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.JsonUtil;
@@ -42,9 +44,16 @@ public final class TypedTable<T> implements Serializable {
   private final TableName name;
   private final Layout<T> layout;
   private final Table table;
+  private final Set<String> passedOver;
   private transient volatile @Nullable FileShape<T> shape;
 
   TypedTable(TableName name, Layout<T> layout, Table table) {
+    this(name, layout, table, Set.of());
+  }
+
+  /** Takes the locations of files that no listing is to show. The set may grow. */
+  TypedTable(TableName name, Layout<T> layout, Table table, Set<String> passedOver) {
+    this.passedOver = passedOver;
     this.name = name;
     this.layout = layout;
     this.table = table;
@@ -71,11 +80,47 @@ public final class TypedTable<T> implements Serializable {
     return table.properties().get(key);
   }
 
+  /**
+   * Starts a commit that adds no file once another engine has changed the columns so that it would
+   * not fit.
+   */
   public GuardedCommit newCommit() {
-    return new GuardedCommit(table);
+    return new GuardedCommit(table)
+        .requireToAddFiles(
+            base -> refuse(fit().columnFaults(base.schema(), base.schemas(), base.properties())));
+  }
+
+  /** Describes what keeps paylake from writing right files for the table. */
+  List<String> misfits() {
+    return Stream.concat(columnFaults().stream(), fit().partitionFault(table.spec()).stream())
+        .toList();
+  }
+
+  void requireFit() {
+    refuse(misfits());
+  }
+
+  /** Refuses a table whose columns no longer hold the layout's values. */
+  public void requireColumns() {
+    refuse(columnFaults());
+  }
+
+  TableFit fit() {
+    return new TableFit(name, layout);
+  }
+
+  private List<String> columnFaults() {
+    return fit().columnFaults(table.schema(), table.schemas().values(), table.properties());
+  }
+
+  private static void refuse(List<String> faults) {
+    if (!faults.isEmpty()) {
+      throw new PaylakeException(String.join(" ", faults));
+    }
   }
 
   public RowWriter<T> newWriter() {
+    requireFit();
     return new RowWriter<>(this, shape());
   }
 
@@ -87,13 +132,32 @@ public final class TypedTable<T> implements Serializable {
     }
   }
 
-  /** Returns the current files that may hold matching rows, with their statistics. */
+  /**
+   * Returns the current files that may hold matching rows, with their statistics. Another engine's
+   * delete files are ignored, so this is for what paylake itself needs to know, not for an answer
+   * or a rewrite.
+   */
   public List<DataFile> files(Expression filter) {
-    return files(table.currentSnapshot(), filter);
+    return files(table.currentSnapshot(), filter, task -> {});
   }
 
-  /** Returns a snapshot's files that may hold matching rows. An empty table has no snapshot. */
+  /**
+   * Returns a snapshot's files that may hold matching rows, and refuses if another engine has
+   * deleted rows of them. An empty table has no snapshot.
+   */
   public List<DataFile> files(@Nullable Snapshot snapshot, Expression filter) {
+    return files(
+        snapshot,
+        filter,
+        task -> {
+          if (!task.deletes().isEmpty()) {
+            throw new ForeignChanges(this).deleteFiles();
+          }
+        });
+  }
+
+  private List<DataFile> files(
+      @Nullable Snapshot snapshot, Expression filter, Consumer<FileScanTask> check) {
     List<DataFile> files = new ArrayList<>();
     if (snapshot == null) {
       return files;
@@ -101,13 +165,10 @@ public final class TypedTable<T> implements Serializable {
     var scan = table.newScan().useSnapshot(snapshot.snapshotId()).filter(filter);
     try (var tasks = scan.includeColumnStats().planFiles()) {
       for (FileScanTask task : tasks) {
-        if (!task.deletes().isEmpty()) {
-          throw new PaylakeException(
-              "The table %s has delete files, which paylake does not read. Rewrite its data files"
-                      .formatted(name.label())
-                  + " with the engine that made them.");
+        check.accept(task);
+        if (!passedOver.contains(task.file().location())) {
+          files.add(task.file());
         }
-        files.add(task.file());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -133,9 +194,27 @@ public final class TypedTable<T> implements Serializable {
       Projection<R> projection,
       Selection selection,
       Consumer<? super R> rows) {
+    FileShape<T> known = shape();
     try {
-      new ParquetInput<>(shape(), projection, selection)
-          .read(table.io().newInputFile(location, bytes), bytes, rows);
+      decode(location, bytes, new ParquetInput<>(known, projection, selection), rows);
+    } catch (RuntimeException e) {
+      throw LostFile.explain(this, location, bytes, e);
+    }
+  }
+
+  /** Reads a whole file for no other reason than to see that it can be read. */
+  void decode(String location, long bytes) {
+    decode(
+        location,
+        bytes,
+        new ParquetInput<>(shape(), shape().wholeRows(Selection.ALL), Selection.ALL),
+        row -> {});
+  }
+
+  private <R> void decode(
+      String location, long bytes, ParquetInput<R> input, Consumer<? super R> rows) {
+    try {
+      input.read(table.io().newInputFile(location, bytes), bytes, rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -185,16 +264,7 @@ public final class TypedTable<T> implements Serializable {
     if (fields.isEmpty()) {
       return 0;
     }
-    String transform = fields.size() == 1 ? fields.get(0).transform().toString() : "";
-    if (transform.equals(Transforms.day().toString())) {
-      return Times.DAY;
-    }
-    if (transform.equals(Transforms.hour().toString())) {
-      return Times.HOUR;
-    }
-    throw new PaylakeException(
-        "The table %s is partitioned by %s, but paylake writes days or hours. Undo that change."
-            .formatted(name.label(), fields));
+    return fields.get(0).transform().toString().equals("hour") ? Times.HOUR : Times.DAY;
   }
 
   /** Returns the start of the partition that holds a time, for a table that has partitions. */
@@ -241,6 +311,7 @@ public final class TypedTable<T> implements Serializable {
   private FileShape<T> shape() {
     FileShape<T> known = shape;
     if (known == null) {
+      requireColumns();
       known = new FileShape<>(layout, table);
       shape = known;
     }

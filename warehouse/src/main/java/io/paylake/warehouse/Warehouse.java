@@ -17,10 +17,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
@@ -33,19 +38,27 @@ public final class Warehouse implements AutoCloseable {
   private final Config config;
   private final Catalog catalog;
   private final Settings settings;
+  private final Set<String> passedOver;
   private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
 
   private Warehouse(Config config, Catalog catalog, Table seals) {
-    this(config, catalog, seals, Settings.fromProperties(seals.properties()));
+    this(
+        config,
+        catalog,
+        seals,
+        Settings.fromProperties(seals.properties()),
+        ConcurrentHashMap.newKeySet());
   }
 
-  private Warehouse(Config config, Catalog catalog, Table seals, Settings settings) {
+  private Warehouse(
+      Config config, Catalog catalog, Table seals, Settings settings, Set<String> passedOver) {
+    this.passedOver = passedOver;
     this.config = config;
     this.catalog = catalog;
     this.settings = settings;
     tables.put(
         TableName.SEALS,
-        new TypedTable<>(TableName.SEALS, Layout.of(TableName.SEALS, settings), seals));
+        new TypedTable<>(TableName.SEALS, Layout.of(TableName.SEALS, settings), seals, passedOver));
   }
 
   /** Opens an existing warehouse, whatever its settings, and changes nothing. */
@@ -131,12 +144,14 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /**
-   * Returns whether {@link #openForWriting} would have nothing to change for this configuration.
+   * Returns whether {@link #openForWriting} would have nothing to change or to refuse for this
+   * configuration.
    */
   public boolean isSetUp() {
     return hasCurrentFormat()
         && settings.equals(Settings.of(config))
-        && corrections().property(Restatement.SETTINGS_TO_ADOPT) == null;
+        && corrections().property(Restatement.SETTINGS_TO_ADOPT) == null
+        && Stream.of(TableName.values()).allMatch(name -> load(name).misfits().isEmpty());
   }
 
   /**
@@ -145,7 +160,7 @@ public final class Warehouse implements AutoCloseable {
    */
   public Warehouse asConfigured() {
     WarehouseSetup.checkDimensions(config);
-    return new Warehouse(config, catalog, seals().iceberg(), Settings.of(config));
+    return new Warehouse(config, catalog, seals().iceberg(), Settings.of(config), passedOver);
   }
 
   /** Adds the columns that the tables lack under this one's settings. */
@@ -167,6 +182,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Throws what {@link #openForWriting} would for this configuration, but changes nothing. */
   public void requireFit(Config config) {
+    Stream.of(TableName.values()).forEach(name -> table(name).requireFit());
     new WarehouseSetup(catalog, config, Settings.of(config))
         .requireFit(seals().iceberg(), settings);
   }
@@ -209,7 +225,26 @@ public final class Warehouse implements AutoCloseable {
     return new TypedTable<>(
         name,
         Layout.of(name, settings),
-        catalog.loadTable(WarehouseSetup.identifier(config, name)));
+        catalog.loadTable(WarehouseSetup.identifier(config, name)),
+        passedOver);
+  }
+
+  /** From now on, the tables show through this object as if they did not have a file. */
+  void passOver(DataFile file) {
+    passedOver.add(file.location());
+  }
+
+  /** Brings back the columns that another engine has dropped or redefined, and names them. */
+  public static List<String> restoreColumns(Config config) {
+    List<String> restored = new ArrayList<>();
+    try (Warehouse warehouse = open(config)) {
+      for (TableName name : TableName.values()) {
+        new TableSchemas(warehouse.settings)
+            .restoreColumns(name, warehouse.table(name).iceberg())
+            .forEach(column -> restored.add(name.label() + "." + column));
+      }
+    }
+    return restored;
   }
 
   public TypedTable<Verdict> orders() {

@@ -113,6 +113,10 @@ final class WarehouseSetup {
     }
     Map<String, String> found = seals.properties();
     Settings stored = Settings.fromProperties(found);
+    if (found.containsKey(COMPLETE)) {
+      forEachTable(
+          (name, table) -> new TypedTable<>(name, Layout.of(name, stored), table).requireFit());
+    }
     if (stored.equals(wanted) && found.containsKey(COMPLETE) && isCurrent(seals)) {
       return seals;
     }

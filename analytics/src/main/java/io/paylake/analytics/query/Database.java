@@ -3,8 +3,10 @@ package io.paylake.analytics.query;
 import static io.paylake.warehouse.views.Dialect.DUCKDB;
 
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.LostFile;
 import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.MappingHistory;
 import io.paylake.warehouse.mapping.OtherMapping;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
 /**
@@ -33,6 +36,7 @@ public final class Database implements AutoCloseable {
   private final Set<TableName> tables = EnumSet.noneOf(TableName.class);
   private final Set<View> views = EnumSet.noneOf(View.class);
   private TimeSpan span = TimeSpan.ALL;
+  private boolean tolerant;
 
   private Database(Warehouse warehouse, WarehouseSnapshot pinned, DuckDb engine) {
     this.warehouse = warehouse;
@@ -84,6 +88,15 @@ public final class Database implements AutoCloseable {
   public void limitTo(TimeSpan eventTime) {
     span = eventTime;
     tables.removeIf(TableName::isFact);
+  }
+
+  /**
+   * Has the tables that statements name from now on read without their lost files, and with the
+   * rows that another engine has deleted. That gives no exact answer, and is for a report that
+   * names those faults itself.
+   */
+  public void tolerateFaults() {
+    tolerant = true;
   }
 
   /** Runs a statement, whose rows are computed as they are read. Close them before the next. */
@@ -156,7 +169,7 @@ public final class Database implements AutoCloseable {
       if (!tables.contains(table)) {
         TimeSpan kept = table.isFact() ? span : TimeSpan.ALL;
         String time = pinned.table(table).layout().timeColumn();
-        String scan = scans.of(pinned.table(table), pinned.files(table, kept.filter(time)));
+        String scan = scans.of(pinned.table(table), filesOf(table, kept.filter(time)));
         createView(table.label(), "FROM (" + scan + ") WHERE " + kept.sql(time));
         tables.add(table);
       }
@@ -177,6 +190,15 @@ public final class Database implements AutoCloseable {
   public List<OtherMapping> otherMappings() {
     return new MappingHistory(pinned.table(TableName.SEALS), pinned.table(TableName.CORRECTIONS))
         .othersThan(warehouse.config());
+  }
+
+  private List<DataFile> filesOf(TableName name, Expression filter) {
+    TypedTable<?> table = pinned.table(name);
+    return tolerant
+        ? table.files(filter).stream()
+            .filter(file -> LostFile.bySize(table, file).isEmpty())
+            .toList()
+        : pinned.files(name, filter);
   }
 
   private void createView(String name, String select) {

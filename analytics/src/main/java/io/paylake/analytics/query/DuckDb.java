@@ -143,7 +143,11 @@ public final class DuckDb implements AutoCloseable {
     String message =
         DRIVER_PREAMBLE.matcher(Objects.toString(e.getMessage(), "")).replaceFirst("").strip();
     if (NOT_THE_STATEMENT.matcher(message).matches()) {
-      return new PaylakeException("The tables could not be read. " + message, e);
+      String advice =
+          message.contains(".parquet") && !message.startsWith("IO Error")
+              ? "\nIf the file is damaged, put it back from a backup, or have \"paylake restate --from DAY --to NEXT-DAY\" read its day again."
+              : "";
+      return new PaylakeException("The tables could not be read. " + message + advice, e);
     }
     if (message.matches("(?s)Binder Error: Can only \\w+ (from )?base table.*")) {
       return new ConfigException(

@@ -4,6 +4,7 @@ import static io.paylake.warehouse.views.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
 import io.paylake.warehouse.LocalFileIO;
+import io.paylake.warehouse.LostFile;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.table.FileShape;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -42,7 +43,11 @@ public final class ParquetScans {
   }
 
   String of(TypedTable<?> table, List<DataFile> files) {
-    return select(table, files, file -> copyOf(table.iceberg(), file).toString());
+
+    files.stream()
+        .filter(file -> LocalFileIO.isLocal(file.location()))
+        .forEach(file -> requireWhole(table, file));
+    return select(table, files, file -> copyOf(table, file).toString());
   }
 
   private static String select(
@@ -68,12 +73,25 @@ public final class ParquetScans {
         .formatted(paths, schema);
   }
 
-  private Path copyOf(Table table, DataFile file) {
+  private static void requireWhole(TypedTable<?> table, DataFile file) {
+    LostFile.bySize(table, file)
+        .ifPresent(
+            lost -> {
+              throw lost.toException();
+            });
+  }
+
+  private Path copyOf(TypedTable<?> table, DataFile file) {
     Path copy = copies.get(file.location());
     if (copy == null) {
       copy = folder.resolve(UUID.randomUUID() + ".parquet");
-      try (InputStream in = table.io().newInputFile(file).newStream()) {
-        Files.copy(in, copy);
+      try (InputStream in = table.iceberg().io().newInputFile(file).newStream()) {
+        if (Files.copy(in, copy) != file.fileSizeInBytes()) {
+          requireWhole(table, file);
+        }
+      } catch (NotFoundException e) {
+        requireWhole(table, file);
+        throw e;
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

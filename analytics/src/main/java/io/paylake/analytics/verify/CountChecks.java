@@ -104,7 +104,9 @@ record CountChecks(Database database) {
 
   /** A table that is ahead of {@code progress} may hold more rows, but never fewer. */
   private boolean differs(TableName table, long rows, long expected) {
-    return database.pinned().isAhead(table) ? rows < expected : rows != expected;
+    long slack = new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).uncounted(table);
+    return rows < expected - slack
+        || (rows > expected + slack && !database.pinned().isAhead(table));
   }
 
   private long taken(TakenRecords.Kind kind, Input input) {

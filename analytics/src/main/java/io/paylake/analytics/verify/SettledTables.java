@@ -40,6 +40,11 @@ final class SettledTables {
                 .formatted(run));
       }
       if (run != null) {
+        if (!Rollback.isInSight(RunId.parse(run), database.pinned()::table)) {
+          throw new PaylakeException(
+              "%s has not finished, and the tables do not show how they were before it. Wait for it, or run reconcile."
+                  .formatted(run));
+        }
         notes.add(run + " has not finished, so the tables were checked as they are without it.");
         for (TableName name : TableName.values()) {
           database.define(

@@ -5,8 +5,12 @@ import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.batch.BatchLock;
+import io.paylake.warehouse.batch.OwedHours;
+import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.views.AgedOut;
 import io.paylake.warehouse.views.WarehouseSnapshot;
@@ -37,6 +41,12 @@ public record Verification(
         if (table.isFact()) {
           start = Math.max(start, new AgedOut(pinned.table(table)).before());
         }
+        long uncounted = new TakenRecords(pinned.table(TableName.CORRECTIONS)).uncounted(table);
+        if (uncounted > 0) {
+          notes.add(
+              "Since a loss was accepted, %s may differ from its counts by up to %,d rows."
+                  .formatted(table.label(), uncounted));
+        }
         if (pinned.isAhead(table)) {
           notes.add(
               "%s holds a commit that the stream has not finished, so surplus rows would not show."
@@ -44,11 +54,12 @@ public record Verification(
         }
       }
       long frontier = Frontier.in(pinned.table(TableName.SEALS).iceberg().properties());
-      // Hours beyond the cursor are taken again, even if an earlier run has corrected them.
-      String cursor = pinned.table(TableName.CORRECTIONS).property(BatchLock.RECONCILED_UNTIL);
-      long reconciled = cursor == null ? frontier : Instant.parse(cursor).toEpochMilli();
       var answer =
-          new AnswerChecks(database, start, Math.max(0, reconciled), Math.max(0, frontier));
+          new AnswerChecks(
+              database,
+              start,
+              Math.max(0, reconciledUntil(pinned, frontier)),
+              Math.max(0, frontier));
       long checked = answer.settledOrders();
       List<Finding> findings = new ArrayList<>(answer.run(checked));
       findings.addAll(new CountChecks(database).run());
@@ -57,6 +68,18 @@ public record Verification(
       return new Verification(
           findings, database.number("SELECT count(*) FROM orders"), checked, notes);
     }
+  }
+
+  /**
+   * Owed hours, and those beyond the cursor, are taken again, even if an earlier run has corrected
+   * them.
+   */
+  private static long reconciledUntil(WarehouseSnapshot pinned, long frontier) {
+    TypedTable<?> corrections = pinned.table(TableName.CORRECTIONS);
+    String cursor = corrections.property(BatchLock.RECONCILED_UNTIL);
+    return OwedHours.in(corrections).stream()
+        .mapToLong(HourSpan::from)
+        .reduce(cursor == null ? frontier : Instant.parse(cursor).toEpochMilli(), Math::min);
   }
 
   private static List<String> repairNotes(Database database) {

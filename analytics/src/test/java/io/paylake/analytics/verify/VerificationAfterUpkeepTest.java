@@ -11,11 +11,11 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.upkeep.Upkeep;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,8 +26,9 @@ class VerificationAfterUpkeepTest {
   @TempDir Path folder;
 
   private static Upkeep.Result upkeep(Shop shop, long now) {
-    try (Warehouse warehouse = Warehouse.open(shop.config())) {
-      return Upkeep.run(warehouse, shop.config(), "run-" + UUID.randomUUID(), now);
+    try (Warehouse warehouse = Warehouse.open(shop.config());
+        var lock = BatchLock.acquire(warehouse, now)) {
+      return Upkeep.run(warehouse, shop.config(), lock, now);
     }
   }
 

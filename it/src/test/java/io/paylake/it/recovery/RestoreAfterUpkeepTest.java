@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Times;
 import io.paylake.it.Pipeline;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.upkeep.Upkeep;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -29,9 +30,9 @@ class RestoreAfterUpkeepTest {
     pipeline.ok("run", "--once");
     pipeline.send(order("late", at("07:30")), payment("old", at("07:05"))).ok("run", "--once");
     pipeline.ok("reconcile");
-    try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
-      Upkeep.Result result =
-          Upkeep.run(warehouse, pipeline.config(), "run-0", NOW + 999 * Times.DAY);
+    try (Warehouse warehouse = Warehouse.open(pipeline.config());
+        var lock = BatchLock.acquire(warehouse, NOW)) {
+      Upkeep.Result result = Upkeep.run(warehouse, pipeline.config(), lock, NOW + 999 * Times.DAY);
       assertThat(result.rowsAgedOut()).isGreaterThanOrEqualTo(4);
       assertThat(warehouse.orders().iceberg().snapshots()).hasSize(1);
     }

@@ -14,6 +14,7 @@ import java.util.function.BiConsumer;
 final class PendingLateRecords {
 
   private final long readyUntil;
+  private final TimeRanges held;
   private final ReadMargins margins;
   private final Map<Input, Map<Long, Extent>> byHour = new EnumMap<>(Input.class);
   private final PinnedTable<LateRow> files;
@@ -23,7 +24,9 @@ final class PendingLateRecords {
   private long ready;
   private long waiting;
 
-  PendingLateRecords(PinnedTable<LateRow> files, long readyUntil, ReadMargins margins) {
+  PendingLateRecords(
+      PinnedTable<LateRow> files, long readyUntil, TimeRanges held, ReadMargins margins) {
+    this.held = held;
     this.files = files;
     this.readyUntil = readyUntil;
     this.margins = margins;
@@ -70,7 +73,7 @@ final class PendingLateRecords {
 
   /** Counts a record of the file with this index. */
   void add(int file, Input input, long time, boolean deferred) {
-    if (time >= readyUntil) {
+    if (time >= readyUntil || held.contains(time)) {
       waiting++;
     } else {
       ready++;
@@ -78,7 +81,9 @@ final class PendingLateRecords {
         readyUpdates.merge(input, 1L, Long::sum);
       }
     }
-    if (margins.readersOf(input, new Range(time, time + 1)).start() < readyUntil) {
+    Range readers = margins.readersOf(input, new Range(time, time + 1));
+    if (readers.start() < readyUntil
+        && !(held.contains(time) && readers.hours().allMatch(held::contains))) {
       relevant++;
       relevantFiles.set(file);
       extentAt(input, Times.hourOf(time)).add(1, time, time + 1);

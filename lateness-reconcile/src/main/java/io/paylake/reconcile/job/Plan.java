@@ -15,6 +15,7 @@ import java.util.Set;
  * All that the job's tasks are told.
  *
  * @param readyUntil the end of the time that may be changed
+ * @param held the hours before that which may not
  * @param required the hours that are judged in any case; the other assigned hours are judged only
  *     if a pending record turns out to precede one of their rows
  * @param matchTasks how many tasks match the fingerprints
@@ -28,6 +29,7 @@ record Plan(
     Run run,
     Rules rules,
     long readyUntil,
+    TimeRanges held,
     TimeRanges required,
     HourAssignment assignment,
     int matchTasks,

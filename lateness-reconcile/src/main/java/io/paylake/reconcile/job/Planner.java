@@ -10,6 +10,7 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.RejectRow;
+import io.paylake.warehouse.table.Selection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,11 @@ final class Planner {
   /** Past this, Iceberg's recursive expressions get slow, and the whole span is asked for. */
   private static final int MOST_RANGES_IN_A_FILTER = 32;
 
+  /** In a longer range, the hours that are known to be empty are left out. */
+  private static final long LONGEST_WHOLE_RANGE = 7 * Times.DAY;
+
   private final Warehouse warehouse;
+  private final TimeRanges held;
   private final ReadMargins margins;
   private final long readyUntil;
   private final long reconciledUntil;
@@ -34,9 +39,12 @@ final class Planner {
   /**
    * Pins the late records.
    *
+   * @param held the hours that must be left alone
    * @param cursor the end of the hours that earlier runs took, or {@link Times#NONE}
    */
-  Planner(Warehouse warehouse, StagedChanges staged, long readyUntil, long cursor) {
+  Planner(
+      Warehouse warehouse, StagedChanges staged, long readyUntil, TimeRanges held, long cursor) {
+    this.held = held;
     this.snapshots = new PinnedSnapshots(staged);
     this.warehouse = warehouse;
     this.margins = ReadMargins.of(warehouse.settings().rules());
@@ -58,14 +66,14 @@ final class Planner {
    * range.
    */
   VersionLookup lookUp(TimeRanges forced) {
-    var lookup = new VersionLookup(warehouse, snapshots, pending, readyUntil);
+    var lookup = new VersionLookup(warehouse, snapshots, pending, readyUntil, held);
     lookup.run(reconciledUntil, forced);
     return lookup;
   }
 
   /** Returns the ready hours that no run has taken. */
   TimeRanges newHours() {
-    return new TimeRanges().add(reconciledUntil, readyUntil);
+    return worthJudging(new TimeRanges().add(reconciledUntil, readyUntil));
   }
 
   /** Returns the ready hours among some, from the first that is sealed or holds a row. */
@@ -76,7 +84,7 @@ final class Planner {
         .ranges()
         .forEach(
             range -> ready.add(Math.max(range.start(), first), Math.min(range.end(), readyUntil)));
-    return ready;
+    return worthJudging(ready);
   }
 
   /** Returns the ready hours that have to be judged, given those that are asked for. */
@@ -97,9 +105,9 @@ final class Planner {
     long unsettled = Times.hourOf(reconciledUntil - margins.after());
     if (reconciledUntil < readyUntil
         || toRead(required, lookup).overlaps(unsettled, Long.MAX_VALUE)) {
-      required.add(unsettled, readyUntil);
+      required.addAll(worthJudging(new TimeRanges().add(unsettled, readyUntil)));
     }
-    return required;
+    return required.without(held);
   }
 
   /** Pins the other tables, and plans the judging of hours of which there is at least one. */
@@ -130,6 +138,7 @@ final class Planner {
         run,
         warehouse.settings().rules(),
         readyUntil,
+        held,
         required,
         assignment,
         matchTasks,
@@ -193,6 +202,43 @@ final class Planner {
               read.add(records.start(), Math.min(end, readyUntil + margins.after()));
             });
     return read;
+  }
+
+  /**
+   * One record with a stray time must not make a run's cost follow the years between it and the
+   * others.
+   */
+  private TimeRanges worthJudging(TimeRanges hours) {
+    var worth = new TimeRanges();
+    for (Range range : hours.ranges()) {
+      var whole = new TimeRanges().add(range.start(), range.end());
+      worth.addAll(
+          range.end() - range.start() > LONGEST_WHOLE_RANGE
+              ? whole.within(knownHours(range))
+              : whole);
+    }
+    return worth.without(held);
+  }
+
+  /**
+   * Returns at least the hours of a range that have a seal of their own, or that a file of facts
+   * reaches into.
+   */
+  private TimeRanges knownHours(Range range) {
+    var known = new TimeRanges();
+    warehouse
+        .seals()
+        .scan(
+            TypedTable.between("hour", range.start(), range.end()),
+            Selection.between(range.start(), range.end()).only("hour"),
+            seal -> known.addHourOf(seal.hour()));
+    for (TypedTable<?> table :
+        List.of(warehouse.orders(), warehouse.payments(), warehouse.metrics())) {
+      snapshots
+          .files(table, TypedTable.between(table.layout().timeColumn(), range.start(), range.end()))
+          .forEach(file -> known.add(table.firstTime(file), table.lastTime(file) + 1));
+    }
+    return known;
   }
 
   private void addReady(TimeRanges hours, Range range) {

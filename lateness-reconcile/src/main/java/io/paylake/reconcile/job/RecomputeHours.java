@@ -37,7 +37,9 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
     var hours = new TimeRanges();
     TimeRanges assigned = plan.assignment().hours(task());
     assigned.hours().filter(plan.required()::contains).forEach(hours::addHourOf);
-    predecessors.counts().keySet().forEach(hours::addHourOf);
+    predecessors.counts().keySet().stream()
+        .filter(hour -> !plan.held().contains(hour))
+        .forEach(hours::addHourOf);
     try (var writer = new CorrectionWriter(this, new DeletedRecords(plan, hours))) {
       for (Range range : hours.ranges()) {
         for (Chunk chunk : Chunk.cut(plan, range, routed)) {

@@ -2,6 +2,7 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.common.Times;
+import io.paylake.warehouse.LostFile;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.TakenRecords;
@@ -18,6 +19,7 @@ public final class ReconcilePass {
   private final Repair repair;
   private final long judgedUntil;
   private final Planner planner;
+  private final HeldHours losses;
   private final TimeRanges cleared = new TimeRanges();
   private final VersionLookup lookup;
   private final PendingLateRecords pending;
@@ -32,6 +34,7 @@ public final class ReconcilePass {
       long now,
       ReconcileRequest request,
       Repair repair,
+      List<LostFile> lost,
       BatchOptions options) {
     var run =
         new Plan.Run(runId, now, request.dryRun(), repair.command() != null, repair.rewritesAll());
@@ -41,14 +44,16 @@ public final class ReconcilePass {
         Readiness.of(warehouse, repair.sealedUntil().orElseGet(warehouse.frontier()::read));
     this.judgedUntil = repair.sealedUntil().orElse(readiness.readyUntil());
     long cursor = RunCommitter.cursor(warehouse);
-    this.planner = new Planner(warehouse, repair.staged(), judgedUntil, cursor);
+    this.losses = new HeldHours(warehouse, lost, repair, judgedUntil);
+    this.planner = new Planner(warehouse, repair.staged(), judgedUntil, losses.held(), cursor);
     readiness.suspectHours().stream()
         .filter(hour -> canClear(hour, request))
+        .filter(hour -> !losses.held().contains(hour))
         .forEach(cleared::addHourOf);
     if (request.forcesRange()) {
       repair.judge(request.from(), request.to());
     }
-    TimeRanges forced = planner.readyHours(repair.hours());
+    TimeRanges forced = planner.readyHours(losses.due().addAll(repair.hours()));
     TimeRanges asked = planner.newHours().addAll(cleared).addAll(forced);
     this.lookup = planner.lookUp(forced);
     this.pending = lookup.pending();
@@ -112,8 +117,16 @@ public final class ReconcilePass {
         output.correctedFiles(), warehouse, readiness.readyUntil());
   }
 
+  /** Returns the lost files whose rows it writes again. */
+  public List<LostFile> rebuiltFiles() {
+    return losses.replaced();
+  }
+
   public void commit(BatchLock lock) {
-    if (!judged && repair.command() == null && lookup.superseded().rowsByFile().isEmpty()) {
+    if (!judged
+        && repair.command() == null
+        && !losses.changesWhatIsOwed()
+        && lookup.superseded().rowsByFile().isEmpty()) {
       return;
     }
     for (Input input : Input.values()) {
@@ -124,6 +137,7 @@ public final class ReconcilePass {
         last ->
             RunCommitter.setCursor(
                 readiness.readyUntil(), pending.relevant() - pending.ready(), last));
+    repair.atLastCommit(losses::addTo);
     new RunCommitter(warehouse, lock, repair, planner.snapshots(), judgedUntil)
         .commit(lookup.superseded().removeFrom(planner.pending(), output), corrections);
   }

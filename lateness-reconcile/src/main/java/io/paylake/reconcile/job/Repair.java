@@ -82,6 +82,11 @@ public final class Repair implements AutoCloseable {
     lastCommit.add(properties);
   }
 
+  /** Returns whether it is that of a reconcile or a load. */
+  public boolean isPlain() {
+    return command == null;
+  }
+
   @Nullable String command() {
     return command;
   }
@@ -100,6 +105,13 @@ public final class Repair implements AutoCloseable {
 
   Map<Long, Long> removedByHour(Input input) {
     return removedByHour.get(input);
+  }
+
+  long taken() {
+    return taken.values().stream()
+        .flatMap(records -> records.values().stream())
+        .mapToLong(LongAdder::sum)
+        .sum();
   }
 
   Correction.Repaired describe(long hour, long readyUntil) {

@@ -112,7 +112,7 @@ final class RouteLateRecords extends BatchStage<RecordBatch>
             ? RecordSource.LATE
             : RecordSource.QUEUED,
         fact);
-    return fact.time() < plan.readyUntil()
+    return fact.time() < plan.readyUntil() && !plan.held().contains(fact.time())
         ? new LateRow(row.late(), row.writtenAt(), plan.run().id())
         : row;
   }

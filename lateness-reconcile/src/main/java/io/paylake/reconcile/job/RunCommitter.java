@@ -3,6 +3,7 @@ package io.paylake.reconcile.job;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -10,9 +11,12 @@ import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.table.Correction;
+import io.paylake.warehouse.views.History;
 import java.time.Instant;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
@@ -81,7 +85,8 @@ public final class RunCommitter {
 
   /** Commits the staged changes and the job's output. */
   void commit(BatchOutput output, List<Correction> corrections) {
-    lock.newCommit(warehouse.corrections()).set(Rollback.UNFINISHED, "" + lock.run()).commit();
+    Rollback.COMMIT_ORDER.forEach(name -> requireHistory(name, output));
+    Rollback.mark(warehouse, lock, scopeOf(corrections));
     for (TableName name : Rollback.COMMIT_ORDER) {
       TypedTable<?> table = warehouse.table(name);
       StagedChanges staged = repair.staged();
@@ -107,7 +112,41 @@ public final class RunCommitter {
     }
     GuardedCommit last = lock.newCommit(warehouse.corrections());
     repair.addTo(last, new TakenRecords(warehouse.corrections()));
-    last.remove(Rollback.UNFINISHED).append(warehouse.corrections().write(corrections));
+    Rollback.unmark(last).append(warehouse.corrections().write(corrections));
+  }
+
+  /**
+   * Iceberg checks an overwrite against all commits since the pinned snapshot. Finding out now that
+   * it cannot leaves nothing to roll back.
+   */
+  private void requireHistory(TableName name, BatchOutput output) {
+    TypedTable<?> table = warehouse.table(name);
+    Snapshot pinned = snapshots.snapshot(table);
+    boolean changes =
+        repair.staged().changes(table)
+            || !output.removed(name).isEmpty()
+            || !output.added(table).isEmpty();
+    if (changes && pinned != null && !History.reachesBackTo(pinned, table.refresh().iceberg())) {
+      throw new PaylakeException(
+          ("Nothing was changed, because the snapshot of %s that this run has read has expired, or the catalog does not show it."
+                  + " Run it again. If the catalog shows only the current snapshot, stop the stream meanwhile.")
+              .formatted(name.label()));
+    }
+  }
+
+  private Rollback.Scope scopeOf(List<Correction> corrections) {
+    LongSummaryStatistics hours =
+        corrections.stream().mapToLong(Correction::hour).summaryStatistics();
+    long moved =
+        corrections.stream()
+            .flatMap(row -> Stream.of(row.orders(), row.payments()))
+            .mapToLong(changes -> changes.applied() + changes.evicted())
+            .sum();
+    return new Rollback.Scope(
+        corrections.isEmpty()
+            ? new HourSpan(0, 0)
+            : HourSpan.around(hours.getMin(), hours.getMax()),
+        moved + repair.taken());
   }
 
   private OverwriteFiles overwrite(

@@ -1,5 +1,6 @@
 package io.paylake.reconcile.job;
 
+import io.paylake.warehouse.ForeignChanges;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
@@ -50,6 +51,7 @@ public final class StagedChanges implements AutoCloseable {
 
   List<DataFile> files(TypedTable<?> table, @Nullable Snapshot snapshot, Expression filter) {
     List<DataFile> files = table.files(snapshot, filter);
+    new ForeignChanges(table).requireRewritable(files);
     Change change = changes.get(table.name());
     if (change != null) {
       files.removeIf(file -> change.removed.containsKey(file.location()));
@@ -106,6 +108,10 @@ public final class StagedChanges implements AutoCloseable {
     List<DataFile> files = List.copyOf(of(table).added.values());
     of(table).added.clear();
     return files;
+  }
+
+  boolean changes(TypedTable<?> table) {
+    return !of(table).added.isEmpty() || !of(table).removed.isEmpty();
   }
 
   List<DataFile> removed(TypedTable<?> table) {

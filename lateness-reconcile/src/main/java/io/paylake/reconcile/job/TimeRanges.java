@@ -1,18 +1,19 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Times;
+import io.paylake.warehouse.HourSpan;
 import java.io.Serializable;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /** A set of whole hours, kept as ranges that neither overlap nor touch. */
 final class TimeRanges implements Serializable {
   /** Later than any record. */
-  static final long END_OF_TIME = Instant.parse("2101-01-01T00:00:00Z").toEpochMilli();
+  static final long END_OF_TIME = HourSpan.END_OF_TIME;
 
   private final NavigableMap<Long, Long> endByStart = new TreeMap<>();
 
@@ -53,6 +54,27 @@ final class TimeRanges implements Serializable {
   TimeRanges addAll(TimeRanges other) {
     other.endByStart.forEach(this::add);
     return this;
+  }
+
+  /** Returns the hours of this set that another lacks. */
+  TimeRanges without(TimeRanges other) {
+    var rest = new TimeRanges();
+    endByStart.forEach(
+        (start, end) -> {
+          long from = start;
+          Long first = Objects.requireNonNullElse(other.endByStart.floorKey(start), start);
+          for (Map.Entry<Long, Long> hole : other.endByStart.subMap(first, end).entrySet()) {
+            rest.add(from, hole.getKey());
+            from = Math.max(from, hole.getValue());
+          }
+          rest.add(from, end);
+        });
+    return rest;
+  }
+
+  /** Returns the hours that both sets have. */
+  TimeRanges within(TimeRanges other) {
+    return without(without(other));
   }
 
   boolean contains(long time) {

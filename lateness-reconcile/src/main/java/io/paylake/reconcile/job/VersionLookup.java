@@ -56,6 +56,7 @@ final class VersionLookup {
   private final Rules rules;
   private final PinnedSnapshots snapshots;
   private final long readyUntil;
+  private final TimeRanges held;
   private final PinnedTable<LateRow> late;
   private final PendingLateRecords pending;
   private final PerInput<LongAdder> supersededCounts = PerInput.of(input -> new LongAdder());
@@ -75,13 +76,18 @@ final class VersionLookup {
   private final List<BitSet> superseded;
 
   VersionLookup(
-      Warehouse warehouse, PinnedSnapshots snapshots, PinnedTable<LateRow> late, long readyUntil) {
+      Warehouse warehouse,
+      PinnedSnapshots snapshots,
+      PinnedTable<LateRow> late,
+      long readyUntil,
+      TimeRanges held) {
+    this.held = held;
     this.snapshots = snapshots;
     this.warehouse = warehouse;
     this.rules = warehouse.settings().rules();
     this.readyUntil = readyUntil;
     this.late = late;
-    this.pending = new PendingLateRecords(late, readyUntil, ReadMargins.of(rules));
+    this.pending = new PendingLateRecords(late, readyUntil, held, ReadMargins.of(rules));
     this.superseded = Stream.generate(BitSet::new).limit(late.files().size()).toList();
   }
 
@@ -179,7 +185,7 @@ final class VersionLookup {
     private final class Reader {
       private final SoughtOrders.Writer updates = orders.new Writer();
       private final PendingLateRecords others =
-          new PendingLateRecords(late, readyUntil, ReadMargins.of(rules));
+          new PendingLateRecords(late, readyUntil, held, ReadMargins.of(rules));
       private final PerInput<MutableLong> sought = PerInput.of(input -> new MutableLong());
       private int rowsRead;
       private boolean hasLateOrder;

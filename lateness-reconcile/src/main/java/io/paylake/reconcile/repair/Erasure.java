@@ -81,6 +81,11 @@ public final class Erasure {
         false,
         run -> {
           Rollback.COMMIT_ORDER.forEach(name -> requirePurgeable(run.warehouse().table(name)));
+          if (!run.lostFiles().all().isEmpty()) {
+            throw new PaylakeException(
+                "Nothing was erased, because a lost file may come back with the id. "
+                    + String.join(" ", run.lostFiles().describe()));
+          }
           run.holdStream(gate, "the files that it is writing may hold the id");
           try (var repair = new Repair(Correction.Repaired.ERASE)) {
             result.set(
@@ -146,7 +151,7 @@ public final class Erasure {
     run.listener().onProgress().accept("deleting the old files");
     long snapshots =
         Rollback.COMMIT_ORDER.stream().map(warehouse::table).toList().parallelStream()
-            .mapToLong(Purge::run)
+            .mapToLong(table -> Purge.run(table, run.lock()::newCommit))
             .sum();
     Map<TableName, Long> rows = new EnumMap<>(TableName.class);
     changed.forEach((table, count) -> rows.put(table, count.sum()));

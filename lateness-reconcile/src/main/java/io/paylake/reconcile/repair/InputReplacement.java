@@ -45,6 +45,7 @@ final class InputReplacement implements AutoCloseable {
   private final InputSources sources;
   private final SourceCoverage coverage;
   private final RereadRejects rejects;
+  private final LostRows lost;
   private final LateRecordQueue nearby;
   private final BatchRun run;
   private final boolean correcting;
@@ -77,6 +78,7 @@ final class InputReplacement implements AutoCloseable {
     this.coverage =
         new SourceCoverage(tables, input, range, margin, sources, stream.partitions(input));
     this.run = run;
+    this.lost = new LostRows(run.lostFiles().all(), input, range);
     this.correcting = plan.others().isEmpty() && plan.ruleChanges().isEmpty();
     this.tombstones =
         input == Input.ORDERS && plan.renamesOrders()
@@ -121,6 +123,7 @@ final class InputReplacement implements AutoCloseable {
               row -> {
                 Fact fact = facts.factOf().apply(row);
                 storedByHour.addTo(Times.hourOf(fact.time()), 1);
+                lost.addStored(fact);
                 survey(fact);
               });
     }
@@ -141,6 +144,7 @@ final class InputReplacement implements AutoCloseable {
 
   void requireNoLess() {
     rejects.requireFew(coverage);
+    lost.requireMadeUp();
   }
 
   /** Reads the source. Another thread may do so for the other input. */
@@ -203,6 +207,7 @@ final class InputReplacement implements AutoCloseable {
     rejects.replace(position);
     if (fact != null) {
       coverage.addReread(fact);
+      lost.addReread(fact);
       if (range.contains(fact.time())) {
         edges.addInside(fact);
       }
@@ -213,6 +218,7 @@ final class InputReplacement implements AutoCloseable {
   void stageRemoval() {
     StagedChanges staged = repair.staged();
     removeStored(FactTable.of(tables, input));
+    lost.stageRemoval(staged, this::countRemoved);
     staged.rewrite(
         tables.lateRecords(),
         staged.files(tables.lateRecords(), pendingFilter()),

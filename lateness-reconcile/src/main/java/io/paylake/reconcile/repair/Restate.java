@@ -19,9 +19,13 @@ import io.paylake.reconcile.job.OrderSums;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.reconcile.job.Repair;
 import io.paylake.warehouse.KnownFiles;
+import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.LostFiles;
 import io.paylake.warehouse.Settings;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.Restatement;
+import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.mapping.MappingHistory;
 import io.paylake.warehouse.table.Correction;
 import java.nio.file.Path;
@@ -83,7 +87,7 @@ public final class Restate {
                   ? RestatePlan.of(run.warehouse(), request, restate.stream)
                   : first;
           plan.describe().forEach(listener.onNotice());
-          return Optional.of(restate.asFarAsCovered(plan));
+          return Optional.of(run.lostFiles().workAround(() -> restate.asFarAsCovered(plan)));
         });
   }
 
@@ -104,7 +108,9 @@ public final class Restate {
       try {
         replace(plan, repair, queue);
       } catch (PaylakeException e) {
-        if (!plan.onlyForVersions() || plan.inputs().isEmpty()) {
+        if (!plan.onlyForVersions()
+            || plan.inputs().isEmpty()
+            || e instanceof LostFile.Unreadable) {
           throw e;
         }
         RestatePlan rest =
@@ -209,6 +215,7 @@ public final class Restate {
     if (!plan.ruleChanges().isEmpty()) {
       applyRules(repair, queue);
     }
+    replaceLostFiles(plan, repair);
     if (plan.takesOverStream()) {
       repair.judgeSealedUntil(new UnsealedTime(run, tables, stream).takeOver(repair, queue));
     }
@@ -224,6 +231,40 @@ public final class Restate {
             requireSomePaid(report);
           }
         });
+  }
+
+  /**
+   * Which input a lost file's late records were of is not known, so they go only when both are read
+   * again.
+   */
+  private void replaceLostFiles(RestatePlan plan, Repair repair) {
+    LostFiles lost = run.lostFiles();
+    List<LostFile> all = lost.all();
+    plan.inputs()
+        .forEach(
+            input -> LostRows.within(all, TableName.of(input), plan.range()).forEach(lost::forget));
+    if (plan.inputs().size() == Input.values().length) {
+      List<LostFile> late = LostRows.within(all, TableName.LATE_RECORDS, plan.range());
+      long rows = late.stream().mapToLong(file -> file.file().recordCount()).sum();
+      repair.atLastCommit(
+          last ->
+              new TakenRecords(stored.corrections())
+                  .addUncounted(TableName.LATE_RECORDS, rows, last));
+      for (LostFile file :
+          Stream.concat(
+                  late.stream(),
+                  LostRows.within(all, TableName.ORDER_METRICS, plan.range()).stream())
+              .toList()) {
+        repair.staged().remove(file.table(), file.file());
+        lost.forget(file);
+      }
+    }
+    // The stream would judge its open hours again without those records.
+    for (LostFile file : plan.takesOverStream() ? lost.all() : List.<LostFile>of()) {
+      if (file.hours().filter(hours -> hours.to() > stream.frontier()).isPresent()) {
+        throw file.toException();
+      }
+    }
   }
 
   private void applyRules(Repair repair, LateRecordQueue queue) {

@@ -7,10 +7,12 @@ import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +42,7 @@ public final class BatchLock implements AutoCloseable {
   private final Warehouse warehouse;
   private final LockHolder holder;
   private final RunId run;
+  private Consumer<GuardedCommit> outcome = release -> {};
   private final ScheduledExecutorService renewals =
       Executors.newSingleThreadScheduledExecutor(
           task -> {
@@ -71,6 +74,9 @@ public final class BatchLock implements AutoCloseable {
           .filter(key -> key.startsWith(STATE) || key.equals(Rollback.UNFINISHED))
           .forEach(key -> commit.describe(key, found.getOrDefault(key, "")));
       commit.commit();
+      if (found.containsKey(HOLDER)) {
+        lock.shutOutPredecessor();
+      }
     } catch (RuntimeException e) {
       lock.holder.end();
       throw e;
@@ -114,6 +120,16 @@ public final class BatchLock implements AutoCloseable {
             });
   }
 
+  /** Has the release of the lock clear the record of an earlier failure. */
+  public void succeeded() {
+    outcome = LastFailure::clear;
+  }
+
+  /** Has the release of the lock record a failure, for {@link BatchObstacles}. */
+  public void failed(RuntimeException failure) {
+    outcome = release -> LastFailure.record(run, failure, warehouse, release);
+  }
+
   @Override
   public void close() {
     renewals.shutdown();
@@ -121,13 +137,26 @@ public final class BatchLock implements AutoCloseable {
       if (!renewals.awaitTermination(TERM_MILLIS, TimeUnit.MILLISECONDS)) {
         return;
       }
-      newCommit(warehouse.corrections()).remove(HOLDER).remove(EXPIRES).commit();
+      GuardedCommit release = newCommit(warehouse.corrections()).remove(HOLDER).remove(EXPIRES);
+      outcome.accept(release);
+      release.commit();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (RuntimeException e) {
       LOG.info("The lock of {} was not released, and will lapse.", run, e);
     } finally {
       holder.end();
+    }
+  }
+
+  /**
+   * A run that never released the lock may wake up at any step, and each table knows only of the
+   * runs that have committed to it. If this fails, the lock stays unreleased, so that the next run
+   * does it.
+   */
+  private void shutOutPredecessor() {
+    for (TableName name : EnumSet.complementOf(EnumSet.of(TableName.CORRECTIONS))) {
+      newCommit(warehouse.table(name)).describe(STEP, ACQUIRE).commit();
     }
   }
 

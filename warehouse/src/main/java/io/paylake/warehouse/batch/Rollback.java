@@ -2,23 +2,21 @@ package io.paylake.warehouse.batch;
 
 import io.paylake.common.PaylakeException;
 import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.views.History;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.iceberg.DataFile;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -45,18 +43,55 @@ public final class Rollback {
   /** The number of the last run that left no way back, as an erasure does. */
   public static final String POINT_OF_NO_RETURN = "paylake.point-of-no-return";
 
+  static final String NO_HISTORY =
+      "the snapshots from before it have expired, or the catalog does not show them";
+
   private static final String QUEUE = "queue";
+  private static final String SCOPE = "paylake.unfinished-scope";
 
   private final Warehouse warehouse;
   private final BatchLock lock;
   private final RunId run;
   private final boolean undoing;
 
+  /** The run cannot be taken back. If it is unfinished, it keeps its mark. */
+  public static final class Refusal extends PaylakeException {
+    private Refusal(String message) {
+      super(message);
+    }
+  }
+
+  /** The hours that a run changes, and how many records it moves at most. */
+  public record Scope(HourSpan hours, long records) {
+    /** An undo, or a run of an earlier paylake, has left none. */
+    static Scope in(TypedTable<?> corrections) {
+      String text = corrections.property(SCOPE);
+      if (text == null) {
+        return new Scope(HourSpan.ALL, 0);
+      }
+      String[] parts = text.split(" ", 2);
+      return new Scope(HourSpan.parse(parts[0]), Long.parseLong(parts[1]));
+    }
+  }
+
   private Rollback(Warehouse warehouse, BatchLock lock, RunId run, boolean undoing) {
     this.warehouse = warehouse;
     this.lock = lock;
     this.run = run;
     this.undoing = undoing;
+  }
+
+  /** Marks the lock's run as unfinished, before its first change. */
+  public static void mark(Warehouse warehouse, BatchLock lock, Scope scope) {
+    lock.newCommit(warehouse.corrections())
+        .set(UNFINISHED, "" + lock.run())
+        .set(SCOPE, scope.hours() + " " + scope.records())
+        .commit();
+  }
+
+  /** Has a commit to {@code corrections} take the mark away. */
+  public static GuardedCommit unmark(GuardedCommit last) {
+    return last.remove(UNFINISHED).remove(UNDOING).remove(SCOPE);
   }
 
   /** Marks a commit that queues records. Such a commit outlives its run's crash. */
@@ -68,6 +103,22 @@ public final class Rollback {
   public static @Nullable RunId unfinished(Warehouse warehouse) {
     String run = warehouse.corrections().refresh().property(UNFINISHED);
     return run == null ? null : RunId.parse(run);
+  }
+
+  /**
+   * Returns whether the tables show all commits of a run. Where history has a hole, the snapshots
+   * in sight may be only some of them, or none.
+   */
+  public static boolean isInSight(RunId run, Function<TableName, TypedTable<?>> tables) {
+    return startOf(run, tables.apply(TableName.CORRECTIONS))
+        .filter(
+            start ->
+                COMMIT_ORDER.stream()
+                    .allMatch(
+                        name ->
+                            History.reachesBackTo(
+                                start.timestampMillis(), tables.apply(name).iceberg())))
+        .isPresent();
   }
 
   public static void recover(Warehouse warehouse, BatchLock lock, RunId run) {
@@ -97,10 +148,8 @@ public final class Rollback {
           "%s only rolled back %s, which had not finished. Take a run from corrections.run_id."
               .formatted(run, crashed));
     }
-    long startedAt = rollback.start().timestampMillis();
-    for (TableName name : tables()) {
-      rollback.requireReversible(warehouse.table(name).refresh(), startedAt);
-    }
+    rollback.plan();
+    tables().forEach(name -> rollback.requireNoForeignRows(warehouse.table(name)));
     rollback.requireStreamUnmoved(holdStream);
     lock.newCommit(warehouse.corrections()).set(UNFINISHED, "" + run).set(UNDOING, "").commit();
     rollback.apply();
@@ -136,12 +185,10 @@ public final class Rollback {
   }
 
   private void apply() {
-    for (TableName name : tables()) {
-      // This shuts out a replaced run that is still alive, before its changes are listed.
-      lock.newCommit(warehouse.table(name)).commit();
-      reverse(warehouse.table(name).refresh());
-    }
-    GuardedCommit done = lock.newCommit(warehouse.corrections()).remove(UNFINISHED).remove(UNDOING);
+    // This shuts out a replaced run that is still alive, before its changes are listed.
+    tables().forEach(name -> lock.newCommit(warehouse.table(name)).commit());
+    plan().forEach(reversal -> reversal.commit(lock));
+    GuardedCommit done = unmark(lock.newCommit(warehouse.corrections()));
     if (undoing) {
       stateIn(warehouse.corrections().iceberg().properties()).keySet().forEach(done::remove);
       stateIn(start().summary()).forEach(done::set);
@@ -154,75 +201,24 @@ public final class Rollback {
     warehouse.adoptRestatedSettings();
   }
 
-  private void reverse(TypedTable<?> table) {
-    Map<String, DataFile> toRemove = new HashMap<>();
-    Map<String, DataFile> toRestore = new HashMap<>();
-    Map<String, String> properties = new HashMap<>();
-    for (Snapshot snapshot : sinceRun(table.iceberg())) {
-      if (runOf(snapshot) == null && !snapshot.operation().equals(DataOperations.REPLACE)) {
-        continue;
-      }
-      properties.putAll(GuardedCommit.formerProperties(snapshot));
-      var changes = SnapshotChanges.builderFor(table.iceberg()).snapshot(snapshot).build();
-      changes.addedDataFiles().forEach(file -> move(file, toRestore, toRemove));
-      removedBy(snapshot, changes, table).forEach(file -> move(file, toRemove, toRestore));
+  private List<Reversal> plan() {
+    tables().forEach(name -> warehouse.table(name).refresh());
+    if (!isInSight(run, warehouse::table)) {
+      throw refusal(NO_HISTORY);
     }
-    if (toRemove.isEmpty() && toRestore.isEmpty()) {
-      return;
+    List<Reversal> reversals = new ArrayList<>();
+    for (TableName name : tables()) {
+      TypedTable<?> table = warehouse.table(name);
+      List<Snapshot> reversed =
+          sinceRun(table.iceberg()).stream()
+              .filter(
+                  snapshot ->
+                      runOf(snapshot) != null
+                          || snapshot.operation().equals(DataOperations.REPLACE))
+              .toList();
+      reversals.add(new Reversal(table, reversed, this::refusal));
     }
-    try {
-      toRestore.keySet().forEach(location -> requireFile(table, location));
-      GuardedCommit commit = lock.newCommit(table);
-      properties.forEach(commit::setReversibly);
-      commit.commit(
-          guarded -> {
-            OverwriteFiles overwrite =
-                guarded
-                    .newOverwrite()
-                    .validateFromSnapshot(guarded.currentSnapshot().snapshotId())
-                    .validateNoConflictingDeletes();
-            toRemove.values().forEach(overwrite::deleteFile);
-            toRestore.values().forEach(overwrite::addFile);
-            return overwrite;
-          });
-    } catch (ValidationException e) {
-      throw new PaylakeException(
-          ("%s cannot be rolled back, because another engine has changed its files in %s. Roll"
-                  + " that change back, and run reconcile again.")
-              .formatted(run, table.name().label()),
-          e);
-    }
-  }
-
-  /** Takes the files from the parent snapshot, since the list of changes drops their statistics. */
-  private List<DataFile> removedBy(
-      Snapshot snapshot, SnapshotChanges changes, TypedTable<?> table) {
-    Set<String> removed = new HashSet<>();
-    changes.removedDataFiles().forEach(file -> removed.add(file.location()));
-    if (removed.isEmpty()) {
-      return List.of();
-    }
-    Snapshot parent = table.iceberg().snapshot(snapshot.parentId());
-    if (parent == null) {
-      throw tooOld();
-    }
-    return table.files(parent, Expressions.alwaysTrue()).stream()
-        .filter(file -> removed.contains(file.location()))
-        .toList();
-  }
-
-  private void requireFile(TypedTable<?> table, String location) {
-    if (!table.iceberg().io().newInputFile(location).exists()) {
-      throw new PaylakeException(
-          "%s cannot be rolled back, because %s has been deleted. Restore it from a backup."
-              .formatted(run, location));
-    }
-  }
-
-  private static void move(DataFile file, Map<String, DataFile> from, Map<String, DataFile> to) {
-    if (from.remove(file.location()) == null) {
-      to.put(file.location(), file);
-    }
+    return reversals;
   }
 
   /** Returns the snapshots from the newest back to the first that is to be taken back. */
@@ -232,7 +228,8 @@ public final class Rollback {
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
       snapshots.add(snapshot);
       RunId maker = runOf(snapshot);
-      boolean kept = !undoing && QUEUE.equals(snapshot.summary().get(BatchLock.STEP));
+      String step = snapshot.summary().get(BatchLock.STEP);
+      boolean kept = BatchLock.ACQUIRE.equals(step) || (!undoing && QUEUE.equals(step));
       if (maker != null && maker.number() >= run.number() && !kept) {
         count = snapshots.size();
       }
@@ -240,11 +237,7 @@ public final class Rollback {
     return snapshots.subList(0, count);
   }
 
-  private void requireReversible(TypedTable<?> table, long startedAt) {
-    Snapshot oldest = SnapshotUtil.oldestAncestor(table.iceberg());
-    if (oldest != null && oldest.parentId() != null && oldest.timestampMillis() > startedAt) {
-      throw tooOld();
-    }
+  private void requireNoForeignRows(TypedTable<?> table) {
     for (Snapshot snapshot : sinceRun(table.iceberg())) {
       String operation = snapshot.operation();
       if (runOf(snapshot) == null
@@ -256,20 +249,27 @@ public final class Rollback {
     }
   }
 
-  /** Returns the snapshot of {@code corrections} in which the run took the lock. */
   private Snapshot start() {
-    for (Snapshot snapshot : warehouse.corrections().iceberg().snapshots()) {
-      if (run.equals(runOf(snapshot))
-          && BatchLock.ACQUIRE.equals(snapshot.summary().get(BatchLock.STEP))) {
-        return snapshot;
-      }
-    }
-    throw tooOld();
+    return startOf(run, warehouse.corrections()).orElseThrow(() -> refusal(NO_HISTORY));
   }
 
-  private PaylakeException tooOld() {
-    return new PaylakeException(
-        "%s can no longer be undone: the snapshots from before it have expired.".formatted(run));
+  /** Returns the snapshot of {@code corrections} in which a run took the lock. */
+  private static Optional<Snapshot> startOf(RunId run, TypedTable<?> corrections) {
+    return StreamSupport.stream(corrections.iceberg().snapshots().spliterator(), false)
+        .filter(
+            snapshot ->
+                run.equals(runOf(snapshot))
+                    && BatchLock.ACQUIRE.equals(snapshot.summary().get(BatchLock.STEP)))
+        .findFirst();
+  }
+
+  private Refusal refusal(String reason) {
+    return new Refusal(
+        warehouse.corrections().property(UNFINISHED) == null
+            ? "%s cannot be undone: %s.".formatted(run, reason)
+            : ("%s did not finish, and cannot be rolled back: %s. \"paylake reconcile --accept-loss\" keeps what it has committed,"
+                    + " and judges its hours again.")
+                .formatted(run, reason));
   }
 
   private static Map<String, String> stateIn(Map<String, String> properties) {

@@ -3,7 +3,9 @@ package io.paylake.warehouse.batch;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * Totals of the records that finished runs have taken out of the tables, and that no row of {@code
@@ -11,6 +13,8 @@ import io.paylake.warehouse.TypedTable;
  * stream's counts with them.
  */
 public record TakenRecords(TypedTable<?> corrections) {
+  private static final String UNCOUNTED = BatchLock.STATE + "uncounted.";
+
   /** What the stream had counted a record as. */
   public enum Kind {
     /** Deferred. Most updates change no hour, and so have no row. */
@@ -31,6 +35,21 @@ public record TakenRecords(TypedTable<?> corrections) {
   public void add(Kind kind, Input input, long records, GuardedCommit commit) {
     if (records > 0) {
       commit.set(key(kind, input), Long.toString(of(kind, input) + records));
+    }
+  }
+
+  /**
+   * Returns by how many rows a table may differ from the counts, since a loss was accepted whose
+   * rows could not be told apart.
+   */
+  public long uncounted(TableName table) {
+    return PropertyUtil.propertyAsLong(
+        corrections.iceberg().properties(), UNCOUNTED + table.label(), 0);
+  }
+
+  public void addUncounted(TableName table, long rows, GuardedCommit commit) {
+    if (rows > 0) {
+      commit.set(UNCOUNTED + table.label(), Long.toString(uncounted(table) + rows));
     }
   }
 

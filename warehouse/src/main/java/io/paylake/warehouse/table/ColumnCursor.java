@@ -89,6 +89,9 @@ final class ColumnCursor extends ParquetValueReaders.UnboxedReader<Object> {
     return switch (type) {
       case BOOLEAN -> column.nextBoolean() ? 1 : 0;
       case INT32 -> column.nextInteger();
+      // Another engine's file of a widened amount.
+      case FIXED_LEN_BYTE_ARRAY ->
+          new BigInteger(column.nextBinary().getBytesUnsafe()).longValueExact();
       default -> column.nextLong();
     };
   }

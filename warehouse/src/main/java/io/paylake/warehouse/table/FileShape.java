@@ -2,7 +2,6 @@ package io.paylake.warehouse.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.paylake.common.PaylakeException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,11 +32,23 @@ public final class FileShape<T> {
   private final Map<String, List<ColumnDescriptor>> leavesByColumn;
   private final Columns columns;
 
+  /** A widened amount is still written in the layout's own type. */
   public FileShape(Layout<T> layout, Table table) {
     this.columns = layout.columns();
     this.layout = layout;
     this.timeColumn = columns.timeColumn();
-    this.schema = new Schema(bind(columns, table));
+    Schema own = columns.toSchema();
+    this.schema =
+        new Schema(
+            bind(columns, table).stream()
+                .map(
+                    field -> {
+                      var type = own.asStruct().fieldType(field.name());
+                      return TableFit.isWidened(field.type(), type)
+                          ? NestedField.from(field).ofType(type).build()
+                          : field;
+                    })
+                .toList());
     this.type = ParquetSchemaUtil.convert(schema, "table");
     this.leaves = type.getColumns();
     this.leavesByColumn = leaves.stream().collect(Collectors.groupingBy(this::columnOf));
@@ -83,20 +94,9 @@ public final class FileShape<T> {
     for (NestedField wanted :
         TypeUtil.assignFreshIds(columns.toSchema(), unusedIds::incrementAndGet).columns()) {
       NestedField field = table.schema().asStruct().field(wanted.name());
-      if (field == null && (wanted.isRequired() || everHad(table, wanted))) {
-        throw new PaylakeException(
-            "The table %s has lost its column %s. Undo the change to its schema."
-                .formatted(table.name(), wanted.name()));
-      }
+
       fields.add(field == null ? wanted : field);
     }
     return fields;
-  }
-
-  /** A restate may have dropped a dimension, and another may bring it back. */
-  private static boolean everHad(Table table, NestedField column) {
-    return !table.properties().containsKey(Columns.DROPPED + column.name())
-        && table.schemas().values().stream()
-            .anyMatch(schema -> schema.asStruct().field(column.name()) != null);
   }
 }

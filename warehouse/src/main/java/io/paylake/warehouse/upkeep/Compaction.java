@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
-import io.paylake.warehouse.batch.RunId;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.table.Selection;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +16,7 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 
 /** Merges each partition's small files into ones of the target size, sorted by time. */
-record Compaction<T>(TypedTable<T> table, String runId) {
+record Compaction<T>(TypedTable<T> table, BatchLock lock) {
   /** A file of this share of the target size reads about as fast, and is not worth rewriting. */
   private static final int SMALL_FILE_DIVISOR = 8;
 
@@ -24,8 +24,8 @@ record Compaction<T>(TypedTable<T> table, String runId) {
   private static final int MOST_SMALL_MANIFESTS = 16;
   private static final long SMALL_MANIFEST_BYTES = 1 << 20;
 
-  static GuardedCommit commitOf(TypedTable<?> table, String runId) {
-    return table.newCommit().describe(RunId.SUMMARY, runId).describe("paylake.upkeep", "true");
+  static GuardedCommit commitOf(TypedTable<?> table, BatchLock lock) {
+    return lock.newCommit(table).describe("paylake.upkeep", "true");
   }
 
   Upkeep.Result run(List<DataFile> files) {
@@ -44,7 +44,7 @@ record Compaction<T>(TypedTable<T> table, String runId) {
     }
     if (!removed.isEmpty()) {
       long start = table.iceberg().currentSnapshot().snapshotId();
-      commitOf(table, runId)
+      commitOf(table, lock)
           .commit(
               iceberg -> {
                 RewriteFiles rewrite = iceberg.newRewrite().validateFromSnapshot(start);
@@ -100,7 +100,7 @@ record Compaction<T>(TypedTable<T> table, String runId) {
             .filter(manifest -> manifest.length() < SMALL_MANIFEST_BYTES)
             .count();
     if (small > MOST_SMALL_MANIFESTS) {
-      commitOf(table, runId)
+      commitOf(table, lock)
           .commit(
               iceberg ->
                   iceberg

@@ -2,6 +2,7 @@ package io.paylake.warehouse.upkeep;
 
 import io.paylake.common.Times;
 import io.paylake.warehouse.Frontier;
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.views.WarehouseSnapshot;
@@ -13,6 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ReachableFileUtil;
@@ -20,6 +23,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.PropertyUtil;
@@ -52,8 +56,12 @@ record OrphanFiles(long cutoff) {
     return PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true);
   }
 
-  /** Returns the number of files deleted. */
-  long remove(Table table) {
+  /**
+   * Returns the number of files deleted.
+   *
+   * @param guard is checked after the listing, which so holds no file of a run that has taken over
+   */
+  long remove(Table table, GuardedCommit guard) {
     if (!(table.io() instanceof SupportsPrefixOperations io) || !mayDeleteFiles(table)) {
       return 0;
     }
@@ -66,9 +74,10 @@ record OrphanFiles(long cutoff) {
         }
       }
     }
-    table.refresh();
+    guard.check();
     List<String> named = new ArrayList<>(ReachableFileUtil.metadataFileLocations(table, false));
     named.addAll(ReachableFileUtil.manifestListLocations(table));
+    named.addAll(ReachableFileUtil.statisticsFilesLocations(table));
     named.forEach(location -> candidates.remove(nameOf(location)));
     spareFilesOfSnapshots(table, candidates);
     candidates.values().forEach(io::deleteFile);
@@ -84,14 +93,10 @@ record OrphanFiles(long cutoff) {
       if (candidates.isEmpty()) {
         return;
       }
-      if (!snapshot.deleteManifests(table.io()).isEmpty()) {
-        // Another engine's delete files are not listed here, and must not pass for orphans.
-        candidates.clear();
-      }
-      for (ManifestFile manifest : snapshot.dataManifests(table.io())) {
+      for (ManifestFile manifest : snapshot.allManifests(table.io())) {
         if (seen.add(manifest.path())) {
           candidates.remove(nameOf(manifest.path()));
-          try (var paths = ManifestFiles.readPaths(manifest, table.io(), table.specs())) {
+          try (var paths = pathsIn(manifest, table)) {
             paths.forEach(location -> candidates.remove(nameOf(location)));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -99,6 +104,14 @@ record OrphanFiles(long cutoff) {
         }
       }
     }
+  }
+
+  private static CloseableIterable<String> pathsIn(ManifestFile manifest, Table table) {
+    return manifest.content() == ManifestContent.DATA
+        ? ManifestFiles.readPaths(manifest, table.io(), table.specs())
+        : CloseableIterable.transform(
+            ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs()),
+            DeleteFile::location);
   }
 
   private static String nameOf(String location) {

@@ -1,6 +1,8 @@
 package io.paylake.warehouse.upkeep;
 
+import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TypedTable;
+import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.SupportsPrefixOperations;
@@ -26,14 +28,22 @@ public final class Purge {
         : "the catalog's FileIO cannot list files. Set io-impl to one that can";
   }
 
-  /** Returns the number of snapshots that expired. */
+  /** Purges a table that no batch lock covers, as the target of a copy. */
   public static long run(TypedTable<?> table) {
+    return run(table, TypedTable::newCommit);
+  }
+
+  /**
+   * Returns the number of snapshots that expired. Each step must pass the guards of the given
+   * commits.
+   */
+  public static long run(TypedTable<?> table, Function<TypedTable<?>, GuardedCommit> commits) {
     Table iceberg = table.refresh().iceberg();
     // A manifest keeps the entries of removed files, with their columns' bounds.
-    table.newCommit().commit(guarded -> guarded.rewriteManifests().clusterBy(file -> 0));
+    commits.apply(table).commit(guarded -> guarded.rewriteManifests().clusterBy(file -> 0));
     long before = StreamSupport.stream(iceberg.snapshots().spliterator(), false).count();
-    SnapshotExpiry.expireOlderThan(Long.MAX_VALUE, iceberg);
-    new OrphanFiles(Long.MAX_VALUE).remove(iceberg);
+    SnapshotExpiry.expireOlderThan(Long.MAX_VALUE, commits.apply(table).guardedTable());
+    new OrphanFiles(Long.MAX_VALUE).remove(iceberg, commits.apply(table));
     return before - 1;
   }
 }

@@ -4,6 +4,7 @@ import io.paylake.common.Input;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RowExpiry<T> {
   private final TypedTable<T> table;
   private final Retention.Rule rule;
-  private final String runId;
+  private final BatchLock lock;
   private final List<DataFile> removed = new ArrayList<>();
   private final List<DataFile> added = new ArrayList<>();
   private final Map<Input, Long> counted = new EnumMap<>(Input.class);
@@ -28,10 +29,10 @@ final class RowExpiry<T> {
   /** The number of rows that went, and the files that hold the others. */
   record Outcome(long rows, List<DataFile> files) {}
 
-  RowExpiry(TypedTable<T> table, Retention.Rule rule, String runId) {
+  RowExpiry(TypedTable<T> table, Retention.Rule rule, BatchLock lock) {
     this.table = table;
     this.rule = rule;
-    this.runId = runId;
+    this.lock = lock;
   }
 
   Outcome run(List<DataFile> files) {
@@ -87,7 +88,7 @@ final class RowExpiry<T> {
 
   private void commit() {
     long start = table.iceberg().currentSnapshot().snapshotId();
-    GuardedCommit commit = Compaction.commitOf(table, runId);
+    GuardedCommit commit = Compaction.commitOf(table, lock);
     new AgedOut(table).add(rule.wholeFrom(), counted, commit);
     commit.commit(
         iceberg -> {

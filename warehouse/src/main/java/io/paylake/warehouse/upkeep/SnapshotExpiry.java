@@ -2,6 +2,7 @@ package io.paylake.warehouse.upkeep;
 
 import io.paylake.common.config.RetentionConfig;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.stream.CommitMark;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param finished the stream's last commit that reached {@code progress}
  */
 record SnapshotExpiry(
-    TypedTable<?> table, long finished, RetentionConfig retention, String runId, long now) {
+    TypedTable<?> table, long finished, RetentionConfig retention, BatchLock lock, long now) {
 
   private static final long NO_SNAPSHOT = -1;
 
@@ -31,14 +32,15 @@ record SnapshotExpiry(
       return 0;
     }
     // By time and not by count, since the stream may have added snapshots by now.
-    expireOlderThan(newestFirst.get(kept - 1).timestampMillis(), iceberg);
+    expireOlderThan(
+        newestFirst.get(kept - 1).timestampMillis(), lock.newCommit(table).guardedTable());
     return newestFirst.stream().filter(each -> iceberg.snapshot(each.snapshotId()) == null).count();
   }
 
   /**
    * Left to itself, Iceberg deletes every file that an expired snapshot removed, even one that a
-   * rollback has since put back. Once a snapshot is named, it deletes only the files that no other
-   * snapshot reaches.
+   * rollback of an earlier paylake has since put back. Once a snapshot is named, it deletes only
+   * the files that no other snapshot reaches.
    */
   static void expireOlderThan(long time, Table table) {
     table
@@ -56,7 +58,7 @@ record SnapshotExpiry(
       Snapshot snapshot = newestFirst.get(index);
       boolean young = now - snapshot.timestampMillis() < retention.snapshotsMillis();
       // An undo starts from before this run's commits, and a reader from before an unfinished one.
-      boolean undoable = runId.equals(snapshot.summary().get(RunId.SUMMARY));
+      boolean undoable = lock.run().toString().equals(snapshot.summary().get(RunId.SUMMARY));
       if ((young && (undoable || index + 1 < retention.mostSnapshots()))
           || CommitMark.sequenceIn(snapshot.summary()) > finished) {
         kept = index + 2;

@@ -2,24 +2,31 @@ package io.paylake.warehouse.upkeep;
 
 import io.paylake.common.config.Config;
 import io.paylake.common.config.RetentionConfig;
+import io.paylake.warehouse.ForeignChanges;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expressions;
 
 /**
- * One round of upkeep. The caller holds the batch lock; the stream may be running, since it only
- * appends. Each commit stands alone, so a round may stop anywhere.
+ * One round of upkeep. Each step is guarded by the batch lock; the stream may be running, since it
+ * only appends. Each commit stands alone, so a round may stop anywhere, and a step that fails holds
+ * up no other.
  */
 public final class Upkeep {
 
   private final WarehouseSnapshot pinned;
   private final RetentionConfig retention;
-  private final String runId;
+  private final BatchLock lock;
+  private final Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
   private final long now;
 
   /** What a round did, over all tables. */
@@ -41,46 +48,71 @@ public final class Upkeep {
     }
   }
 
-  private Upkeep(WarehouseSnapshot pinned, RetentionConfig retention, String runId, long now) {
+  private Upkeep(WarehouseSnapshot pinned, RetentionConfig retention, BatchLock lock, long now) {
     this.pinned = pinned;
     this.retention = retention;
-    this.runId = runId;
+    this.lock = lock;
     this.now = now;
   }
 
-  public static Result run(Warehouse warehouse, Config config, String runId, long now) {
-    warehouse.writeSuccessMarkers();
+  /** Throws the first failure, once all other steps are done. */
+  public static Result run(Warehouse warehouse, Config config, BatchLock lock, long now) {
     WarehouseSnapshot pinned = WarehouseSnapshot.of(warehouse, EnumSet.allOf(TableName.class));
-    var upkeep = new Upkeep(pinned, config.retention(), runId, now);
+    var upkeep = new Upkeep(pinned, config.retention(), lock, now);
+    upkeep.attempt(
+        () -> {
+          warehouse.writeSuccessMarkers();
+          return Result.NONE;
+        },
+        Result.NONE);
     var retention = new Retention(pinned, config.retention(), warehouse.settings().rules(), now);
     var orphans =
         new OrphanFiles(OrphanFiles.cutoff(pinned, config.retention().orphansMillis(), now));
     // Every table's work is decided before any commit moves a pinned table on.
-    List<Task> tasks =
+    List<Supplier<Result>> tasks =
         EnumSet.allOf(TableName.class).stream()
             .map(name -> upkeep.plan(pinned.table(name), retention, orphans))
             .toList();
-    return tasks.parallelStream().map(Task::run).reduce(Result.NONE, Result::plus);
+    Result result = tasks.parallelStream().map(Supplier::get).reduce(Result.NONE, Result::plus);
+    if (!upkeep.failures.isEmpty()) {
+      throw upkeep.failures.remove();
+    }
+    return result;
   }
 
-  private <T> Task plan(TypedTable<T> table, Retention policy, OrphanFiles orphans) {
+  private Supplier<Result> plan(TypedTable<?> table, Retention policy, OrphanFiles orphans) {
+    Supplier<Result> rewrite = attempt(() -> planRewrite(table, policy), () -> Result.NONE);
+    var expiry = new SnapshotExpiry(table, pinned.streamSequence(), retention, lock, now);
+    return () -> {
+      Result rewritten = attempt(rewrite, Result.NONE);
+      long expired = attempt(expiry::run, 0L);
+      long removed = attempt(() -> orphans.remove(table.iceberg(), lock.newCommit(table)), 0L);
+      return rewritten.plus(new Result(0, 0, 0, expired, removed));
+    };
+  }
+
+  private <T> Supplier<Result> planRewrite(TypedTable<T> table, Retention policy) {
     // A recovery may take back a commit that the stream left unfinished, so its files must stay.
     List<DataFile> files =
         pinned.isAhead(table.name())
             ? List.of()
             : pinned.files(table.name(), Expressions.alwaysTrue());
-    var rowExpiry = new RowExpiry<>(table, policy.ruleFor(table), runId);
-    var expiry = new SnapshotExpiry(table, pinned.streamSequence(), retention, runId, now);
+    new ForeignChanges(table).requireRewritable(files);
+    var rowExpiry = new RowExpiry<>(table, policy.ruleFor(table), lock);
     return () -> {
       RowExpiry.Outcome aged = rowExpiry.run(files);
-      Result compacted = new Compaction<>(table, runId).run(aged.files());
-      long expired = expiry.run();
-      return compacted.plus(
-          new Result(0, 0, aged.rows(), expired, orphans.remove(table.iceberg())));
+      return new Compaction<>(table, lock)
+          .run(aged.files())
+          .plus(new Result(0, 0, aged.rows(), 0, 0));
     };
   }
 
-  private interface Task {
-    Result run();
+  private <T> T attempt(Supplier<T> step, T ifFailed) {
+    try {
+      return step.get();
+    } catch (RuntimeException e) {
+      failures.add(e);
+      return ifFailed;
+    }
   }
 }

@@ -90,7 +90,7 @@ public final class WarehouseSnapshot {
     Snapshot snapshot = committedBy(name);
     while (snapshot != null && isUnfinished(snapshot.summary())) {
       Long parent = snapshot.parentId();
-      if (parent != null && table.snapshot(parent) == null) {
+      if (History.breaksOffAt(snapshot, table)) {
         break;
       }
       snapshot = parent == null ? null : table.snapshot(parent);
@@ -122,9 +122,9 @@ public final class WarehouseSnapshot {
     Snapshot snapshot = table.currentSnapshot();
     while (snapshot != null && snapshot.timestampMillis() > asOf) {
       Long parent = snapshot.parentId();
-      if (parent != null && table.snapshot(parent) == null) {
+      if (History.breaksOffAt(snapshot, table)) {
         throw new PaylakeException(
-            "The snapshot of %s at %s has expired. Give a time from %s on."
+            "The snapshot of %s at %s has expired, or the catalog does not show it. Give a time from %s on."
                 .formatted(
                     name.label(), Times.format(asOf), Times.format(snapshot.timestampMillis())));
       }
@@ -134,6 +134,7 @@ public final class WarehouseSnapshot {
   }
 
   public List<DataFile> files(TableName name, Expression filter) {
+    table(name).requireColumns();
     return table(name).files(snapshot(name), filter);
   }
 }

@@ -4,6 +4,7 @@ import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
@@ -15,6 +16,7 @@ import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.ProgressRow;
@@ -25,9 +27,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,8 +41,9 @@ class UpkeepTest {
   @TempDir Path folder;
 
   private static Upkeep.Result upkeep(Shop shop, long now) {
-    try (Warehouse warehouse = Warehouse.open(shop.config())) {
-      return Upkeep.run(warehouse, shop.config(), "run-" + UUID.randomUUID(), now);
+    try (Warehouse warehouse = Warehouse.open(shop.config());
+        var lock = BatchLock.acquire(warehouse, NOW)) {
+      return Upkeep.run(warehouse, shop.config(), lock, now);
     }
   }
 
@@ -173,6 +177,35 @@ class UpkeepTest {
       assertThat(lost).doesNotExist();
       assertThat(List.of(live, checkpointed, foreign)).allMatch(Files::exists);
     }
+  }
+
+  @Test
+  void aRunThatWasReplacedChangesNothingWhenItWakesUp() throws IOException {
+    try (var shop = new Shop(folder)) {
+      shop.store(payment("a", at("10:00"))).progress().store(payment("b", at("10:01"))).progress();
+      var payments = shop.warehouse().payments();
+      Path orphan = LocalFileIO.pathOf(payments.write(payments.rows()).get(0).location());
+      Files.setLastModifiedTime(orphan, FileTime.fromMillis(NOW - 9 * Times.DAY));
+
+      try (var stalled = BatchLock.acquire(shop.warehouse(), NOW)) {
+        BatchLock.acquire(shop.warehouse(), NOW + Times.HOUR).close();
+        List<String> before = metadataFiles(shop);
+
+        assertThatThrownBy(
+                () -> Upkeep.run(shop.warehouse(), shop.config(), stalled, NOW + 99 * Times.DAY))
+            .hasMessageContaining("run-1 lost its lock to run-2");
+
+        assertThat(metadataFiles(shop)).isEqualTo(before);
+        assertThat(orphan).exists();
+      }
+    }
+  }
+
+  private static List<String> metadataFiles(Shop shop) {
+    return Stream.of(TableName.values())
+        .map(name -> (HasTableOperations) shop.warehouse().load(name).iceberg())
+        .map(table -> table.operations().current().metadataFileLocation())
+        .toList();
   }
 
   @Test

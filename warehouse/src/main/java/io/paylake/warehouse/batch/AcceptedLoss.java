@@ -1,0 +1,65 @@
+package io.paylake.warehouse.batch;
+
+import io.paylake.warehouse.GuardedCommit;
+import io.paylake.warehouse.HourSpan;
+import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.OverwriteFiles;
+
+/**
+ * Lets a warehouse go on without what cannot be put back. The hours concerned are {@link OwedHours
+ * owed}, so the next run judges them again.
+ */
+public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
+  /** Keeps what an unfinished run has committed, and takes its mark away. */
+  public void keepUnfinishedRun() {
+    TypedTable<?> corrections = warehouse.corrections().refresh();
+    Rollback.Scope scope = Rollback.Scope.in(corrections);
+    GuardedCommit commit = Rollback.unmark(lock.newCommit(corrections));
+    owe(List.of(scope.hours()), commit);
+    Rollback.COMMIT_ORDER.forEach(
+        table -> new TakenRecords(corrections).addUncounted(table, scope.records(), commit));
+    commit.commit();
+  }
+
+  /** Takes lost files out of their tables. The hours are owed first, so a crash loses no work. */
+  public void drop(List<LostFile> files) {
+    Map<TableName, List<LostFile>> byTable =
+        files.stream().collect(Collectors.groupingBy(lost -> lost.table().name()));
+    byTable.forEach(
+        (name, lost) -> {
+          TypedTable<?> corrections = warehouse.corrections().refresh();
+          GuardedCommit commit = lock.newCommit(corrections);
+          long margin = warehouse.settings().rules().sealDelayMillis();
+          owe(
+              lost.stream()
+                  .flatMap(each -> each.hours().stream())
+                  .map(hours -> HourSpan.around(hours.from() - margin, hours.to() + margin))
+                  .toList(),
+              commit);
+          new TakenRecords(corrections)
+              .addUncounted(
+                  name, lost.stream().mapToLong(each -> each.file().recordCount()).sum(), commit);
+          commit.commit();
+          lock.newCommit(warehouse.table(name))
+              .commit(
+                  table -> {
+                    OverwriteFiles overwrite = table.newOverwrite();
+                    lost.forEach(each -> overwrite.deleteFile(each.file()));
+                    return overwrite;
+                  });
+        });
+  }
+
+  private void owe(List<HourSpan> hours, GuardedCommit commit) {
+    OwedHours.set(
+        Stream.concat(OwedHours.in(warehouse.corrections()).stream(), hours.stream()).toList(),
+        commit);
+  }
+}
