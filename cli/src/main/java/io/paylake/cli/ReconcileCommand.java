@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.analytics.verify.Verification;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.reconcile.Reconciler;
@@ -75,7 +76,8 @@ final class ReconcileCommand extends ConfiguredCommand {
     }
     if (undo == null) {
       if (acceptLoss) {
-        new Reconciler(BatchOptions.embedded(config), format.printer(out(), err())).acceptLoss();
+        new Reconciler(BatchOptions.embedded(config), format.printer(out(), err()))
+            .acceptLoss(() -> Verification.countGaps(config));
       }
       Reconcilers.reconcile(config, clusterOption.address(), request, format.printer(out(), err()));
     } else if (request.equals(ReconcileRequest.NIGHTLY)

@@ -14,12 +14,14 @@ import io.paylake.warehouse.batch.AcceptedRepeats;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
+import io.paylake.warehouse.batch.TakenRecords;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The batch side's entry point. A run takes the batch lock, corrects the tables, does their upkeep
@@ -115,8 +117,11 @@ public final class Reconciler {
    * Gives up what cannot be put back: the rollback of an unfinished run if that is refused, the
    * rows of lost files, and another engine's changes to paylake's columns. It reads every file. The
    * next run judges the hours concerned again.
+   *
+   * @param countGaps gives the differences between the tables and their counts, which are then
+   *     written off
    */
-  public void acceptLoss() {
+  public void acceptLoss(Supplier<List<TakenRecords.Gap>> countGaps) {
     Consumer<String> notices = listener.onNotice();
     Warehouse.restoreColumns(config)
         .forEach(
@@ -148,6 +153,13 @@ public final class Reconciler {
                           each.fault(),
                           each.table().name().label(),
                           each.file().recordCount())));
+      List<TakenRecords.Gap> gaps = countGaps.get();
+      loss.settle(gaps);
+      if (!gaps.isEmpty()) {
+        notices.accept(
+            "Rows by which the tables differed from their counts, and that are written off: %,d."
+                .formatted(gaps.stream().mapToLong(gap -> Math.abs(gap.missingRows())).sum()));
+      }
     }
   }
 

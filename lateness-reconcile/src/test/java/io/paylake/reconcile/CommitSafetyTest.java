@@ -165,7 +165,7 @@ class CommitSafetyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {4, 5, 7})
+  @ValueSource(ints = {5, 6, 7})
   void rollbackWithoutHistoryKeepsItsMarkUntilTheLossIsAccepted(int commits) throws IOException {
     dieAfter(commits, lake::reconcile);
     for (TableName name : Rollback.COMMIT_ORDER) {
@@ -177,7 +177,7 @@ class CommitSafetyTest {
             "run-1 did not finish, and cannot be rolled back", "--accept-loss");
     assertThat(Rollback.unfinished(lake.warehouse)).hasToString("run-1");
 
-    lake.reconciler().acceptLoss();
+    lake.reconciler().acceptLoss(List::of);
     lake.reconcile();
 
     assertExact();

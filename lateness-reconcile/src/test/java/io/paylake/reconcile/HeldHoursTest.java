@@ -148,7 +148,7 @@ class HeldHoursTest {
     assertThatThrownBy(lake::reconcile).hasMessageContainingAll(file.toString(), "--accept-loss");
     assertThat(lake.orders()).map(row -> row.order().orderId()).contains("later");
 
-    lake.reconciler().acceptLoss();
+    lake.reconciler().acceptLoss(List::of);
     lake.reconcile();
     assertMended();
   }

@@ -60,11 +60,11 @@ public record ForeignChanges(TypedTable<?> table) {
    * cover a whole partition then still apply to them.
    */
   PaylakeException deleteFiles() {
-    String name = table.iceberg().name();
+
     return new PaylakeException(
         ("The table %s has delete files, which paylake does not read. Have Spark apply them: CALL system.rewrite_data_files(table => '%s',"
                 + " options => map('delete-file-threshold', '1', 'use-starting-sequence-number', 'false'))")
-            .formatted(table.name().label(), name.substring(name.indexOf('.') + 1)));
+            .formatted(table.name().label(), table.iceberg().name()));
   }
 
   /**

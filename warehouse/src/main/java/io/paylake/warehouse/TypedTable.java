@@ -16,6 +16,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,8 @@ import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -110,7 +113,10 @@ public final class TypedTable<T> implements Serializable {
   }
 
   private List<String> columnFaults() {
-    return fit().columnFaults(table.schema(), table.schemas().values(), table.properties());
+    // A serialised copy would read its former schemas from a metadata file that is soon deleted.
+    Collection<Schema> history =
+        table instanceof SerializableTable ? List.of() : table.schemas().values();
+    return fit().columnFaults(table.schema(), history, table.properties());
   }
 
   private static void refuse(List<String> faults) {

@@ -13,6 +13,7 @@ import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.BatchObstacles;
 import io.paylake.warehouse.stream.FreshStart;
 import io.paylake.warehouse.stream.StreamStatus;
+import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.upkeep.Upkeep;
 import io.paylake.warehouse.views.UnmatchedPayments;
 import io.paylake.warehouse.views.WarehouseSnapshot;
@@ -24,9 +25,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionStatsHandler;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.SerializationUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -175,7 +178,7 @@ class ForeignChangesTest {
     Path orphan = aged(Files.createFile(deletes.resolveSibling("orphan.parquet")));
 
     assertThatThrownBy(() -> upkeep(NEXT_YEAR))
-        .hasMessageContaining("rewrite_data_files(table => 'paylake.orders'");
+        .hasMessageContaining("rewrite_data_files(table => 'paylake.paylake.orders'");
 
     assertThat(obstacles()).singleElement().asString().contains("orders has delete files");
     assertThat(orders.files()).hasSize(2);
@@ -230,5 +233,23 @@ class ForeignChangesTest {
 
   private static Path aged(Path file) throws IOException {
     return Files.setLastModifiedTime(file, FileTime.fromMillis(NOW - 9 * Times.DAY));
+  }
+
+  @Test
+  void aTasksCopyOfATableWritesAndReadsWithoutTheMetadataFileThatItWasMadeFrom() {
+    var table = shop.warehouse().orders();
+    List<Verdict> rows = table.rows();
+    TypedTable<Verdict> copy =
+        SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(table));
+    table
+        .iceberg()
+        .io()
+        .deleteFile(
+            ((HasTableOperations) table.iceberg()).operations().current().metadataFileLocation());
+
+    List<Verdict> read = new ArrayList<>();
+    copy.read(copy.write(rows).get(0), Selection.ALL, read::add);
+
+    assertThat(read).isEqualTo(rows);
   }
 }

@@ -45,7 +45,7 @@ record ReferencedTables(Set<TableName> tables, Set<View> views) {
     }
     for (View view : View.values()) {
       if ((all || words.contains(view.label())) && views.add(view)) {
-        add(view.sql(Rules.DEFAULT, List.of()));
+        add(view.sql(Rules.DEFAULT, List.of()).replaceAll("(?m)^ *--.*", ""));
       }
     }
   }

@@ -8,6 +8,7 @@ import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Conservation: the counts balance, and the tables hold the rows that the counts speak of. */
 record CountChecks(Database database) {
@@ -52,10 +53,10 @@ record CountChecks(Database database) {
         WHERE stream = '{input}' AND written_by IS NULL)""";
 
   List<Finding> run() {
-    List<String> mismatches = new ArrayList<>();
+
     List<String> corrections = new ArrayList<>();
     for (Input input : Input.values()) {
-      compareTotals(input, mismatches);
+
       corrections.add(CORRECTIONS.replace("{input}", input.label()));
     }
     return List.of(
@@ -64,49 +65,77 @@ record CountChecks(Database database) {
             "every record that a batch run applied is accounted for",
             database,
             String.join(" UNION ALL ", corrections)),
-        Finding.of("the tables hold the rows that were counted", mismatches));
+        Finding.of(
+            "the tables hold the rows that were counted",
+            breaches().stream().map(Balance::description).toList()));
   }
 
-  private void compareTotals(Input input, List<String> mismatches) {
+  List<TakenRecords.Gap> gaps() {
+    return breaches().stream().map(Balance::gap).toList();
+  }
+
+  private record Balance(TakenRecords.Gap gap, String description) {}
+
+  private List<Balance> breaches() {
+    return Stream.of(Input.values())
+        .flatMap(input -> compareTotals(input).stream())
+        .filter(this::isBreach)
+        .toList();
+  }
+
+  private List<Balance> compareTotals(Input input) {
     ResultRow totals = database.row(TOTALS.replace("{input}", input.label()));
     TableName facts = TableName.of(input);
     long stored = totals.number("stored");
     long inserted = totals.number("inserted");
     long evicted =
         totals.number("evicted") + agedOut(facts, input) + taken(TakenRecords.Kind.STORED, input);
-    if (differs(facts, totals.number("fact_rows"), stored + inserted - evicted)) {
-      mismatches.add(
-          "%s has %d rows, but %d were stored, %d inserted and %d evicted, removed or aged out"
-              .formatted(facts.label(), totals.number("fact_rows"), stored, inserted, evicted));
-    }
     long late = totals.number("late");
     long applied = totals.number("applied") + taken(TakenRecords.Kind.LATE, input);
-    if (differs(TableName.LATE_RECORDS, totals.number("pending_rows"), late - applied)) {
-      mismatches.add(
-          "late_records has %d pending %s, but %d were late and %d applied or replaced"
-              .formatted(totals.number("pending_rows"), input.label(), late, applied));
-    }
     long deferred = totals.number("deferred");
     long taken = taken(TakenRecords.Kind.UPDATES, input);
-    if (differs(TableName.LATE_RECORDS, totals.number("update_rows"), deferred - taken)) {
-      mismatches.add(
-          "late_records has %d pending updates of %s, but %d were deferred and %d taken"
-              .formatted(totals.number("update_rows"), input.label(), deferred, taken));
-    }
     long rejected = totals.number("rejected");
     long aged = agedOut(TableName.REJECTS, input) + taken(TakenRecords.Kind.REJECTED, input);
-    if (differs(TableName.REJECTS, totals.number("reject_rows"), rejected - aged)) {
-      mismatches.add(
-          "rejects has %d of the stream's %s, but %d were rejected and %d aged out or replaced"
-              .formatted(totals.number("reject_rows"), input.label(), rejected, aged));
-    }
+    return List.of(
+        new Balance(
+            new TakenRecords.Gap(
+                TakenRecords.Kind.STORED,
+                input,
+                stored + inserted - evicted - totals.number("fact_rows")),
+            "%s has %d rows, but %d were stored, %d inserted and %d evicted, removed or aged out"
+                .formatted(facts.label(), totals.number("fact_rows"), stored, inserted, evicted)),
+        new Balance(
+            new TakenRecords.Gap(
+                TakenRecords.Kind.LATE, input, late - applied - totals.number("pending_rows")),
+            "late_records has %d pending %s, but %d were late and %d applied or replaced"
+                .formatted(totals.number("pending_rows"), input.label(), late, applied)),
+        new Balance(
+            new TakenRecords.Gap(
+                TakenRecords.Kind.UPDATES, input, deferred - taken - totals.number("update_rows")),
+            "late_records has %d pending updates of %s, but %d were deferred and %d taken"
+                .formatted(totals.number("update_rows"), input.label(), deferred, taken)),
+        new Balance(
+            new TakenRecords.Gap(
+                TakenRecords.Kind.REJECTED, input, rejected - aged - totals.number("reject_rows")),
+            "rejects has %d of the stream's %s, but %d were rejected and %d aged out or replaced"
+                .formatted(totals.number("reject_rows"), input.label(), rejected, aged)));
   }
 
   /** A table that is ahead of {@code progress} may hold more rows, but never fewer. */
-  private boolean differs(TableName table, long rows, long expected) {
-    long slack = new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).uncounted(table);
-    return rows < expected - slack
-        || (rows > expected + slack && !database.pinned().isAhead(table));
+  private boolean isBreach(Balance balance) {
+    TakenRecords.Gap gap = balance.gap();
+    TableName table =
+        switch (gap.kind()) {
+          case STORED -> TableName.of(gap.input());
+          case LATE, UPDATES -> TableName.LATE_RECORDS;
+          case REJECTED -> TableName.REJECTS;
+        };
+    long mayLack =
+        table == TableName.LATE_RECORDS
+            ? new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).lostLateRecords()
+            : 0;
+    return gap.missingRows() > mayLack
+        || (gap.missingRows() < 0 && !database.pinned().isAhead(table));
   }
 
   private long taken(TakenRecords.Kind kind, Input input) {

@@ -41,12 +41,7 @@ public record Verification(
         if (table.isFact()) {
           start = Math.max(start, new AgedOut(pinned.table(table)).before());
         }
-        long uncounted = new TakenRecords(pinned.table(TableName.CORRECTIONS)).uncounted(table);
-        if (uncounted > 0) {
-          notes.add(
-              "Since a loss was accepted, %s may differ from its counts by up to %,d rows."
-                  .formatted(table.label(), uncounted));
-        }
+
         if (pinned.isAhead(table)) {
           notes.add(
               "%s holds a commit that the stream has not finished, so surplus rows would not show."
@@ -67,6 +62,13 @@ public record Verification(
       notes.addAll(repairNotes(database));
       return new Verification(
           findings, database.number("SELECT count(*) FROM orders"), checked, notes);
+    }
+  }
+
+  /** Returns where the tables do not hold the rows that were counted. */
+  public static List<TakenRecords.Gap> countGaps(Config config) {
+    try (Database database = SettledTables.open(config, new ArrayList<>())) {
+      return new CountChecks(database).gaps();
     }
   }
 
@@ -91,6 +93,12 @@ public record Verification(
       notes.add(
           "The counts include %,d records of orders and %,d of payments that delete removed or kept out."
               .formatted(removed.number("of_orders"), removed.number("of_payments")));
+    }
+    long lost = new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).lostLateRecords();
+    if (lost > 0) {
+      notes.add(
+          "A restate has replaced lost late records, so late_records may lack up to %,d rows by the counts."
+              .formatted(lost));
     }
     if (!database.otherMappings().isEmpty()) {
       long hours = database.number("SELECT count(*) FROM hours WHERE other_mapping");

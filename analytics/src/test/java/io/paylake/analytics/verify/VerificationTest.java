@@ -17,10 +17,11 @@ import io.paylake.common.Progress;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
+import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
-import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
@@ -124,15 +125,14 @@ class VerificationTest {
   @Test
   void halfDoneReconcileIsNoBreachButHidesNone() {
     var warehouse = shop.warehouse();
-    warehouse.corrections().newCommit().set(Rollback.UNFINISHED, "run-2").commit();
-    warehouse
-        .payments()
-        .newCommit()
-        .describe(RunId.SUMMARY, "run-2")
-        .commit(table -> table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
+    try (var lock = BatchLock.acquire(warehouse, System.currentTimeMillis())) {
+      Rollback.mark(warehouse, lock, HourSpan.ALL);
+      lock.newCommit(warehouse.payments())
+          .commit(table -> table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
+    }
 
     Verification result = verify(shop);
-    assertThat(result.notes()).anyMatch(note -> note.contains("run-2 has not finished"));
+    assertThat(result.notes()).anyMatch(note -> note.contains("run-1 has not finished"));
     assertThat(result.passed()).as("%s", result).isTrue();
 
     shop.store(payment("b", at("11:09"))).progress();

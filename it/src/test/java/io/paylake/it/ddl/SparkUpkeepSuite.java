@@ -38,12 +38,12 @@ class SparkUpkeepSuite {
       """
       ALTER TABLE rejects DROP PARTITION FIELD days(event_time);
       ALTER TABLE rejects ADD PARTITION FIELD days(written_at);
-      CALL system.rewrite_data_files(table => 'paylake.orders', options => map('rewrite-all', 'true'));
-      CALL system.rewrite_data_files(table => 'paylake.order_metrics', options => map('rewrite-all', 'true'));
-      CALL system.rewrite_data_files(table => 'paylake.late_records', options => map('rewrite-all', 'true'));
-      CALL system.rewrite_manifests(table => 'paylake.orders');
-      CALL system.expire_snapshots(table => 'paylake.orders', older_than => TIMESTAMP '2100-01-01 00:00:00');
-      CALL system.compute_partition_stats(table => 'paylake.order_metrics');
+      CALL system.rewrite_data_files(table => 'paylake.paylake.orders', options => map('rewrite-all', 'true'));
+      CALL system.rewrite_data_files(table => 'paylake.paylake.order_metrics', options => map('rewrite-all', 'true'));
+      CALL system.rewrite_data_files(table => 'paylake.paylake.late_records', options => map('rewrite-all', 'true'));
+      CALL system.rewrite_manifests(table => 'paylake.paylake.orders');
+      CALL system.expire_snapshots(table => 'paylake.paylake.orders', older_than => TIMESTAMP '2100-01-01 00:00:00');
+      CALL system.compute_partition_stats(table => 'paylake.paylake.order_metrics');
       """;
   private static final String ROWS =
       "SELECT order_id, amount, paid_in_time FROM orders ORDER BY order_id";
@@ -95,6 +95,8 @@ class SparkUpkeepSuite {
     assertThat(statistics).exists();
     assertThat(Cli.run("verify", "-c", config).out())
         .contains("payments has 2 rows, but 0 were stored, 4 inserted");
+    Cli.ok("reconcile", "-c", config, "--accept-loss");
+    Cli.ok("verify", "-c", config);
   }
 
   private void write(String orders, String payments) throws IOException {

@@ -107,13 +107,6 @@ public final class Repair implements AutoCloseable {
     return removedByHour.get(input);
   }
 
-  long taken() {
-    return taken.values().stream()
-        .flatMap(records -> records.values().stream())
-        .mapToLong(LongAdder::sum)
-        .sum();
-  }
-
   Correction.Repaired describe(long hour, long readyUntil) {
     String state =
         versions.keySet().stream()

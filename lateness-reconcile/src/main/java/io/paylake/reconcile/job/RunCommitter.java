@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
@@ -86,7 +85,7 @@ public final class RunCommitter {
   /** Commits the staged changes and the job's output. */
   void commit(BatchOutput output, List<Correction> corrections) {
     Rollback.COMMIT_ORDER.forEach(name -> requireHistory(name, output));
-    Rollback.mark(warehouse, lock, scopeOf(corrections));
+    Rollback.mark(warehouse, lock, hoursOf(corrections));
     for (TableName name : Rollback.COMMIT_ORDER) {
       TypedTable<?> table = warehouse.table(name);
       StagedChanges staged = repair.staged();
@@ -134,19 +133,12 @@ public final class RunCommitter {
     }
   }
 
-  private Rollback.Scope scopeOf(List<Correction> corrections) {
+  private static HourSpan hoursOf(List<Correction> corrections) {
     LongSummaryStatistics hours =
         corrections.stream().mapToLong(Correction::hour).summaryStatistics();
-    long moved =
-        corrections.stream()
-            .flatMap(row -> Stream.of(row.orders(), row.payments()))
-            .mapToLong(changes -> changes.applied() + changes.evicted())
-            .sum();
-    return new Rollback.Scope(
-        corrections.isEmpty()
-            ? new HourSpan(0, 0)
-            : HourSpan.around(hours.getMin(), hours.getMax()),
-        moved + repair.taken());
+    return corrections.isEmpty()
+        ? new HourSpan(0, 0)
+        : HourSpan.around(hours.getMin(), hours.getMax());
   }
 
   private OverwriteFiles overwrite(

@@ -247,9 +247,7 @@ public final class Restate {
       List<LostFile> late = LostRows.within(all, TableName.LATE_RECORDS, plan.range());
       long rows = late.stream().mapToLong(file -> file.file().recordCount()).sum();
       repair.atLastCommit(
-          last ->
-              new TakenRecords(stored.corrections())
-                  .addUncounted(TableName.LATE_RECORDS, rows, last));
+          last -> new TakenRecords(stored.corrections()).addLostLateRecords(rows, last));
       for (LostFile file :
           Stream.concat(
                   late.stream(),

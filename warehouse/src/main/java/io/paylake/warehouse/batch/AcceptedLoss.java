@@ -20,11 +20,10 @@ public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
   /** Keeps what an unfinished run has committed, and takes its mark away. */
   public void keepUnfinishedRun() {
     TypedTable<?> corrections = warehouse.corrections().refresh();
-    Rollback.Scope scope = Rollback.Scope.in(corrections);
+
     GuardedCommit commit = Rollback.unmark(lock.newCommit(corrections));
-    owe(List.of(scope.hours()), commit);
-    Rollback.COMMIT_ORDER.forEach(
-        table -> new TakenRecords(corrections).addUncounted(table, scope.records(), commit));
+    owe(List.of(Rollback.unfinishedHours(corrections)), commit);
+
     commit.commit();
   }
 
@@ -43,9 +42,7 @@ public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
                   .map(hours -> HourSpan.around(hours.from() - margin, hours.to() + margin))
                   .toList(),
               commit);
-          new TakenRecords(corrections)
-              .addUncounted(
-                  name, lost.stream().mapToLong(each -> each.file().recordCount()).sum(), commit);
+
           commit.commit();
           lock.newCommit(warehouse.table(name))
               .commit(
@@ -55,6 +52,14 @@ public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
                     return overwrite;
                   });
         });
+  }
+
+  /** Makes the counts agree with the tables, so that any later difference shows. */
+  public void settle(List<TakenRecords.Gap> gaps) {
+    var totals = new TakenRecords(warehouse.corrections().refresh());
+    GuardedCommit commit = lock.newCommit(warehouse.corrections());
+    gaps.forEach(gap -> totals.add(gap.kind(), gap.input(), gap.missingRows(), commit));
+    commit.commit();
   }
 
   private void owe(List<HourSpan> hours, GuardedCommit commit) {

@@ -47,7 +47,7 @@ public final class Rollback {
       "the snapshots from before it have expired, or the catalog does not show them";
 
   private static final String QUEUE = "queue";
-  private static final String SCOPE = "paylake.unfinished-scope";
+  private static final String HOURS = "paylake.unfinished-hours";
 
   private final Warehouse warehouse;
   private final BatchLock lock;
@@ -61,19 +61,6 @@ public final class Rollback {
     }
   }
 
-  /** The hours that a run changes, and how many records it moves at most. */
-  public record Scope(HourSpan hours, long records) {
-    /** An undo, or a run of an earlier paylake, has left none. */
-    static Scope in(TypedTable<?> corrections) {
-      String text = corrections.property(SCOPE);
-      if (text == null) {
-        return new Scope(HourSpan.ALL, 0);
-      }
-      String[] parts = text.split(" ", 2);
-      return new Scope(HourSpan.parse(parts[0]), Long.parseLong(parts[1]));
-    }
-  }
-
   private Rollback(Warehouse warehouse, BatchLock lock, RunId run, boolean undoing) {
     this.warehouse = warehouse;
     this.lock = lock;
@@ -81,17 +68,26 @@ public final class Rollback {
     this.undoing = undoing;
   }
 
-  /** Marks the lock's run as unfinished, before its first change. */
-  public static void mark(Warehouse warehouse, BatchLock lock, Scope scope) {
+  /** Marks the lock's run as unfinished, before it changes some hours. */
+  public static void mark(Warehouse warehouse, BatchLock lock, HourSpan hours) {
     lock.newCommit(warehouse.corrections())
         .set(UNFINISHED, "" + lock.run())
-        .set(SCOPE, scope.hours() + " " + scope.records())
+        .set(HOURS, hours.toString())
         .commit();
+  }
+
+  /**
+   * Returns the hours that the unfinished run was changing. An undo, or a run of an earlier
+   * paylake, does not say.
+   */
+  static HourSpan unfinishedHours(TypedTable<?> corrections) {
+    String text = corrections.property(HOURS);
+    return text == null ? HourSpan.ALL : HourSpan.parse(text);
   }
 
   /** Has a commit to {@code corrections} take the mark away. */
   public static GuardedCommit unmark(GuardedCommit last) {
-    return last.remove(UNFINISHED).remove(UNDOING).remove(SCOPE);
+    return last.remove(UNFINISHED).remove(UNDOING).remove(HOURS);
   }
 
   /** Marks a commit that queues records. Such a commit outlives its run's crash. */

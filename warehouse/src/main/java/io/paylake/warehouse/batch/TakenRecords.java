@@ -3,7 +3,6 @@ package io.paylake.warehouse.batch;
 import io.paylake.common.Input;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.GuardedCommit;
-import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import org.apache.iceberg.util.PropertyUtil;
 
@@ -13,7 +12,7 @@ import org.apache.iceberg.util.PropertyUtil;
  * stream's counts with them.
  */
 public record TakenRecords(TypedTable<?> corrections) {
-  private static final String UNCOUNTED = BatchLock.STATE + "uncounted.";
+  private static final String LOST_LATE = BatchLock.STATE + "lost-late-records";
 
   /** What the stream had counted a record as. */
   public enum Kind {
@@ -27,29 +26,31 @@ public record TakenRecords(TypedTable<?> corrections) {
     REJECTED
   }
 
+  /** How many rows a table lacks by the counts. A surplus is negative. */
+  public record Gap(Kind kind, Input input, long missingRows) {}
+
   public long of(Kind kind, Input input) {
     String text = corrections.property(key(kind, input));
     return text == null ? 0 : Long.parseLong(text);
   }
 
   public void add(Kind kind, Input input, long records, GuardedCommit commit) {
-    if (records > 0) {
+    if (records != 0) {
       commit.set(key(kind, input), Long.toString(of(kind, input) + records));
     }
   }
 
   /**
-   * Returns by how many rows a table may differ from the counts, since a loss was accepted whose
-   * rows could not be told apart.
+   * Returns the rows of the lost files of {@code late_records} that restates have replaced. Their
+   * kinds and inputs are not known.
    */
-  public long uncounted(TableName table) {
-    return PropertyUtil.propertyAsLong(
-        corrections.iceberg().properties(), UNCOUNTED + table.label(), 0);
+  public long lostLateRecords() {
+    return PropertyUtil.propertyAsLong(corrections.iceberg().properties(), LOST_LATE, 0);
   }
 
-  public void addUncounted(TableName table, long rows, GuardedCommit commit) {
+  public void addLostLateRecords(long rows, GuardedCommit commit) {
     if (rows > 0) {
-      commit.set(UNCOUNTED + table.label(), Long.toString(uncounted(table) + rows));
+      commit.set(LOST_LATE, Long.toString(lostLateRecords() + rows));
     }
   }
 

@@ -42,7 +42,7 @@ public record TableFit(TableName name, Layout<?> layout) {
                 .formatted(name.label(), wanted.name()));
       } else if (field != null && !holds(field, wanted)) {
         faults.add(
-            ("The column %s.%s is %s, but paylake writes %s. Change it back, or run \"paylake reconcile --accept-loss\", which does.")
+            "The column %s.%s is %s, but paylake writes %s. Change it back, or run \"paylake reconcile --accept-loss\", which does."
                 .formatted(name.label(), wanted.name(), describe(field), describe(wanted)));
       }
     }

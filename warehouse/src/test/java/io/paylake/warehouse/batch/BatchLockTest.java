@@ -71,7 +71,7 @@ class BatchLockTest {
   void anUnfinishedRunIsAnObstacleOnlyOnceItsLockHasLapsed() {
     try (var shop = new Shop(folder);
         var lock = BatchLock.acquire(shop.warehouse(), NOW)) {
-      Rollback.mark(shop.warehouse(), lock, new Rollback.Scope(HourSpan.ALL, 0));
+      Rollback.mark(shop.warehouse(), lock, HourSpan.ALL);
 
       assertThat(BatchObstacles.in(shop.warehouse(), NOW)).isEmpty();
       assertThat(BatchObstacles.in(shop.warehouse(), NOW + Times.HOUR))
