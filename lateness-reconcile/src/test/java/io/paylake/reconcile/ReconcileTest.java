@@ -19,6 +19,9 @@ import io.paylake.common.Version;
 import io.paylake.reconcile.job.ReconcileRequest;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.table.Correction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -135,7 +138,7 @@ class ReconcileTest {
     assertThat(lake.pending()).hasSize(2);
 
     // A run with nothing new reads no order.
-    lake.orderFiles().forEach(new LocalFileIO()::deleteFile);
+    lake.orderFiles().forEach(ReconcileTest::makeUnreadable);
     assertThat(lake.reconcile().hours()).isEmpty();
   }
 
@@ -153,7 +156,7 @@ class ReconcileTest {
     // Reading any file that is more than two days from the record would now fail.
     stored.stream()
         .filter(file -> !file.matches(".*2026-06-(08|09|10|11|12).*"))
-        .forEach(new LocalFileIO()::deleteFile);
+        .forEach(ReconcileTest::makeUnreadable);
     ReconcileReport report = lake.late(payment("o100", at("10:01") + 100 * DAY)).reconcile();
 
     assertThat(report.verdictsChanged()).isOne();
@@ -219,5 +222,15 @@ class ReconcileTest {
         .map(Fact::orderId)
         .containsExactly("absent");
     assertThat(lake.pending()).isEmpty();
+  }
+
+  /** The file keeps its size, so only a read shows it. */
+  private static void makeUnreadable(String location) {
+    Path file = LocalFileIO.pathOf(location);
+    try {
+      Files.write(file, new byte[(int) Files.size(file)]);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -61,7 +61,7 @@ class TimeLimitsTest {
       assertThat(ids(shop, WarehouseSnapshot.LATEST, new TimeSpan(at("08:00"), at("09:00"))))
           .containsExactly("first", "last");
       assertThatThrownBy(() -> ids(shop, WarehouseSnapshot.LATEST, TimeSpan.ALL))
-          .isExactlyInstanceOf(PaylakeException.class);
+          .hasMessageContaining("of orders is missing");
     }
   }
 }

@@ -30,6 +30,8 @@ class SparkUpkeepSuite {
       ALTER TABLE orders ADD COLUMN unused STRING;
       UPDATE orders SET note = 'checked' WHERE order_id = 'a';
       ALTER TABLE payments SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.delete.granularity' = 'partition');
+      -- So that one delete file covers two data files.
+      INSERT INTO payments SELECT * FROM payments WHERE payment_id = 'pc';
       DELETE FROM payments WHERE payment_id IN ('pb', 'pc');
       ALTER TABLE rejects DROP PARTITION FIELD days(written_at);
       ALTER TABLE rejects ADD PARTITION FIELD days(event_time);

@@ -92,7 +92,8 @@ class LostDayTest {
 
   @Test
   void restateReadsLostLateRecordsAgain() throws IOException {
-    shop.ok("run", "--drain");
+    shop.write("orders/more.csv", ORDERS, Stream.of(order("c", 3)));
+    shop.ok("run", "--once");
     Path file;
     try (Warehouse warehouse = Warehouse.open(Config.load(shop.config()))) {
       file =
@@ -108,7 +109,7 @@ class LostDayTest {
 
     assertThat(refusal).contains(file.toString());
     shop.ok("reconcile");
-    assertThat(shop.lines(DAYS)).containsExactly("2,2,1", "3,2,1", "4,2,1");
+    assertThat(shop.lines(DAYS)).containsExactly("2,2,1", "3,3,1", "4,2,1");
     shop.ok("verify");
   }
 
