@@ -82,6 +82,11 @@ public final class Repair implements AutoCloseable {
     lastCommit.add(properties);
   }
 
+  /** Returns whether it is that of a reconcile or a load. */
+  public boolean isPlain() {
+    return command == null;
+  }
+
   @Nullable String command() {
     return command;
   }
