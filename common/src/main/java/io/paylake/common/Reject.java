@@ -56,8 +56,10 @@ public record Reject(
   /** Returns the reject of a record whose hour would be sealed on its word alone. */
   public static Reject strayTime(Fact fact, @Nullable SourcePosition position) {
     String detail =
-        "Its time, %s, is far after those of the other records. If it is right, \"paylake reconcile --retry-rejects\" takes it in once other records have come near that time."
-            .formatted(Times.format(fact.time()));
+        "The record%s is dated %s, far after the others. If that is right, \"paylake reconcile --retry-rejects\" takes it in once other records have come near that time."
+            .formatted(
+                position == null ? "" : " at " + position.partition() + ":" + position.offset(),
+                Times.format(fact.time()));
     return new Reject(fact.input(), STRAY_TIME, null, detail, null, null, position, fact);
   }
 

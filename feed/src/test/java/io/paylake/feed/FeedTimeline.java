@@ -93,6 +93,11 @@ final class FeedTimeline implements FeedPublisher {
     readerWatermark(Input.PAYMENTS, false, silentFrom, List.of());
   }
 
+  /** Lets payments of other orders arrive that an outage had kept back. */
+  void backlog(int payments, long from, long until) {
+    readerWatermark(Input.PAYMENTS, true, from, List.of(new Span(payments, from + 1, until)));
+  }
+
   private void readerWatermark(Input input, boolean holding, long time, List<Span> arrivals) {
     var report = new PartitionReport(input.label(), !holding, time, 0, arrivals);
     var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.mutable.MutableLong;
 import org.apache.iceberg.DataFile;
 
 /**
@@ -24,6 +25,7 @@ import org.apache.iceberg.DataFile;
 public record InputWarnings(
     Config config, Warehouse warehouse, Input input, long startedAt, boolean recovered) {
   private static final int SAMPLE = 1_000;
+  private static final long SAMPLE_BYTES = 16 << 20;
 
   /** Conflicts may also be found among the records that were open before the run. */
   public List<String> explain(Counts counts, long openBefore) {
@@ -62,18 +64,20 @@ public record InputWarnings(
   /** The conflicts that a batch run finds are not among the rows that it counts as rejected. */
   private boolean isCounted(RejectRow row) {
     return row.reject().input() == input
-        && (row.writtenBy() == null || row.reject().conflict() == null);
+        && (row.writtenBy() == null || row.reject().asConflict() == null);
   }
 
   private String describe(Reject example) {
     String why = ", mostly as %s: %s".formatted(example.reason(), example.detail());
-    return example.conflict() != null
+    return example.reason().equals(Reject.STRAY_TIME)
         ? why
-            + " If rows share an id by design, correct %s.fields.id or add a where."
-                .formatted(input.label())
-        : why
-            + " They are kept in rejects. If a setting is at fault, mend it and run again; rows that"
-            + " the stream has passed come back with `paylake reconcile --retry-rejects`.";
+        : example.conflict() != null
+            ? why
+                + " If rows share an id by design, correct %s.fields.id or add a where."
+                    .formatted(input.label())
+            : why
+                + " They are kept in rejects. If a setting is at fault, mend it and run again; rows that"
+                + " the stream has passed come back with `paylake reconcile --retry-rejects`.";
   }
 
   private String whyLate() {
@@ -95,15 +99,17 @@ public record InputWarnings(
 
   private <T> List<T> sample(TypedTable<T> log, Predicate<T> wanted) {
     List<T> rows = new ArrayList<>();
+    var bytes = new MutableLong();
     var recent = TypedTable.between(log.layout().timeColumn(), startedAt, Long.MAX_VALUE);
     for (DataFile file : log.refresh().files(recent)) {
-      if (rows.size() < SAMPLE) {
+      if (rows.size() < SAMPLE && bytes.longValue() < SAMPLE_BYTES) {
         log.read(
             file,
             Selection.between(startedAt, Long.MAX_VALUE),
             row -> {
               if (rows.size() < SAMPLE && wanted.test(row)) {
                 rows.add(row);
+                bytes.add(log.layout().bulkBytes(row));
               }
             });
       }

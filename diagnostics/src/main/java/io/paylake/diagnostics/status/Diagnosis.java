@@ -32,6 +32,7 @@ public record Diagnosis(Cause cause, String sentence) {
     SUSPECT_HOURS(false),
     BEHIND(false),
     RETENTION_NEAR(false),
+    RECONCILE_BLOCKED(false),
     RECONCILE_OVERDUE(false);
 
     private final boolean healthy;

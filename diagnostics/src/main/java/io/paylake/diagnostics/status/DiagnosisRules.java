@@ -32,6 +32,7 @@ record DiagnosisRules(Status status) {
             this::failingJob,
             this::unreachableBroker,
             mapping::unmatchedPayments,
+            this::blockedReconcile,
             this::stoppedStream,
             mapping::unusableRows,
             mapping::unusableSource,
@@ -122,6 +123,12 @@ record DiagnosisRules(Status status) {
 
   private boolean readsNow(InputStatus input) {
     return running() && !input.progress().disorder().isEmpty();
+  }
+
+  private @Nullable Diagnosis blockedReconcile() {
+    return status.obstacles().isEmpty()
+        ? null
+        : diagnosis(Cause.RECONCILE_BLOCKED, "%s", status.obstacles().get(0));
   }
 
   private @Nullable Diagnosis stoppedStream() {

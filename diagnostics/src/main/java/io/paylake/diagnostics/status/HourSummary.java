@@ -8,6 +8,7 @@ import io.paylake.common.config.Config;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ public record HourSummary(
             : "sealed time ends at " + Times.format(frontier);
       }
     }
-    HourSummary hours = read(config, from, until);
+    HourSummary hours = read(config, from, until, database -> {});
     if (hours.suspect() > 0) {
       return "the hour from "
           + Times.format(hours.firstSuspect())
@@ -83,9 +84,15 @@ public record HourSummary(
         : firstSilent + " fell silent";
   }
 
-  /** Sums up the hours that hold any time from {@code from} up to {@code until}. */
-  public static HourSummary read(Config config, long from, long until) {
+  /** Sums up all hours, as far as the tables can be read. */
+  static HourSummary readAll(Config config) {
+    return read(config, Times.NONE, Long.MAX_VALUE, Database::tolerateFaults);
+  }
+
+  private static HourSummary read(
+      Config config, long from, long until, Consumer<Database> prepare) {
     try (Database database = Database.openFor(config, SQL)) {
+      prepare.accept(database);
       ResultRow row = database.row(SQL, from, until);
       long lastHour = row.time("last_hour");
       return new HourSummary(

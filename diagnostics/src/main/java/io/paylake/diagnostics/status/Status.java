@@ -8,6 +8,7 @@ import io.paylake.diagnostics.setup.JoinKeyProbe;
 import io.paylake.runtime.JobHealth;
 import io.paylake.runtime.UnusableSource;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.BatchObstacles;
 import io.paylake.warehouse.stream.StreamHeartbeat;
 import io.paylake.warehouse.stream.StreamStatus;
 import io.paylake.warehouse.table.ProgressRow;
@@ -15,6 +16,7 @@ import io.paylake.warehouse.views.UnmatchedPayments;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param job null unless a stream holds the heartbeat and its Flink answers
  * @param joinKeyFault why no payment matches, if none does
  * @param silent the partitions whose outage goes on
+ * @param obstacles what keeps reconcile from doing all its work
  */
 public record Status(
     Config config,
@@ -35,7 +38,8 @@ public record Status(
     HourSummary hours,
     @Nullable JobHealth job,
     @Nullable String joinKeyFault,
-    List<String> silent) {
+    List<String> silent,
+    List<String> obstacles) {
 
   /** The stream, by its heartbeat and its last commit. */
   public enum Stream {
@@ -65,7 +69,8 @@ public record Status(
               .map(row -> aside(() -> describe(config, row, earlier, now)))
               .toList();
       var blockFault = aside(() -> JoinKeyProbe.amongSeveralBlocks(config));
-      HourSummary hours = HourSummary.read(config, Times.NONE, Long.MAX_VALUE);
+      HourSummary hours = HourSummary.readAll(config);
+      List<String> obstacles = BatchObstacles.in(warehouse, now);
       List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
       // A warehouse with its own catalog is written on this machine, so a closed port is proof.
       boolean gone =
@@ -81,8 +86,21 @@ public record Status(
           known,
           hours,
           job.join(),
-          UnmatchedPayments.in(warehouse).or(blockFault::join).orElse(null),
-          stream.silent());
+          unmatchedPayments(warehouse, obstacles).or(blockFault::join).orElse(null),
+          stream.silent(),
+          obstacles);
+    }
+  }
+
+  private static Optional<String> unmatchedPayments(Warehouse warehouse, List<String> obstacles) {
+    try {
+      return UnmatchedPayments.in(warehouse);
+    } catch (RuntimeException e) {
+      // An obstacle already says why a table cannot be read.
+      if (obstacles.isEmpty()) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 

@@ -35,6 +35,7 @@ public final class StatusJson {
     ObjectNode inputs = json.putObject("inputs");
     status.inputs().forEach(input -> write(input, inputs.putObject(input.input().label())));
     status.silent().forEach(json.putArray("silent_partitions")::add);
+    status.obstacles().forEach(json.putArray("reconcile_obstacles")::add);
     var unusable = json.putArray("unusable_sources");
     status
         .unusable()

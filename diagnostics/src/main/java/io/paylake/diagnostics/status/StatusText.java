@@ -51,6 +51,9 @@ public record StatusText(Status status, PrintWriter out) {
         "hours: %s, late records: %s"
             .formatted(
                 TextTable.count(hours.unreconciled()), TextTable.count(hours.pendingRecords())));
+    status.obstacles().stream()
+        .filter(each -> !each.equals(diagnosis.sentence()))
+        .forEach(each -> line("obstacle", each));
     if (hours.otherMappingAdvice() != null) {
       line("other mapping", hours.otherMappingAdvice());
     }

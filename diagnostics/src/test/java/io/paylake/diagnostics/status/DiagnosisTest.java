@@ -69,7 +69,9 @@ class DiagnosisTest {
             at("11:00"), NOW, Times.NONE, 0, Times.NONE, "", 1, 0, 7, pendingSince, 0, null);
 
     var diagnosis =
-        Diagnosis.of(new Status(config, NOW, stream, List.of(orders), hours, job, null, List.of()));
+        Diagnosis.of(
+            new Status(
+                config, NOW, stream, List.of(orders), hours, job, null, List.of(), List.of()));
 
     assertThat(diagnosis.cause()).isEqualTo(cause);
     assertThat(diagnosis.sentence()).contains(words);

@@ -123,11 +123,12 @@ public final class Evidence {
 
   /** A partition that has never been used is not missed, unless its whole input is. */
   private void begin(PartitionTraffic partition) {
-    if (partition.heardUntil != Times.NONE) {
+    if (traffic.newest(partition.input) != Times.NONE && partition.heardUntil != Times.NONE) {
       partition.silences.add(new Silence(partition.heardUntil, Usual.of(partition, traffic)));
     } else if (traffic.newest(partition.input) == Times.NONE
         && traffic.firstTime() != Long.MAX_VALUE) {
-      partition.silences.add(new Silence(traffic.firstTime(), Usual.UNKNOWN));
+      partition.silences.add(
+          new Silence(Math.max(partition.heardUntil, traffic.firstTime()), Usual.UNKNOWN));
     }
   }
 

@@ -38,11 +38,7 @@ class EvidenceSimulationTest {
   @Test
   void everyHourThatLacksRecordsIsFlaggedAndAlmostNoOther() {
     List<Outcome> shops =
-        IntStream.range(0, SHOPS)
-            .filter(n -> System.getenv("ONLY") == null || System.getenv("ONLY").equals("" + n))
-            .parallel()
-            .mapToObj(EvidenceSimulationTest::simulate)
-            .toList();
+        IntStream.range(0, SHOPS).parallel().mapToObj(EvidenceSimulationTest::simulate).toList();
 
     int lacking = shops.stream().mapToInt(Outcome::lacking).sum();
     int healthy = shops.stream().mapToInt(Outcome::healthy).sum();
@@ -93,27 +89,6 @@ class EvidenceSimulationTest {
     }
     shop.runUntil(end + 20 * Times.MINUTE);
 
-    if (System.getenv("ONLY") != null) {
-      shop.outages.forEach(
-          o ->
-              System.out.println(
-                  "outage "
-                      + o.name
-                      + " "
-                      + Times.format(o.from)
-                      + " "
-                      + Times.format(o.until)
-                      + " "
-                      + o.keepsBacklog
-                      + " "
-                      + Times.format(o.heardAt)));
-      System.out.println(
-          "hours "
-              + shop.suspect.keySet().stream()
-                  .map(Times::format)
-                  .filter(s -> s.compareTo("2026-03-27") > 0)
-                  .toList());
-    }
     return judge(
         shop,
         "shop %d (kind %d, %.0f an hour, %d partitions, %d subtasks, paid after %d s)"

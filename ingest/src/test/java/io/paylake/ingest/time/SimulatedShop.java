@@ -232,7 +232,9 @@ final class SimulatedShop {
       deliver(partition, time, kept.getLong(index + 2));
     }
     partition.outage.heardAt = kept.isEmpty() ? Long.MAX_VALUE : now;
-if (kept.isEmpty()) { partition.unheard.add(partition.outage); }
+    if (kept.isEmpty()) {
+      partition.unheard.add(partition.outage);
+    }
     kept.clear();
     partition.outage = null;
   }
@@ -277,7 +279,9 @@ if (kept.isEmpty()) { partition.unheard.add(partition.outage); }
 
   private void deliver(Partition partition, long time, long id) {
     partition.clock.onEvent(RECORD, time, time, now);
-    while (!partition.unheard.isEmpty()) { partition.unheard.remove(0).heardAt = now; }
+    while (!partition.unheard.isEmpty()) {
+      partition.unheard.remove(0).heardAt = now;
+    }
     OrderIdSample sample = clock.evidence().sample();
     if ((id >>> 32 & 0xFF) % subtasks == 0 && sample.takes((int) id)) {
       if (partition.input == Input.ORDERS) {

@@ -39,7 +39,7 @@ class StoredFormatTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1.zip", "format-2.zip", "format-3.zip"})
+  @ValueSource(strings = {"format-1.zip", "format-2.zip", "format-3.zip", "format-4.zip"})
   void aStoredWarehouseAndSavepointOpenAndFinishExactly(String fixture) throws Exception {
 
     if (fixture.equals(System.getProperty("newFixture"))) {

@@ -37,6 +37,8 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The join as a Flink operator, keyed by shard. Records go into {@link JoinState}, and reader
@@ -48,6 +50,8 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
 
   /** An accumulator: the shards for which a bounded run has nothing left to do. */
   public static final String SHARDS_FINISHED = "paylake.shardsFinished";
+
+  private static final Logger LOG = LoggerFactory.getLogger(IntervalJoin.class);
 
   /** After closing for this long, the operator lets input through, and with it checkpoints. */
   private static final long CLOSING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);

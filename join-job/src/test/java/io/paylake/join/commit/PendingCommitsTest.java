@@ -22,7 +22,15 @@ import org.junit.jupiter.api.Test;
 class PendingCommitsTest {
   private static final FreshStart FIRST =
       new FreshStart(
-          "id", Map.of(), Map.of(), Map.of(), Times.NONE, Times.NONE, Long.MAX_VALUE, Times.NONE, List.of());
+          "id",
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Times.NONE,
+          Times.NONE,
+          Long.MAX_VALUE,
+          Times.NONE,
+          List.of());
 
   private final List<StreamCommit> made = new ArrayList<>();
   private PendingCommits commits =

@@ -24,7 +24,8 @@ record ProgressLayout() implements Layout<ProgressRow> {
             .required("oldest_open_position", LONG, "No earlier record is still in the join.")
             .optional("newest_time", TIME, "The greatest event time read.")
             .optional("watermark", TIME, "The partition's watermark.")
-            .required("state", TEXT, "active, ahead, idle, unreachable, finished or unassigned.")
+            .required(
+                "state", TEXT, "active, ahead, idle, unreachable, finished, unassigned or waiting.")
             .optional("topic_id", TEXT, "Kafka's id of the topic. One made anew has another.");
     return new Columns()
         .required("stream", TEXT, "The input: orders or payments.")

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.mutable.MutableLong;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
@@ -21,6 +22,7 @@ record Compaction<T>(TypedTable<T> table, BatchLock lock) {
   private static final int SMALL_FILE_DIVISOR = 8;
 
   private static final int MOST_BUFFERED_ROWS = 500_000;
+  private static final long MOST_BUFFERED_BYTES = 32 << 20;
   private static final int MOST_SMALL_MANIFESTS = 16;
   private static final long SMALL_MANIFEST_BYTES = 1 << 20;
 
@@ -67,9 +69,19 @@ record Compaction<T>(TypedTable<T> table, BatchLock lock) {
    */
   private List<DataFile> merge(List<DataFile> files) {
     List<T> buffer = new ArrayList<>();
+    var bulkBytes = new MutableLong();
     try (RowWriter<T> writer = table.newWriter()) {
       for (int index = 0; index < files.size(); index++) {
-        table.read(files.get(index), Selection.ALL, buffer::add);
+        table.read(
+            files.get(index),
+            Selection.ALL,
+            row -> {
+              buffer.add(row);
+              if (bulkBytes.addAndGet(table.layout().bulkBytes(row)) > MOST_BUFFERED_BYTES) {
+                writeUpTo(Long.MAX_VALUE, buffer, writer);
+                bulkBytes.setValue(0);
+              }
+            });
         boolean last = index + 1 == files.size();
         if (last || buffer.size() > MOST_BUFFERED_ROWS / 8) {
           writeUpTo(last ? Long.MAX_VALUE : table.firstTime(files.get(index + 1)), buffer, writer);
