@@ -76,7 +76,7 @@ final class ReportText {
     }
     if (report.suspectHours() > 0) {
       out.printf(
-          "%s still suspect: payments were silent. If there really were none, run"
+          "%s still suspect: a producer was silent. If no record is missing, run"
               + " \"paylake reconcile --accept\".%n",
           report.suspectHours() == 1 ? "1 hour is" : count(report.suspectHours()) + " hours are");
     }
