@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.analytics.reporting.Dashboard;
 import io.paylake.common.Times;
+import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.Shop;
+import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.stream.StreamHeartbeat;
 import java.nio.file.Path;
@@ -136,13 +138,15 @@ class ReadingCommandsTest {
           .progress()
           .seal(at("10:00"), at("10:00"))
           .reconciled(at("10:00"), false);
-      other.warehouse().corrections().newCommit().set(Rollback.UNFINISHED, "run-2").commit();
+      try (var lock = BatchLock.acquire(other.warehouse(), System.currentTimeMillis())) {
+        Rollback.mark(other.warehouse(), lock, HourSpan.ALL);
+      }
 
       Cli.Result kept = Cli.on(other, "verify");
       assertThat(kept.out())
           .contains("1 of 2 orders", "keeps its promises")
           .doesNotContain("FAILED");
-      assertThat(kept.err()).contains("run-2 has not finished");
+      assertThat(kept.err()).contains("run-1 has not finished");
       assertThat(kept.status()).isZero();
 
       other.store(payment("a", at("11:09"))).progress();

@@ -74,7 +74,7 @@ class LoadTest {
   }
 
   @Test
-  void twoSparseYearsMakeOneFileADayWithOrders() throws IOException {
+  void twoSparseYearsMakeOneFileADayWithOrdersAndOneSealForEachGap() throws IOException {
     List<String> rows = new ArrayList<>();
     for (int number = 0; number < 73 * 4; number++) {
       long day = at("00:00") - number / 4 * 10 * Times.DAY;
@@ -89,7 +89,7 @@ class LoadTest {
     assertThat(lake.orderFiles()).hasSize(73);
     assertThat(lake.warehouse.seals().refresh().files(Expressions.alwaysTrue()))
         .singleElement()
-        .matches(file -> file.recordCount() == 720 * 24 + 16);
+        .matches(file -> file.recordCount() == 73 * 16 + 72);
   }
 
   @Test

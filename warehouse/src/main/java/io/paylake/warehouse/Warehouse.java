@@ -31,6 +31,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog and its eight tables, each loaded on first use. It is meant for one thread. */
@@ -203,6 +204,13 @@ public final class Warehouse implements AutoCloseable {
 
   public Namespace namespace() {
     return WarehouseSetup.identifier(config, TableName.SEALS).namespace();
+  }
+
+  /** Returns the least event time of a stored order or payment, or {@code Long.MAX_VALUE}. */
+  public long earliestTime() {
+    return Stream.<TypedTable<?>>of(orders(), payments())
+        .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
+        .reduce(Long.MAX_VALUE, Math::min);
   }
 
   public Frontier frontier() {

@@ -59,6 +59,7 @@ public final class Database implements AutoCloseable {
   public static Database openFor(Config config, String sql, long asOf) {
     Set<TableName> needed = ReferencedTables.of(sql).tables();
     needed.add(TableName.LATE_RECORDS);
+    needed.add(TableName.CORRECTIONS);
     return open(config, needed, asOf);
   }
 
@@ -198,7 +199,7 @@ public final class Database implements AutoCloseable {
         ? table.files(filter).stream()
             .filter(file -> LostFile.bySize(table, file).isEmpty())
             .toList()
-        : pinned.files(name, filter);
+        : pinned.settledFiles(name, filter);
   }
 
   private void createView(String name, String select) {

@@ -9,21 +9,16 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
-import io.paylake.warehouse.views.WarehouseSnapshot;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the tables without the commits of a batch run that is under way or has died. */
+/**
+ * Opens the tables at a moment at which a batch run that is under way, or has died, can be left
+ * out.
+ */
 final class SettledTables {
   private static final int ATTEMPTS = 10;
 
@@ -46,10 +41,6 @@ final class SettledTables {
                   .formatted(run));
         }
         notes.add(run + " has not finished, so the tables were checked as they are without it.");
-        for (TableName name : TableName.values()) {
-          database.define(
-              name.label(), name, filesBefore(RunId.parse(run), database.pinned(), name));
-        }
       }
       return database;
     } catch (RuntimeException e) {
@@ -79,21 +70,5 @@ final class SettledTables {
         corrections.property(Rollback.UNFINISHED),
         corrections.property(BatchLock.RECONCILED_UNTIL),
         snapshot == null ? null : snapshot.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP));
-  }
-
-  /** Records that the run queued go too: they are pending, and in none of the stream's counts. */
-  private static List<DataFile> filesBefore(RunId run, WarehouseSnapshot pinned, TableName name) {
-    var table = pinned.table(name).iceberg();
-    Map<String, DataFile> files = new HashMap<>();
-    pinned.files(name, Expressions.alwaysTrue()).forEach(file -> files.put(file.location(), file));
-    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
-      String maker = snapshot.summary().get(RunId.SUMMARY);
-      if (maker != null && RunId.parse(maker).number() >= run.number()) {
-        var changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
-        changes.addedDataFiles().forEach(file -> files.remove(file.location()));
-        changes.removedDataFiles().forEach(file -> files.put(file.location(), file));
-      }
-    }
-    return new ArrayList<>(files.values());
   }
 }

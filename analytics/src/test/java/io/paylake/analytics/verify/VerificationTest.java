@@ -6,6 +6,7 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.analytics.query.Database;
 import io.paylake.common.Counts;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
@@ -131,6 +132,9 @@ class VerificationTest {
           .commit(table -> table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
     }
 
+    try (var database = Database.openFor(shop.config(), "FROM payments")) {
+      assertThat(database.rows("FROM payments")).isNotEmpty();
+    }
     Verification result = verify(shop);
     assertThat(result.notes()).anyMatch(note -> note.contains("run-1 has not finished"));
     assertThat(result.passed()).as("%s", result).isTrue();

@@ -5,15 +5,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the streaming job running, as a supervisor would, and strikes it and its broker. */
 final class StreamFaults {
   private static final int START_UP_MILLIS = 5_000;
+  private static final String METADATA = "_metadata";
   private static final int WORK_MILLIS = 1_000;
   private static final int MOST_PARALLELISM = 4;
 
@@ -74,14 +73,14 @@ final class StreamFaults {
 
   /** Empties or zeroes the checkpoints' state files, or else their metadata. */
   private void damageCheckpoints() throws IOException {
-    Map<Boolean, List<Path>> files;
+    List<Path> files;
     try (Stream<Path> all = Files.walk(Path.of(stage.config().checkpoints().path()))) {
-      files =
-          all.filter(Files::isRegularFile)
-              .collect(Collectors.partitioningBy(file -> file.endsWith("_metadata")));
+      files = all.filter(Files::isRegularFile).toList();
     }
     boolean emptied = random.nextBoolean();
-    for (Path file : files.get(random.nextBoolean() || files.get(false).isEmpty())) {
+    boolean metadata =
+        random.nextBoolean() || files.stream().allMatch(file -> file.endsWith(METADATA));
+    for (Path file : files.stream().filter(each -> each.endsWith(METADATA) == metadata).toList()) {
       Files.write(file, new byte[emptied ? 0 : (int) Files.size(file)]);
     }
   }

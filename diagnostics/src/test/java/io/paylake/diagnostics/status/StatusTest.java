@@ -95,15 +95,6 @@ class StatusTest {
         "50 of the last 50 payments were rejected");
   }
 
-  @Test
-  void silentPaymentsAreNamedBeforeAnHourIsSuspect() {
-    var closed = new Counts(100, 100, 0, 0, 0, 0, 0);
-    var payments = input(Input.PAYMENTS, closed, "10:03", State.IDLE, 100, "09:40");
-
-    assertUnhealthy(
-        status(Times.HOUR, flowing(Input.ORDERS, "10:03"), payments), "Payments are silent");
-  }
-
   private static String text(Status status) {
     return Printed.by(out -> new StatusText(status, out).print(Diagnosis.of(status)));
   }

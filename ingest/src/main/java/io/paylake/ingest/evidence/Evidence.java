@@ -32,14 +32,10 @@ public final class Evidence {
    */
   public static final long RETIRED_AFTER_MILLIS = 3 * Times.DAY;
 
-  /** An hour is suspect if it is estimated to lack more than this share of its records. */
-  private static final double TOLERATED_SHARE = 0.01;
-
-  private static final double LEAST_LACK = 3;
-
   private final Rules rules;
   private final ShopTraffic traffic;
   private final SilenceJudge judge;
+  private final Lack lack;
   private final OrderIdSample sample;
   private final PerInput<Map<String, PartitionTraffic>> partitions =
       PerInput.of(input -> new TreeMap<>());
@@ -52,6 +48,7 @@ public final class Evidence {
     this.rules = rules;
     this.traffic = new ShopTraffic(rules);
     this.judge = new SilenceJudge(traffic);
+    this.lack = new Lack(traffic);
     this.sample = new OrderIdSample(traffic, subtasks);
     if (saved.length > 0) {
       var in = new ByteReader(saved);
@@ -81,7 +78,8 @@ public final class Evidence {
   /**
    * Takes a reader's report, before the watermark moves for it.
    *
-   * @param mayBegin false if the user vouches that the input is complete, as in a drain
+   * @param mayBegin false if the user vouches that the input is complete, as in a drain. Then only
+   *     a known outage goes on.
    */
   public void accept(Input input, PartitionReport report, long watermark, boolean mayBegin) {
     PartitionTraffic partition = partitions.get(input).get(report.name());
@@ -103,7 +101,9 @@ public final class Evidence {
       addArrivals(partition, span, watermark);
     }
     dropSettled(partition, report.silent(), watermark);
-    if (report.silent() && mayBegin && !partition.retired && partition.silence() == null) {
+    if (!mayBegin) {
+      partition.silences.removeIf(silence -> silence.isOngoing() && !silence.doubted);
+    } else if (report.silent() && !partition.retired && partition.silence() == null) {
       begin(partition);
     }
   }
@@ -189,20 +189,10 @@ public final class Evidence {
     for (Silence silence : partition.silences) {
       if (!silence.isOngoing() && span.oldest() <= silence.until) {
         silence.addBacklog(
-            span, lateShare(partition.input, watermark - Math.max(span.oldest(), silence.from)));
+            span,
+            lack.lateShare(partition.input, watermark - Math.max(span.oldest(), silence.from)));
       }
     }
-  }
-
-  /**
-   * Returns the share of records that miss the join when they come this far behind the watermark.
-   */
-  private double lateShare(Input input, long behind) {
-    long spare = rules.windowMillis() + rules.latenessMillis() - behind;
-    return switch (input) {
-      case ORDERS -> spare < 0 ? 1 : 0;
-      case PAYMENTS -> behind <= rules.latenessMillis() ? 0 : 1 - traffic.delays.shareWithin(spare);
-    };
   }
 
   /** Forgets the silences whose backlog has come, if they leave nothing lacking. */
@@ -210,30 +200,17 @@ public final class Evidence {
     for (int index = partition.silences.size() - 1; index >= 0; index--) {
       Silence silence = partition.silences.get(index);
       if (!silence.isOngoing() && (silent || partition.watermark >= silence.until)) {
-        List<Span> lack = silence.lack(watermark);
-        if (lack.isEmpty() || silence.until <= rules.frontierAt(watermark)) {
+        List<Span> lacking = silence.lack(watermark);
+        if (lacking.isEmpty() || silence.until <= rules.frontierAt(watermark)) {
           partition.silences.remove(index);
         }
-        for (Span records : partition.input == Input.PAYMENTS ? lack : List.<Span>of()) {
-          if (records.newest() > suspectUntil && isTooMuch(records)) {
+        for (Span records : partition.input == Input.PAYMENTS ? lacking : List.<Span>of()) {
+          if (records.newest() > suspectUntil && lack.isTooMuch(records)) {
             suspectUntil = records.newest();
           }
         }
       }
     }
-  }
-
-  private boolean isTooMuch(Span lack) {
-    return isTooMuch(lack.count(), lack.newest() - Times.HOUR);
-  }
-
-  private boolean isTooMuch(double lack, long hour) {
-    return lack >= LEAST_LACK
-        && lack
-            > TOLERATED_SHARE
-                * traffic.byMinute.values().stream()
-                    .mapToDouble(series -> series.sum(hour, hour + Times.HOUR))
-                    .sum();
   }
 
   /** Forgets the partitions that no reader has any more. */
@@ -268,7 +245,7 @@ public final class Evidence {
 
   private void seal(long hour, long watermark, Consumer<FlaggedTime> flags) {
     Set<String> silent = new TreeSet<>();
-    double lack = 0;
+    double lacking = 0;
     for (PartitionTraffic partition : all) {
       Silence ongoing = partition.silence();
       if (ongoing != null && ongoing.from < watermark) {
@@ -279,9 +256,9 @@ public final class Evidence {
       for (Silence silence : partition.silences) {
         double records =
             silence.lack(watermark).stream()
-                .mapToDouble(span -> lackIn(hour, partition.input, span))
+                .mapToDouble(span -> lack.neededBy(hour, partition.input, span))
                 .sum();
-        lack += records;
+        lacking += records;
         if (records > 0) {
           silent.add(partition.name);
         }
@@ -293,21 +270,10 @@ public final class Evidence {
         partition.silences.clear();
       }
     }
-    if (isTooMuch(lack, hour)) {
+    if (lack.isTooMuch(lacking, hour)) {
       silent.forEach(
           name -> flags.accept(new FlaggedTime(Flag.SUSPECT, hour, hour + Times.HOUR, name)));
     }
-  }
-
-  /** An hour's last orders are paid in the next. */
-  private double lackIn(long hour, Input input, Span lack) {
-    long end = hour + Times.HOUR;
-    double perMilli = (double) lack.count() / (lack.newest() - lack.oldest() + 1);
-    double afterwards =
-        input == Input.PAYMENTS && perMilli > 0
-            ? perMilli * traffic.delays.millisOwedAfter(lack.oldest() - end, lack.newest() - end)
-            : 0;
-    return lack.within(hour - 1, end - 1) + afterwards;
   }
 
   /**
@@ -322,7 +288,7 @@ public final class Evidence {
         long from = Math.max(silence.from, rules.frontierAt(watermark));
         if (silence.isOngoing()
             ? silence.doubted
-            : silence.lack(watermark).stream().anyMatch(this::isTooMuch)) {
+            : silence.lack(watermark).stream().anyMatch(lack::isTooMuch)) {
           outages.add(new FlaggedTime(Flag.SUSPECT, from, silence.until, partition.name));
         }
       }

@@ -154,6 +154,18 @@ class OutagesTest {
   }
 
   @Test
+  void anExportThatIsCutAtOneInstantIsCompleteOnceTheUserDrainsIt() {
+    open(1);
+    send(Input.ORDERS, "09:30", "10:30", 1, 0);
+    send(Input.PAYMENTS, "09:31", "10:30", 1, 0);
+
+    pipeline.ok("run", "--once");
+    pipeline.ok("run", "--drain", "--no-reconcile");
+
+    pipeline.ok(WAIT);
+  }
+
+  @Test
   void paymentsThatRunHoursBehindLiveOrdersShowInStatus() throws Exception {
     open(1);
     long now = System.currentTimeMillis();

@@ -5,7 +5,6 @@ import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.warehouse.Settings;
-import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.ArrayList;
@@ -13,8 +12,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.iceberg.expressions.Expressions;
 
 /**
  * Which way a restate takes, from how the configuration differs from the warehouse.
@@ -88,7 +85,7 @@ record RestatePlan(
     long from = others.stream().mapToLong(OtherMapping::from).min().orElseThrow();
     long until = others.stream().mapToLong(OtherMapping::until).max().orElseThrow();
     return new HourRange(
-        asked.from() != Long.MIN_VALUE || from <= firstStored(stored) ? asked.from() : from,
+        asked.from() != Long.MIN_VALUE || from <= stored.earliestTime() ? asked.from() : from,
         asked.isOpenEnded() ? until : asked.to());
   }
 
@@ -100,14 +97,8 @@ record RestatePlan(
                 block ->
                     block.source() instanceof SourceConfig.Kafka kafka
                         && kafka.startMillis() == SourceConfig.Kafka.LATEST);
-    long first = latest && range.from() == Long.MIN_VALUE ? firstStored(stored) : Long.MAX_VALUE;
+    long first = latest && range.from() == Long.MIN_VALUE ? stored.earliestTime() : Long.MAX_VALUE;
     return first < range.to() ? HourRange.around(first, range.to()) : range;
-  }
-
-  private static long firstStored(Warehouse warehouse) {
-    return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
-        .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
-        .reduce(Long.MAX_VALUE, Math::min);
   }
 
   /**

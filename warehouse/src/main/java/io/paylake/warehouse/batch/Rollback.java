@@ -106,14 +106,14 @@ public final class Rollback {
    * in sight may be only some of them, or none.
    */
   public static boolean isInSight(RunId run, Function<TableName, TypedTable<?>> tables) {
-    return startOf(run, tables.apply(TableName.CORRECTIONS))
-        .filter(
-            start ->
-                COMMIT_ORDER.stream()
-                    .allMatch(
-                        name ->
-                            History.reachesBackTo(
-                                start.timestampMillis(), tables.apply(name).iceberg())))
+    return COMMIT_ORDER.stream()
+        .allMatch(name -> isInSight(run, tables.apply(TableName.CORRECTIONS), tables.apply(name)));
+  }
+
+  /** Returns the same of one table. */
+  public static boolean isInSight(RunId run, TypedTable<?> corrections, TypedTable<?> table) {
+    return startOf(run, corrections)
+        .filter(start -> History.reachesBackTo(start.timestampMillis(), table.iceberg()))
         .isPresent();
   }
 

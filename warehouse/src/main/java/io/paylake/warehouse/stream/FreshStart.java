@@ -72,7 +72,7 @@ public record FreshStart(
         positions,
         frontier,
         watermark,
-        frontier == Times.NONE ? earliestStored(warehouse) : Long.MAX_VALUE,
+        frontier == Times.NONE ? warehouse.earliestTime() : Long.MAX_VALUE,
         closedUntil(warehouse, frontier),
         OpenFlags.in(warehouse.progress().iceberg().properties()));
   }
@@ -118,12 +118,6 @@ public record FreshStart(
                     .stream()
                     .map(file -> table.lastTime(file) + 1))
         .reduce(Times.NONE, Math::max);
-  }
-
-  private static long earliestStored(Warehouse warehouse) {
-    return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
-        .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
-        .reduce(Long.MAX_VALUE, Math::min);
   }
 
   /** Returns the newest commit that any table holds, even if only half made. */

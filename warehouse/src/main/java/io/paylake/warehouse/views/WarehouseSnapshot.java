@@ -5,16 +5,22 @@ import io.paylake.common.Times;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.stream.CommitMark;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -136,5 +142,33 @@ public final class WarehouseSnapshot {
   public List<DataFile> files(TableName name, Expression filter) {
     table(name).requireColumns();
     return table(name).files(snapshot(name), filter);
+  }
+
+  /**
+   * Returns the files as they are without the commits of a batch run that is under way or has died,
+   * where the tables still show that. Records that the run queued go too. It needs {@code
+   * corrections} pinned.
+   */
+  public List<DataFile> settledFiles(TableName name, Expression filter) {
+    TypedTable<?> corrections = table(TableName.CORRECTIONS);
+    String unfinished = corrections.property(Rollback.UNFINISHED);
+    if (unfinished == null
+        || asOf != LATEST
+        || corrections.property(Rollback.UNDOING) != null
+        || !Rollback.isInSight(RunId.parse(unfinished), corrections, table(name))) {
+      return files(name, filter);
+    }
+    Table table = table(name).iceberg();
+    Map<String, DataFile> files = new HashMap<>();
+    files(name, Expressions.alwaysTrue()).forEach(file -> files.put(file.location(), file));
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      String maker = snapshot.summary().get(RunId.SUMMARY);
+      if (maker != null && RunId.parse(maker).number() >= RunId.parse(unfinished).number()) {
+        var changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
+        changes.addedDataFiles().forEach(file -> files.remove(file.location()));
+        changes.removedDataFiles().forEach(file -> files.put(file.location(), file));
+      }
+    }
+    return new ArrayList<>(files.values());
   }
 }
