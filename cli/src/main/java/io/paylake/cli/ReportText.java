@@ -76,8 +76,7 @@ final class ReportText {
     }
     if (report.suspectHours() > 0) {
       out.printf(
-          "%s still suspect: a producer was silent. If no record is missing, run"
-              + " \"paylake reconcile --accept\".%n",
+          "%s still suspect, for the backlog of a silent producer is not in; \"paylake status\" names it. If none will come, load an export or run \"paylake reconcile --accept\".%n",
           report.suspectHours() == 1 ? "1 hour is" : count(report.suspectHours()) + " hours are");
     }
     out.flush();

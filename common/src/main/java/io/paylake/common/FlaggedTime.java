@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  * Event time from one instant up to, not including, another, whose hours are sealed with a flag.
  *
  * @param partition the one whose silence makes the time suspect
+ * @param missing how many of its records of this time it is estimated not to have sent
  */
-public record FlaggedTime(Flag flag, long from, long until, @Nullable String partition)
+public record FlaggedTime(
+    Flag flag, long from, long until, @Nullable String partition, long missing)
     implements Serializable {
   public FlaggedTime(Flag flag, long from, long until) {
-    this(flag, from, until, null);
+    this(flag, from, until, null, 0);
   }
 
   /** Returns whether this is an outage that goes on. */
@@ -43,17 +45,20 @@ public record FlaggedTime(Flag flag, long from, long until, @Nullable String par
   public void addTo(List<FlaggedTime> all) {
     FlaggedTime joined = this;
     for (FlaggedTime other : List.copyOf(all)) {
-      if (other.flag == flag
-          && Objects.equals(other.partition, partition)
-          && other.from <= until
-          && other.until >= from) {
+      // Each suspect hour keeps its own estimate.
+      boolean meets =
+          partition == null
+              ? other.from <= until && other.until >= from
+              : other.from < until && other.until > from;
+      if (other.flag == flag && Objects.equals(other.partition, partition) && meets) {
         all.remove(other);
         joined =
             new FlaggedTime(
                 flag,
                 Math.min(joined.from, other.from),
                 Math.max(joined.until, other.until),
-                partition);
+                partition,
+                Math.max(joined.missing, other.missing));
       }
     }
     all.add(joined);

@@ -99,7 +99,7 @@ final class FeedTimeline implements FeedPublisher {
   }
 
   private void readerWatermark(Input input, boolean holding, long time, List<Span> arrivals) {
-    var report = new PartitionReport(input.label(), !holding, time, 0, arrivals);
+    var report = PartitionReport.of(input.label(), !holding, time, 30_000, arrivals);
     var sender = new ReaderWatermark.Sender(input, 0, 1, 0, 1, 1, 1);
     clock.accept(
         new ReaderWatermark(

@@ -101,7 +101,7 @@ class ProvisionalJoinTest {
     assertThat(feed.alerts).isEmpty();
 
     feed.send(payment("a", at("10:09:50")));
-    feed.backlog(30, at("10:09:40"), at("10:10:15"));
+    feed.backlog(300, at("10:04:40"), at("10:10:15"));
     feed.watermark(at("10:10:20"));
     assertThat(feed.alerts).containsExactly("b UNPAID");
   }

@@ -35,6 +35,7 @@ import org.apache.iceberg.DataFile;
 
 /** Counts decoded rows, and queues the usable ones. Each input may have a thread of its own. */
 public final class LateRecordQueue implements AutoCloseable {
+  private static final int MOST_NAMED = 20;
   private static final Counts QUEUED = new Counts.Counter().add(Fate.LATE, 1).take(1);
   private static final Counts FILTERED = new Counts.Counter().add(Fate.FILTERED, 1).take(1);
   private static final Counts REJECTED = new Counts.Counter().add(Fate.REJECTED, 1).take(1);
@@ -122,7 +123,7 @@ public final class LateRecordQueue implements AutoCloseable {
    */
   void rejectStrays(Consumer<Reject> rejects, Consumer<String> warnings) {
     long until = Math.max(newestTime() + 1, warehouse.frontier().read());
-    for (TimeClusters.Sighting stray : clusters().strays()) {
+    for (TimeClusters.Sighting stray : clusters().strays().stream().limit(MOST_NAMED).toList()) {
       warnings.accept(
           "warning: %s It is %s."
               .formatted(stray.describe(), stray.time() < until ? "stored" : "kept in rejects"));

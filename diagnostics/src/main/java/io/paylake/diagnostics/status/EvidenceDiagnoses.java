@@ -89,7 +89,7 @@ record EvidenceDiagnoses(Status status) {
         ? null
         : diagnosis(
             Cause.SUSPECT_HOURS,
-            "%s suspect, from %s on, as %s; \"paylake reconcile\" clears that once the backlog is in, and --accept at once.",
+            "%s suspect, the first at %s, as %s; \"paylake reconcile\" clears that once the backlog is in; if none will come, load an export or add --accept.",
             hours.suspect() == 1 ? "One hour is" : hours.suspect() + " hours are",
             Times.format(hours.firstSuspect()),
             hours.whySuspect());

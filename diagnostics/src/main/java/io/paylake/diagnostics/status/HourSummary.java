@@ -5,6 +5,8 @@ import io.paylake.analytics.query.ResultRow;
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.LostFiles;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.Optional;
@@ -64,6 +66,11 @@ public record HourSummary(
         return frontier == Times.NONE
             ? "no hour is sealed yet"
             : "sealed time ends at " + Times.format(frontier);
+      }
+      for (LostFile lost : LostFiles.in(warehouse).all()) {
+        if (lost.hours().filter(hours -> hours.from() < until && hours.to() > from).isPresent()) {
+          return "the file " + lost.file().location() + " " + lost.fault();
+        }
       }
     }
     HourSummary hours = read(config, from, until, database -> {});

@@ -9,17 +9,20 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows each partition's silences, and flags the hours that may lack records for them. An hour is
+ * Flags the hours that may lack records because a partition was silent. It looks at the readers'
+ * counts only as the watermark reaches them, so a replay is judged like a live stream. An hour is
  * judged when it is sealed, so a backlog that has come in time by then leaves no trace.
  *
  * <p>Each subtask of the join has one. All see the same reports, and each its own sample of order
@@ -34,32 +37,42 @@ public final class Evidence {
 
   private final Rules rules;
   private final ShopTraffic traffic;
-  private final SilenceJudge judge;
-  private final Lack lack;
+  private final Silences silences;
   private final OrderIdSample sample;
   private final PerInput<Map<String, PartitionTraffic>> partitions =
-      PerInput.of(input -> new TreeMap<>());
-  private final List<PartitionTraffic> all = new ArrayList<>();
+      PerInput.of(input -> new HashMap<>());
+  private final PriorityQueue<Arrival> ahead =
+      new PriorityQueue<>(Comparator.comparingLong(each -> each.span.oldest()));
   private final Map<String, Long> presumed = new HashMap<>();
   private long suspectUntil = Times.NONE;
 
-  /** Starts from what {@link #toBytes} gave, or from nothing if that is empty. */
-  public Evidence(Rules rules, int subtasks, byte[] saved) {
+  private record Arrival(PartitionTraffic partition, Span span) {}
+
+  /**
+   * Starts from what {@link #toBytes} gave, or from nothing if that is empty.
+   *
+   * @param complete whether the user vouches for the input, as in a drain. Then only a known outage
+   *     goes on.
+   */
+  public Evidence(Rules rules, int subtasks, boolean complete, byte[] saved) {
     this.rules = rules;
     this.traffic = new ShopTraffic(rules);
-    this.judge = new SilenceJudge(traffic);
-    this.lack = new Lack(traffic);
+    this.silences = new Silences(traffic, !complete);
     this.sample = new OrderIdSample(traffic, subtasks);
     if (saved.length > 0) {
       var in = new ByteReader(saved);
       traffic.read(in);
-      in.readAll(PartitionTraffic::read).forEach(this::add);
+      for (int left = in.readSize(); left > 0; left--) {
+        PartitionTraffic partition = add(PartitionTraffic.read(in));
+        partition.silences.removeIf(silence -> complete && silence.isOngoing() && !silence.doubted);
+        Span.readAll(in).forEach(span -> ahead.add(new Arrival(partition, span)));
+      }
     }
   }
 
   private PartitionTraffic add(PartitionTraffic partition) {
     partitions.get(partition.input).put(partition.name, partition);
-    all.add(partition);
+    silences.partitions.add(partition);
     return partition;
   }
 
@@ -75,40 +88,28 @@ public final class Evidence {
     presumed.putAll(outages);
   }
 
-  /**
-   * Takes a reader's report, before the watermark moves for it.
-   *
-   * @param mayBegin false if the user vouches that the input is complete, as in a drain. Then only
-   *     a known outage goes on.
-   */
-  public void accept(Input input, PartitionReport report, long watermark, boolean mayBegin) {
+  /** Takes a reader's report, before the watermark moves for it. */
+  public void accept(Input input, PartitionReport report, long watermark) {
     PartitionTraffic partition = partitions.get(input).get(report.name());
     if (partition == null) {
       partition = add(new PartitionTraffic(input, report.name()));
       resume(partition, presumed.get(input.label()));
     }
     resume(partition, presumed.isEmpty() ? null : presumed.remove(report.name()));
-    long newest = report.watermark();
-    for (Span span : report.arrivals()) {
-      newest = Math.max(newest, span.newest());
-    }
-    if (newest > partition.heardUntil) {
-      onReturn(partition, report, watermark);
-      partition.heardUntil = newest;
-    }
+    partition.idleAfterMillis = report.idleAfterMillis();
     partition.watermark = Math.max(partition.watermark, report.watermark());
     for (Span span : report.arrivals()) {
-      addArrivals(partition, span, watermark);
+      traffic.orderRead(input == Input.ORDERS ? span.newest() : Times.NONE);
+      if (span.oldest() <= watermark) {
+        silences.add(partition, span, watermark);
+      } else {
+        ahead.add(new Arrival(partition, span));
+      }
     }
     dropSettled(partition, report.silent(), watermark);
-    if (!mayBegin) {
-      partition.silences.removeIf(silence -> silence.isOngoing() && !silence.doubted);
-    } else if (report.silent() && !partition.retired && partition.silence() == null) {
-      begin(partition);
-    }
   }
 
-  private void resume(PartitionTraffic partition, @Nullable Long since) {
+  private static void resume(PartitionTraffic partition, @Nullable Long since) {
     if (since != null && partition.heardUntil <= since) {
       Silence silence = partition.silence();
       if (silence == null) {
@@ -121,91 +122,17 @@ public final class Evidence {
     }
   }
 
-  /** A partition that has never been used is not missed, unless its whole input is. */
-  private void begin(PartitionTraffic partition) {
-    if (traffic.newest(partition.input) != Times.NONE && partition.heardUntil != Times.NONE) {
-      partition.silences.add(new Silence(partition.heardUntil, Usual.of(partition, traffic)));
-    } else if (traffic.newest(partition.input) == Times.NONE
-        && traffic.firstTime() != Long.MAX_VALUE) {
-      partition.silences.add(
-          new Silence(Math.max(partition.heardUntil, traffic.firstTime()), Usual.UNKNOWN));
-    }
-  }
-
-  private void onReturn(PartitionTraffic partition, PartitionReport report, long watermark) {
-    Silence silence = partition.silence();
-    if (silence != null) {
-      if (traffic.newest(partition.input) < watermark
-          && judge.areOrdersMissed(
-              silence.usual, rules.frontierAt(watermark), watermark, partition.input)) {
-        all.stream().filter(other -> other != partition).forEach(other -> split(other, watermark));
-      }
-      judgeUnsealed(partition, watermark);
-      silence.until = Math.max(silence.from, watermark);
-    }
-    if (traffic.newest(partition.input) == Times.NONE) {
-      partitions.get(partition.input).values().stream()
-          .filter(other -> other.heardUntil == Times.NONE && other != partition)
-          .forEach(other -> other.silences.clear());
-    } else if (partition.heardUntil != Times.NONE
-        && traffic.newest(partition.input) > partition.heardUntil) {
-      long next =
-          report.arrivals().stream()
-              .mapToLong(Span::oldest)
-              .filter(time -> time > partition.heardUntil)
-              .min()
-              .orElse(partition.heardUntil);
-      partition.addPause(
-          traffic.recent.get(partition.input).sum(partition.heardUntil, next),
-          silence != null && silence.doubted);
-    }
-    partition.addPausesOf(report, partitions.get(partition.input).size() - 1);
-    partition.retired = false;
-  }
-
-  /**
-   * Keeps what a silence lacks so far, since the record that ends another will hide that the shop
-   * was silent.
-   */
-  private void split(PartitionTraffic partition, long watermark) {
-    judgeUnsealed(partition, watermark);
-    Silence silence = partition.silence();
-    if (silence != null && !silence.missing.isEmpty() && !silence.cutOff) {
-      silence.until = watermark;
-      partition.silences.add(new Silence(watermark, silence.usual));
-    }
-  }
-
-  private void judgeUnsealed(PartitionTraffic partition, long watermark) {
-    Silence silence = partition.silence();
-    if (silence != null && watermark > silence.from) {
-      judge.judge(partition, silence, rules.frontierAt(watermark), watermark);
-    }
-  }
-
-  private void addArrivals(PartitionTraffic partition, Span span, long watermark) {
-    traffic.add(partition.input, span);
-    partition.add(span);
-    for (Silence silence : partition.silences) {
-      if (!silence.isOngoing() && span.oldest() <= silence.until) {
-        silence.addBacklog(
-            span,
-            lack.lateShare(partition.input, watermark - Math.max(span.oldest(), silence.from)));
-      }
-    }
-  }
-
   /** Forgets the silences whose backlog has come, if they leave nothing lacking. */
   private void dropSettled(PartitionTraffic partition, boolean silent, long watermark) {
     for (int index = partition.silences.size() - 1; index >= 0; index--) {
       Silence silence = partition.silences.get(index);
       if (!silence.isOngoing() && (silent || partition.watermark >= silence.until)) {
         List<Span> lacking = silence.lack(watermark);
-        if (lacking.isEmpty() || silence.until <= rules.frontierAt(watermark)) {
+        if (lacking.isEmpty()) {
           partition.silences.remove(index);
         }
         for (Span records : partition.input == Input.PAYMENTS ? lacking : List.<Span>of()) {
-          if (records.newest() > suspectUntil && lack.isTooMuch(records)) {
+          if (records.newest() > suspectUntil && new Lack(traffic).isTooMuch(records)) {
             suspectUntil = records.newest();
           }
         }
@@ -215,64 +142,32 @@ public final class Evidence {
 
   /** Forgets the partitions that no reader has any more. */
   public void retainOnly(Input input, Set<String> names) {
-    partitions.get(input).keySet().retainAll(names);
-    all.removeIf(partition -> partition.input == input && !names.contains(partition.name));
+    Predicate<PartitionTraffic> gone =
+        partition -> partition.input == input && !names.contains(partition.name);
+    partitions.get(input).values().removeIf(gone);
+    silences.partitions.removeIf(gone);
+    ahead.removeIf(arrival -> gone.test(arrival.partition));
   }
 
-  /** Judges the hours that a move of the watermark seals, and gives the suspect ones. */
+  /** Follows a move of the watermark, and gives the suspect hours among those that it seals. */
   public void advance(long before, long watermark, Consumer<FlaggedTime> flags) {
+    long time = before;
+    while (!ahead.isEmpty() && ahead.element().span.oldest() <= watermark) {
+      Arrival next = ahead.remove();
+      seal(time, next.span.oldest(), flags);
+      time = Math.max(time, next.span.oldest());
+      silences.add(next.partition, next.span, time);
+    }
+    seal(time, watermark, flags);
+  }
+
+  private void seal(long before, long watermark, Consumer<FlaggedTime> flags) {
     long frontier = rules.frontierAt(watermark);
-    if (frontier <= rules.frontierAt(before)) {
-      return;
-    }
-    for (long hour = Math.max(rules.frontierAt(before), firstSilentHour());
-        hour < frontier;
-        hour = Math.max(hour + Times.HOUR, firstSilentHour())) {
-      seal(hour, Math.min(watermark, hour + Times.HOUR + rules.sealDelayMillis()), flags);
-    }
-    traffic.dropBefore(frontier);
-    sample.advance(watermark);
-    all.forEach(partition -> partition.dropBefore(frontier));
-  }
-
-  private long firstSilentHour() {
-    return all.stream()
-        .flatMap(partition -> partition.silences.stream())
-        .mapToLong(silence -> Times.hourOf(silence.from - rules.windowMillis()))
-        .min()
-        .orElse(Long.MAX_VALUE);
-  }
-
-  private void seal(long hour, long watermark, Consumer<FlaggedTime> flags) {
-    Set<String> silent = new TreeSet<>();
-    double lacking = 0;
-    for (PartitionTraffic partition : all) {
-      Silence ongoing = partition.silence();
-      if (ongoing != null && ongoing.from < watermark) {
-        judge.judge(partition, ongoing, hour, watermark);
-        ongoing.sealed =
-            ongoing.sealed.plus(judge.observe(partition, ongoing, hour, hour + Times.HOUR));
-      }
-      for (Silence silence : partition.silences) {
-        double records =
-            silence.lack(watermark).stream()
-                .mapToDouble(span -> lack.neededBy(hour, partition.input, span))
-                .sum();
-        lacking += records;
-        if (records > 0) {
-          silent.add(partition.name);
-        }
-      }
-      if (ongoing != null
-          && hour - ongoing.from > RETIRED_AFTER_MILLIS
-          && traffic.newest(partition.input) > ongoing.from + Times.DAY) {
-        partition.retired = true;
-        partition.silences.clear();
-      }
-    }
-    if (lack.isTooMuch(lacking, hour)) {
-      silent.forEach(
-          name -> flags.accept(new FlaggedTime(Flag.SUSPECT, hour, hour + Times.HOUR, name)));
+    if (frontier > rules.frontierAt(before)) {
+      silences.seal(rules.frontierAt(before), frontier, watermark, flags);
+      traffic.dropBefore(frontier);
+      sample.advance(watermark);
+      silences.partitions.forEach(partition -> partition.dropBefore(frontier));
     }
   }
 
@@ -282,14 +177,18 @@ public final class Evidence {
    */
   public List<FlaggedTime> outages(long watermark) {
     List<FlaggedTime> outages = new ArrayList<>();
-    for (PartitionTraffic partition : all) {
-      judgeUnsealed(partition, watermark);
+    silences.beginDue(watermark);
+    for (PartitionTraffic partition : silences.partitions) {
+      silences.judgeUnsealed(partition, watermark);
       for (Silence silence : partition.silences) {
         long from = Math.max(silence.from, rules.frontierAt(watermark));
+        // A partition whose next records are already read is back.
+        long until =
+            silence.isOngoing() && partition.watermark > watermark ? watermark : silence.until;
         if (silence.isOngoing()
             ? silence.doubted
-            : silence.lack(watermark).stream().anyMatch(lack::isTooMuch)) {
-          outages.add(new FlaggedTime(Flag.SUSPECT, from, silence.until, partition.name));
+            : silence.lack(watermark).stream().anyMatch(new Lack(traffic)::isTooMuch)) {
+          outages.add(new FlaggedTime(Flag.SUSPECT, from, until, partition.name, 0));
         }
       }
     }
@@ -301,18 +200,18 @@ public final class Evidence {
    * watermark.
    */
   public long paymentsHeardUntil(long watermark) {
+    var judge = new SilenceJudge(traffic);
     long heard = watermark;
+    silences.beginDue(watermark);
     for (PartitionTraffic partition : partitions.get(Input.PAYMENTS).values()) {
       for (Silence silence : partition.silences) {
-        boolean doubtful =
-            silence.isOngoing()
-                ? silence.from < heard
-                    && judge.isDoubtful(partition, silence, rules.frontierAt(watermark), watermark)
-                : partition.watermark < silence.until && partition.silence() == null;
-        heard =
-            doubtful
-                ? Math.min(heard, silence.isOngoing() ? silence.from : partition.watermark)
-                : heard;
+        if (silence.isOngoing()
+            && silence.from < heard
+            && judge.isDoubtful(partition, silence, rules.frontierAt(watermark), watermark)) {
+          heard = silence.from;
+        } else if (partition.watermark < silence.until && partition.silence() == null) {
+          heard = Math.min(heard, partition.watermark);
+        }
       }
     }
     return heard;
@@ -324,9 +223,20 @@ public final class Evidence {
   }
 
   public byte[] toBytes() {
+    Map<PartitionTraffic, List<Span>> spans =
+        ahead.stream()
+            .sorted(ahead.comparator())
+            .collect(
+                Collectors.groupingBy(
+                    Arrival::partition, Collectors.mapping(Arrival::span, Collectors.toList())));
     var out = new ByteWriter();
     traffic.write(out);
-    out.writeAll(all, PartitionTraffic::write);
+    out.writeAll(
+        silences.partitions,
+        (partition, to) -> {
+          partition.write(to);
+          Span.writeAll(spans.getOrDefault(partition, List.of()), to);
+        });
     return out.toByteArray();
   }
 }

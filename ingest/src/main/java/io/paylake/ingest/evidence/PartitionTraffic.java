@@ -25,10 +25,13 @@ final class PartitionTraffic {
   final List<Silence> silences = new ArrayList<>();
   private final CountSeries byHour = new CountSeries(Times.HOUR);
 
-  /** The time of its newest record, or its watermark if markers have moved that further. */
+  final Pace pace = new Pace();
+
+  /** The time of its newest record or marker that the watermark has reached. */
   long heardUntil = Times.NONE;
 
   long watermark = Times.NONE;
+  long idleAfterMillis;
 
   /** Whether it has been silent for so long that it is no longer expected back. */
   boolean retired;
@@ -52,6 +55,11 @@ final class PartitionTraffic {
 
   void add(Span span) {
     byHour.add(span);
+    if (span.newest() > heardUntil) {
+      pace.add(span.count(), heardUntil == Times.NONE ? 0 : span.newest() - heardUntil);
+      heardUntil = span.newest();
+      retired = false;
+    }
   }
 
   /**
@@ -66,26 +74,6 @@ final class PartitionTraffic {
     if (++turns % TURNS_REMEMBERED == 0) {
       earlierLongestPause = longestPause;
       longestPause = 0;
-    }
-  }
-
-  /**
-   * Learns from a backlog, which comes in one piece and before the other partitions' records of its
-   * time. Its longest pause is measured as if they were as busy as this one.
-   */
-  void addPausesOf(PartitionReport report, int otherPartitions) {
-    long records = 0;
-    long oldest = Long.MAX_VALUE;
-    long newest = Times.NONE;
-    for (Span span : report.arrivals()) {
-      records += span.count();
-      oldest = Math.min(oldest, span.oldest());
-      newest = Math.max(newest, span.newest());
-    }
-    if (records >= 10L * TURNS_TO_JUDGE && newest - oldest > Times.MINUTE) {
-      addPause(
-          (double) report.longestPause() * records * otherPartitions / (newest - oldest), false);
-      turns = Math.max(turns, TURNS_TO_JUDGE);
     }
   }
 
@@ -133,10 +121,12 @@ final class PartitionTraffic {
     out.writeOptional(heardUntil);
     out.writeOptional(watermark);
     out.writeBoolean(retired);
+    out.writeUnsigned(idleAfterMillis);
     out.writeUnsigned(turns);
     out.writeUnsigned(longestPause);
     out.writeUnsigned(earlierLongestPause);
     byHour.write(out);
+    pace.write(out);
     out.writeAll(silences, Silence::write);
   }
 
@@ -145,10 +135,12 @@ final class PartitionTraffic {
     partition.heardUntil = in.readOptional();
     partition.watermark = in.readOptional();
     partition.retired = in.readBoolean();
+    partition.idleAfterMillis = in.readUnsigned();
     partition.turns = in.readUnsigned();
     partition.longestPause = in.readUnsigned();
     partition.earlierLongestPause = in.readUnsigned();
     partition.byHour.read(in);
+    partition.pace.read(in);
     partition.silences.addAll(in.readAll(Silence::read));
     return partition;
   }

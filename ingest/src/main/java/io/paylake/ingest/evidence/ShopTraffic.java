@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What both inputs have brought, by event time: in detail for unsealed time, and by the minute for
- * a week.
+ * What both inputs have brought up to the watermark, by event time: in detail for unsealed time,
+ * and by the minute for a week.
  */
 final class ShopTraffic {
   static final long HISTORY_MILLIS = 8 * Times.DAY;
@@ -21,6 +21,7 @@ final class ShopTraffic {
   final Rules rules;
   final PayDelays delays;
   final PerInput<CountSeries> recent;
+  final PerInput<Pace> pace = PerInput.of(input -> new Pace());
   final PerInput<CountSeries> byMinute = PerInput.of(input -> new CountSeries(Times.MINUTE));
 
   /** The payments in the {@link OrderIdSample}, and those of them that name no known order. */
@@ -30,6 +31,7 @@ final class ShopTraffic {
   private final long width;
   private long firstTime = Long.MAX_VALUE;
   private long restoredAt;
+  private long newestOrderRead = Times.NONE;
   private long newestOrder = Times.NONE;
   private long newestPayment = Times.NONE;
 
@@ -43,12 +45,24 @@ final class ShopTraffic {
   }
 
   void add(Input input, Span span) {
+    if (span.count() == 0) {
+      return;
+    }
+    if (span.newest() > newest(input)) {
+      pace.get(input)
+          .add(span.count(), newest(input) == Times.NONE ? 0 : span.newest() - newest(input));
+    }
     recent.get(input).add(span);
     byMinute.get(input).add(span);
     firstTime = Math.min(firstTime, span.oldest());
     newestOrder = input == Input.ORDERS ? Math.max(newestOrder, span.newest()) : newestOrder;
     newestPayment =
         input == Input.PAYMENTS ? Math.max(newestPayment, span.newest()) : newestPayment;
+  }
+
+  /** Takes the time of an order that may still be ahead of the watermark. */
+  void orderRead(long time) {
+    newestOrderRead = Math.max(newestOrderRead, time);
   }
 
   void paymentOfOrder(long payTime, long orderTime) {
@@ -61,7 +75,7 @@ final class ShopTraffic {
    * row, so it counts only while the last orders could still be being paid.
    */
   boolean paymentWithoutOrder(long payTime, boolean surelyNew) {
-    boolean counts = surelyNew || payTime - 2 * rules.windowMillis() < newestOrder;
+    boolean counts = surelyNew || payTime - 2 * rules.windowMillis() < newestOrderRead;
     if (counts) {
       sampled.add(payTime, 1);
       orphans.add(payTime, 1);
@@ -136,7 +150,9 @@ final class ShopTraffic {
     out.writeSigned(firstTime);
     out.writeOptional(newestOrder);
     out.writeOptional(newestPayment);
+    out.writeOptional(newestOrderRead);
     delays.write(out);
+    pace.values().forEach(each -> each.write(out));
     allSeries().forEach(series -> series.write(out));
   }
 
@@ -144,8 +160,10 @@ final class ShopTraffic {
     firstTime = in.readSigned();
     newestOrder = in.readOptional();
     newestPayment = in.readOptional();
-    restoredAt = Math.max(0, newestOrder);
+    newestOrderRead = in.readOptional();
+    restoredAt = Math.max(0, newestOrderRead);
     delays.read(in);
+    pace.values().forEach(each -> each.read(in));
     allSeries().forEach(series -> series.read(in));
   }
 }

@@ -64,11 +64,7 @@ final class Silence {
    * taken to be all.
    */
   List<Span> lack(long watermark) {
-    double total = 0;
-    for (double records : missing.values()) {
-      total += records;
-    }
-    if (total <= 2 * backlog) {
+    if (hasBacklog()) {
       return late >= (doubted ? 1 : LEAST_BACKLOG)
           ? List.of(new Span(Math.round(late), from, lateUntil))
           : List.of();
@@ -84,6 +80,22 @@ final class Silence {
                   Math.max(start, Math.min(hour + Times.HOUR - 1, Math.min(until, watermark)))));
         });
     return lack;
+  }
+
+  /**
+   * Returns the records of an hour that the producer has yet to send, as far as there is an
+   * estimate.
+   */
+  double unsentIn(long hour) {
+    return hasBacklog() || usual.equals(Usual.UNKNOWN) ? 0 : missing.getOrDefault(hour, 0.0);
+  }
+
+  private boolean hasBacklog() {
+    double total = 0;
+    for (double records : missing.values()) {
+      total += records;
+    }
+    return total <= 2 * backlog;
   }
 
   void write(ByteWriter out) {

@@ -17,6 +17,15 @@ record SilenceJudge(ShopTraffic traffic) {
   /** Some payments name no known order even where none has yet. */
   private static final double LEAST_ORPHAN_SHARE = 0.01;
 
+  /** Their share may rise this far by itself. */
+  private static final double ORPHAN_MARGIN = 1.3;
+
+  /**
+   * So many payments may be for orders from before a restore, even if none has been seen to come
+   * that late.
+   */
+  private static final double LEAST_LATE_SHARE = 0.1;
+
   /**
    * A partition that should have brought fewer records is not the one that the other input misses.
    */
@@ -129,9 +138,11 @@ record SilenceJudge(ShopTraffic traffic) {
   }
 
   private static double usualOrphans(Usual usual, Observed seen) {
-    double share =
-        usual.orphanShare()
-            + usual.lateShare() * seen.millisAfterStart() / Math.max(1, seen.millis());
+    double forgotten =
+        Math.max(LEAST_LATE_SHARE, usual.lateShare())
+            * seen.millisAfterStart()
+            / Math.max(1, seen.millis());
+    double share = ORPHAN_MARGIN * (usual.orphanShare() + forgotten);
     // These go on at their rate when the other payments have ended.
     double steady = usual.payRate() * usual.ordersPerMilli() * seen.millis();
     return (share * Math.max(1, steady / Math.max(1, seen.payments())) + LEAST_ORPHAN_SHARE)

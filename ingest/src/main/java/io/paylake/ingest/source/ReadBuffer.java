@@ -40,7 +40,7 @@ final class ReadBuffer {
   private final Counts.Counter counts = new Counts.Counter();
   private final UnusableSources unusable = new UnusableSources();
   private long read;
-  private TimeClusters times = new TimeClusters();
+  private final TimeClusters times = new TimeClusters();
   private long rejectedBytes;
   private long now;
 
@@ -120,9 +120,7 @@ final class ReadBuffer {
   }
 
   TimeClusters takeTimes() {
-    TimeClusters taken = times;
-    times = new TimeClusters();
-    return taken;
+    return times.takeNew();
   }
 
   DelayHistogram arrivalDelay() {

@@ -4,78 +4,38 @@ import io.paylake.common.Times;
 import io.paylake.ingest.evidence.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
-/** Counts a partition's records by event time, in a few spans that widen as the times spread. */
+/** Counts a partition's records by event time, in spans of at most eight seconds. */
 final class Arrivals {
-  private static final int MOST_SPANS = 32;
-  private static final int FIRST_SHIFT = 13;
+  private static final int SHIFT = 13;
 
-  private final List<Cell> cells = new ArrayList<>();
+  private final NavigableMap<Long, Cell> cells = new TreeMap<>();
   private Cell current = new Cell();
-  private int shift = FIRST_SHIFT;
-  private long newest = Times.NONE;
-  private long longestPause;
 
   private static final class Cell {
     long count;
     long oldest = Long.MAX_VALUE;
     long newest = Times.NONE;
+  }
 
-    void add(long records, long from, long to) {
-      count += records;
-      oldest = Math.min(oldest, from);
-      newest = Math.max(newest, to);
+  /** Takes a record or, with a count of zero, a marker. */
+  void add(long time, int count) {
+    if (current.oldest >> SHIFT != time >> SHIFT) {
+      current = cells.computeIfAbsent(time >> SHIFT, number -> new Cell());
     }
+    current.count += count;
+    current.oldest = Math.min(current.oldest, time);
+    current.newest = Math.max(current.newest, time);
   }
 
-  void add(long time) {
-    if (current.oldest >> shift != time >> shift) {
-      while (cells.size() >= MOST_SPANS) {
-        widen();
-      }
-      current = cellOf(time);
-    }
-    current.add(1, time, time);
-    if (time > newest) {
-      longestPause = newest == Times.NONE ? 0 : Math.max(longestPause, time - newest);
-      newest = time;
-    }
-  }
-
-  private Cell cellOf(long time) {
-    for (int index = cells.size() - 1; index >= 0; index--) {
-      if (cells.get(index).oldest >> shift == time >> shift) {
-        return cells.get(index);
-      }
-    }
-    cells.add(new Cell());
-    return cells.get(cells.size() - 1);
-  }
-
-  private void widen() {
-    List<Cell> narrow = List.copyOf(cells);
-    cells.clear();
-    shift++;
-    narrow.forEach(cell -> cellOf(cell.oldest).add(cell.count, cell.oldest, cell.newest));
-  }
-
-  /** Returns the longest time without a record, between those that {@link #take} would give. */
-  long longestPause() {
-    return longestPause;
-  }
-
-  /** Returns the records since the last call. */
+  /** Returns the records since the last call, oldest first. */
   List<Span> take() {
-    if (cells.isEmpty()) {
-      return List.of();
-    }
     List<Span> spans = new ArrayList<>(cells.size());
-    cells.forEach(cell -> spans.add(new Span(cell.count, cell.oldest, cell.newest)));
+    cells.values().forEach(cell -> spans.add(new Span(cell.count, cell.oldest, cell.newest)));
     cells.clear();
     current = new Cell();
-    shift = FIRST_SHIFT;
-    newest = Times.NONE;
-    longestPause = 0;
     return spans;
   }
 }

@@ -40,7 +40,7 @@ public final class EventClock {
     this.payments = new InputClock(mode, state.paymentsWatermark());
     this.times = new TimeClusters().addAll(state.times());
     this.leastNewestTime = state.newestTime();
-    this.evidence = new Evidence(rules, subtasks, state.evidence());
+    this.evidence = new Evidence(rules, subtasks, mode == RunMode.DRAIN, state.evidence());
     evidence.presume(state.outages());
   }
 
@@ -48,7 +48,7 @@ public final class EventClock {
     Input input = readerWatermark.sender().input();
     times.addAll(readerWatermark.times());
     for (PartitionReport report : readerWatermark.partitions()) {
-      evidence.accept(input, report, watermark, mode != RunMode.DRAIN);
+      evidence.accept(input, report, watermark);
     }
     boolean starting = !input(input).everyoneHeard();
     input(input).accept(readerWatermark);

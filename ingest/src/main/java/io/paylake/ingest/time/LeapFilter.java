@@ -12,13 +12,19 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one wrong timestamp from moving a partition's time. A record <em>leaps</em> if it is well
- * ahead of those before it, by more than the wall clock has moved meanwhile. It counts once two
- * more have leapt too, and never if the next record carries on from the old time.
+ * ahead of those before it, by more than the wall clock has moved meanwhile. It counts once further
+ * records have leapt too, and never if the next record carries on from the old time.
  */
 final class LeapFilter {
   private static final Logger LOG = LoggerFactory.getLogger(LeapFilter.class);
   private static final long STEP_MILLIS = 10_000;
   private static final int WITNESSES = 3;
+
+  /** A longer leap could seal hours, and so needs more. */
+  private static final long LONG_LEAP_MILLIS = 6 * Times.HOUR;
+
+  private static final int WITNESSES_OF_A_LONG_LEAP = 50;
+
   private static final int MOST_WARNINGS_AN_HOUR = 3;
 
   /** Takes the records that count. */
@@ -46,9 +52,10 @@ final class LeapFilter {
   void accept(Reading reading, long stamped, long sentAt, long now) {
     long time = Math.min(stamped, sentAt);
     boolean future = stamped - Times.SECOND > sentAt;
-    if (future || !(isStep(time, now) || (isMarker(reading) && !isFar(time)))) {
+    if (future || !(isStep(time, now) || (isMarker(reading) && !isLong(time)))) {
       leaps.add(new Leap(reading, time, future));
-      if (leaps.size() == WITNESSES) {
+      while (leaps.size() >= WITNESSES
+          && (leaps.size() >= WITNESSES_OF_A_LONG_LEAP || !isLong(earliest().time))) {
         countEarliest(now);
       }
     } else if (leaps.isEmpty() || (newest != Times.NONE && time < newest - STEP_MILLIS)) {
@@ -60,17 +67,26 @@ final class LeapFilter {
   }
 
   /**
-   * Takes the news that nothing has followed the leaps. Only a long one into the past still needs
-   * witnesses.
+   * Takes the news that nothing has followed the leaps, and returns whether any counts for that.
    */
-  void settle(long now) {
-    while (leaps.stream().anyMatch(leap -> !isFar(leap.time) || leap.time > now - Times.DAY)) {
+  boolean settle(long now) {
+    // After a start, nothing shows how busy the partition is, and a run by cron may read only one
+    // record.
+    long recent = now - (newest == Times.NONE ? 2 * Times.DAY : Times.HOUR);
+    int before = leaps.size();
+    while (!leaps.isEmpty()
+        && (leaps.size() >= WITNESSES || !isLong(earliest().time) || earliest().time > recent)) {
       countEarliest(now);
     }
+    return leaps.size() < before;
+  }
+
+  private Leap earliest() {
+    return Collections.min(leaps, Comparator.comparingLong(Leap::time));
   }
 
   private void countEarliest(long now) {
-    Leap earliest = Collections.min(leaps, Comparator.comparingLong(Leap::time));
+    Leap earliest = earliest();
     drop(leaps.subList(0, leaps.indexOf(earliest)), earliest.time, now);
     leaps.remove(0);
     count(earliest.reading, earliest.time, now);
@@ -100,12 +116,12 @@ final class LeapFilter {
    */
   private void warn(Reading.Usable record, boolean future, long next, long now) {
     long ahead = record.fact().time() - next;
-    if (ahead > (future ? Times.MINUTE : Times.DAY / 2) && ahead <= TimeClusters.FAR_MILLIS) {
+    if (ahead > (future ? Times.MINUTE : LONG_LEAP_MILLIS) && ahead <= TimeClusters.FAR_MILLIS) {
       warnings = warnedHour == Times.hourOf(now) ? warnings + 1 : 1;
       warnedHour = Times.hourOf(now);
       if (warnings <= MOST_WARNINGS_AN_HOUR) {
         LOG.warn(
-            "The record at {}:{} is dated {}, well ahead of the next. It moves no time, and is stored when its time comes.",
+            "The record at {}:{} is dated {}, well ahead of the next. It does not move the watermark, and stays open until its time comes.",
             record.position().partition(),
             record.position().offset(),
             Times.format(record.fact().time()));
@@ -125,9 +141,9 @@ final class LeapFilter {
     return newest != Times.NONE && time - newest <= STEP_MILLIS + Math.max(0, now - newestAt);
   }
 
-  private boolean isFar(long time) {
+  private boolean isLong(long time) {
     long known = Math.max(newest, startWatermark);
-    return known != Times.NONE && time - known > TimeClusters.FAR_MILLIS;
+    return known != Times.NONE && time - known > LONG_LEAP_MILLIS;
   }
 
   /** A marker is the producer's own word that time has moved. */

@@ -78,9 +78,7 @@ public final class PartitionClock {
   }
 
   private void onCounted(Reading reading, long time) {
-    if (reading instanceof Reading.Usable) {
-      arrivals.add(time);
-    }
+    arrivals.add(time, reading instanceof Reading.Usable ? 1 : 0);
     generator.onEvent(reading, time, output);
   }
 
@@ -108,6 +106,12 @@ public final class PartitionClock {
     backlog = position < offset;
     if (!backlog) {
       confirmedAt = askedAt;
+      // At once, lest the partition be reported idle without its last record's time.
+      if (!moved
+          && askedAt >= movedAt + Math.min(SETTLE_MILLIS, idleAfterMillis)
+          && leaps.settle(askedAt)) {
+        generator.onPeriodicEmit(output);
+      }
     }
   }
 
@@ -133,8 +137,7 @@ public final class PartitionClock {
       moved = false;
       movedAt = now;
     }
-    if (position >= finishAt
-        || (!backlog && confirmedAt >= movedAt + Math.min(SETTLE_MILLIS, idleAfterMillis))) {
+    if (position >= finishAt) {
       leaps.settle(now);
     }
     generator.onPeriodicEmit(output);
@@ -142,8 +145,7 @@ public final class PartitionClock {
 
   /** Describes it to the join, with the records since the last call. */
   PartitionReport report(long now) {
-    return new PartitionReport(
-        name, isSilent(now), watermark, arrivals.longestPause(), arrivals.take());
+    return PartitionReport.of(name, isSilent(now), watermark, idleAfterMillis, arrivals.take());
   }
 
   /** Returns whether event time goes on without it. */

@@ -127,7 +127,7 @@ class EventClockTest {
             1);
 
     now = at("11:20");
-    var silent = List.of(new PartitionReport("payments-0", true, Times.NONE, 0, List.of()));
+    var silent = List.of(PartitionReport.of("payments-0", true, Times.NONE, 30_000, List.of()));
     clock.accept(
         new ReaderWatermark(
             new Sender(PAYMENTS, 0, 1, 0, 1, 1, 1),
@@ -141,6 +141,6 @@ class EventClockTest {
     flowing(ORDERS, "11:20");
 
     assertThat(clock.takeFlags())
-        .containsExactly(new FlaggedTime(Flag.SUSPECT, at("10:00"), at("11:00"), "payments-0"));
+        .containsExactly(new FlaggedTime(Flag.SUSPECT, at("10:00"), at("11:00"), "payments-0", 0));
   }
 }

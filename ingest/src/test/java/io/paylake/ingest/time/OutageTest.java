@@ -57,10 +57,11 @@ class OutageTest {
   }
 
   @Test
-  void aShopThatClosesOnItsFirstNightIsNotSuspectThoughLatePayersGoOn() {
+  void aShopThatClosesOnItsFirstNightIsNotSuspectThoughLatePayersGoOnAfterARestart() {
     SimulatedShop shop = openFromNine(3, 0);
     shop.rate = time -> time < at("09:40") ? 10 : 0;
     shop.paidLater = 0.2;
+    shop.runUntil(at("09:50")).restart();
 
     assertThat(shop.runUntil(at("15:00")).suspect).isEmpty();
     assertThat(shop.clock.heardUntil()).isGreaterThan(at("14:50"));

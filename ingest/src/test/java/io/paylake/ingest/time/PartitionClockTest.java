@@ -82,18 +82,22 @@ class PartitionClockTest {
 
     assertThat(readAll(nextYear, at("10:00"), at("10:00:01"))).isEqualTo(at("10:00:01"));
     assertThat(readAll(at("10:04:01"), at("09:00"), at("10:00:02"))).isEqualTo(at("10:00:02"));
-    read(nextYear, false);
+    assertThat(readAll(nextYear, nextYear + 1, nextYear + 2, at("10:00:02")))
+        .isEqualTo(at("10:00:02"));
+    read(at("10:00") + Times.DAY, false);
     assertThat(afterAPause() + 1).isEqualTo(at("10:00:02"));
   }
 
   @Test
-  void aShopThatReopensAfterAMonthMovesOnWithItsThirdRecord() {
+  void aShopThatReopensAfterAMonthMovesOnWithItsThirdRecordOnceNoOldOneFollows() {
     clock = with("{strategy: monotonous}");
     long reopened = at("10:00") + 31 * Times.DAY;
     after("10:00", false);
 
-    assertThat(readAll(reopened, reopened + 1_000)).isEqualTo(at("10:00"));
-    assertThat(readAll(reopened + 2_000)).isEqualTo(reopened + 2_000);
+    readAll(reopened, reopened + 1_000);
+    assertThat(afterAPause() + 1).isEqualTo(at("10:00"));
+    assertThat(readAll(reopened + 2_000)).isEqualTo(at("10:00"));
+    assertThat(afterAPause() + 1).isEqualTo(reopened + 2_000);
   }
 
   @Test

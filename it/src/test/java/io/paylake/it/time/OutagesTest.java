@@ -154,6 +154,41 @@ class OutagesTest {
   }
 
   @Test
+  void anOutageThatEndedBeforeItWasReadStaysSuspectUntilItsRecordsAreLoadedOrGivenUp() {
+    open(2);
+    send(Input.ORDERS, "09:30", "13:30", 2, 0, 1);
+    send(Input.PAYMENTS, "09:31", "13:30", 2, 0);
+    send(Input.PAYMENTS, "09:31", "10:30", 2, 1);
+    send(Input.PAYMENTS, "11:40", "13:30", 2, 1);
+
+    pipeline.ok("run", "--once");
+    assertThat(pipeline.ok("reconcile").out()).contains("2 hours are still suspect");
+    assertHeldBack(pipeline.topic(Input.PAYMENTS) + "-1", "suspect-hours");
+    assertThat(
+            pipeline.lines("SELECT missing BETWEEN 400 AND 500 FROM seals WHERE hour(hour) = 10"))
+        .containsExactly("true");
+
+    pipeline.ok("reconcile", "--accept", "--from", "2026-03-02T11:00:00Z");
+    assertThat(pipeline.lines("SELECT hour(hour) FROM hours WHERE state = 'suspect'"))
+        .containsExactly("10");
+    send(Input.PAYMENTS, "10:30", "11:40", 2, 1);
+    pipeline.ok("run", "--once");
+    assertClearedByReconcile();
+  }
+
+  @Test
+  void ordersWhosePaymentsHaveNeverComeAreSuspectFromTheFirstHour() throws Exception {
+    open(1);
+    try (var unused = pipeline.start()) {
+      pipeline.await(
+          "SELECT count(*) > 4 FROM progress WHERE partitions[1].state = 'idle'", "true");
+      send(Input.ORDERS, "09:00", "11:30", 1, 0);
+
+      pipeline.await("SELECT hour(hour), suspect FROM seals ORDER BY 1", "9,true", "10,true");
+    }
+  }
+
+  @Test
   void anExportThatIsCutAtOneInstantIsCompleteOnceTheUserDrainsIt() {
     open(1);
     send(Input.ORDERS, "09:30", "10:30", 1, 0);

@@ -65,6 +65,21 @@ class StrayTimesTest {
     pipeline.ok("verify");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"run --drain", "load"})
+  void tenPaidOrdersInARowWithAMistypedDaySealNothing(String command) {
+    List<Fact> facts = new ArrayList<>(traffic(DAY, 110));
+    facts.addAll(400, traffic(DAY + 20 * Times.DAY, 2).subList(0, 20));
+    var pipeline = Pipeline.onFiles(folder).send(0, facts);
+
+    pipeline.ok((Object[]) command.split(" "));
+
+    assertThat(pipeline.lines("SELECT reason, count(*) FROM rejects GROUP BY 1"))
+        .containsExactly("stray-time,20");
+    assertThat(pipeline.lines("SELECT count(*) FROM seals")).containsExactly("2");
+    assertThat(pipeline.lines("FROM late_records WHERE origin = 'late'")).isEmpty();
+  }
+
   @Test
   void aShopThatReopensAfterAMonthGoesThroughAndItsFirstRejectedOrderComesBack() {
     long reopened = DAY + 31 * Times.DAY;

@@ -86,6 +86,7 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
     out.writeOptional(time.from());
     out.writeOptional(time.until());
     out.writeOptionalText(time.partition());
+    out.writeUnsigned(time.missing());
   }
 
   static FlaggedTime readFlag(ByteReader in, boolean withPartition) {
@@ -93,6 +94,7 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
         in.readEnum(FlaggedTime.Flag.values()),
         in.readOptional(),
         in.readOptional(),
-        withPartition ? in.readOptionalText() : null);
+        withPartition ? in.readOptionalText() : null,
+        withPartition ? in.readUnsigned() : 0);
   }
 }

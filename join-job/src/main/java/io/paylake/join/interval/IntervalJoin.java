@@ -56,6 +56,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   /** After closing for this long, the operator lets input through, and with it checkpoints. */
   private static final long CLOSING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+  private static final int MOST_NAMED = 20;
   private static final long HEAP_BUDGET_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
 
@@ -213,7 +214,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   private void nameStrays() {
     for (TimeClusters.Sighting stray :
         isFirst() ? clock.strays() : List.<TimeClusters.Sighting>of()) {
-      if (named.add(stray)) {
+      if (named.size() < MOST_NAMED && named.add(stray)) {
         LOG.warn("{} No time is sealed on its word alone.", stray.describe());
       }
     }

@@ -10,6 +10,7 @@ import io.paylake.warehouse.table.Correction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 
 /** One pass over the ready time: it plans and computes when made, and can then be committed. */
@@ -20,7 +21,7 @@ public final class ReconcilePass {
   private final long judgedUntil;
   private final Planner planner;
   private final HeldHours losses;
-  private final TimeRanges cleared = new TimeRanges();
+  private final SuspectHours suspect;
   private final VersionLookup lookup;
   private final PendingLateRecords pending;
   private final boolean judged;
@@ -46,15 +47,19 @@ public final class ReconcilePass {
     long cursor = RunCommitter.cursor(warehouse);
     this.losses = new HeldHours(warehouse, lost, repair, judgedUntil);
     this.planner = new Planner(warehouse, repair.staged(), judgedUntil, losses.held(), cursor);
-    readiness.suspectHours().stream()
-        .filter(hour -> canClear(hour, request))
+    this.suspect = new SuspectHours(warehouse, readiness.stream());
+    var clearable = new TimeRanges();
+    suspect.uncleared().stream()
+        .filter(
+            hour ->
+                hour < readiness.readyUntil() && (request.accepts(hour) || suspect.isHeard(hour)))
         .filter(hour -> !losses.held().contains(hour))
-        .forEach(cleared::addHourOf);
+        .forEach(clearable::addHourOf);
     if (request.forcesRange()) {
       repair.judge(request.from(), request.to());
     }
     TimeRanges forced = planner.readyHours(losses.due().addAll(repair.hours()));
-    TimeRanges asked = planner.newHours().addAll(cleared).addAll(forced);
+    TimeRanges asked = planner.newHours().addAll(clearable).addAll(forced);
     this.lookup = planner.lookUp(forced);
     this.pending = lookup.pending();
     boolean nothingNew =
@@ -66,7 +71,16 @@ public final class ReconcilePass {
     this.judged = !required.isEmpty();
     Plan plan = required.isEmpty() ? null : planner.plan(run, required, lookup, options);
     this.output = plan != null && plan.hasRows() ? BatchJob.run(plan, options) : BatchOutput.NONE;
-    this.corrections = corrections(run, asked);
+    Map<Long, HourFigures> figures = new HashMap<>(output.figures());
+    addStagedRemovals(figures);
+    corrections(run, figures, asked, hour -> false).forEach(suspect::addInserted);
+    this.corrections =
+        corrections(
+            run,
+            figures,
+            asked,
+            hour ->
+                clearable.contains(hour) && (request.accepts(hour) || suspect.hasBacklog(hour)));
   }
 
   /** Returns the rows of {@code corrections}, in order of time. */
@@ -91,7 +105,8 @@ public final class ReconcilePass {
 
   /** Returns the number of hours that stay suspect. */
   public int stillSuspect() {
-    return readiness.suspectHours().size() - (int) cleared.hours().count();
+    return suspect.uncleared().size()
+        - (int) corrections.stream().filter(Correction::cleared).count();
   }
 
   /** Returns the number of an input's deferred updates that lost to a stored row. */
@@ -142,17 +157,9 @@ public final class ReconcilePass {
         .commit(lookup.superseded().removeFrom(planner.pending(), output), corrections);
   }
 
-  private boolean canClear(long hour, ReconcileRequest request) {
-
-    boolean accepted =
-        request.accept() && hour + Times.HOUR > request.from() && hour < request.to();
-    return hour < readiness.readyUntil() && (accepted || readiness.heardHours().contains(hour));
-  }
-
   /** An hour gets a row if it was asked for, or if the job changed it. */
-  private List<Correction> corrections(Plan.Run run, TimeRanges asked) {
-    Map<Long, HourFigures> figures = new HashMap<>(output.figures());
-    addStagedRemovals(figures);
+  private List<Correction> corrections(
+      Plan.Run run, Map<Long, HourFigures> figures, TimeRanges asked, LongPredicate cleared) {
     var hours = new TimeRanges().addAll(asked);
     figures.forEach(
         (hour, counted) -> {
@@ -169,7 +176,7 @@ public final class ReconcilePass {
                     .toRow(
                         run,
                         hour,
-                        cleared.contains(hour),
+                        cleared.test(hour),
                         repair.describe(hour, readiness.readyUntil())))
         .toList();
   }

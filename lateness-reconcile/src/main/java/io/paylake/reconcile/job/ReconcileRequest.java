@@ -37,6 +37,11 @@ public record ReconcileRequest(
     return new ReconcileRequest(dryRun, Long.MIN_VALUE, Long.MAX_VALUE, false, false, false);
   }
 
+  /** Returns whether the user has said that a suspect hour is to be cleared. */
+  boolean accepts(long hour) {
+    return accept && hour + Times.HOUR > from && hour < to;
+  }
+
   boolean forcesRange() {
     return from != Long.MIN_VALUE || to != Long.MAX_VALUE;
   }

@@ -179,11 +179,12 @@ public record FreshStart(
         time ->
             all.add(
                 time.isOngoing()
-                    ? new FlaggedTime(time.flag(), time.from(), watermark, time.partition())
+                    ? new FlaggedTime(time.flag(), time.from(), watermark, time.partition(), 0)
                     : time));
     if (closedUntil != Times.NONE) {
       all.add(
-          new FlaggedTime(FlaggedTime.Flag.SUSPECT, Times.NONE, closedUntil, FlaggedTime.RECOVERY));
+          new FlaggedTime(
+              FlaggedTime.Flag.SUSPECT, Times.NONE, closedUntil, FlaggedTime.RECOVERY, 0));
     }
     return all;
   }

@@ -51,6 +51,7 @@ public record StreamStatus(
             .filter(FlaggedTime::isOngoing)
             .map(FlaggedTime::partition)
             .filter(Objects::nonNull)
+            .distinct()
             .sorted()
             .toList());
   }

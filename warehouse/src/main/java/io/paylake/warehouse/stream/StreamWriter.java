@@ -173,6 +173,7 @@ public final class StreamWriter {
                       .distinct()
                       .sorted()
                       .toList(),
+                  flagged.stream().mapToLong(FlaggedTime::missing).sum(),
                   hour + Times.HOUR);
             },
             marked(TableName.SEALS, commit));

@@ -30,6 +30,7 @@ record SealsLayout() implements Layout<Seal> {
             "silent",
             TEXT,
             "The partitions that made it suspect, with commas between, or recovery.")
+        .optional("missing", LONG, "About how many of its records those had not sent.")
         .optional(
             "empty_until", TIME, "If the row stands for a long run of empty hours, their end.");
   }
@@ -55,6 +56,7 @@ record SealsLayout() implements Layout<Seal> {
       out.flag(row.flags().contains(flag));
     }
     out.text(row.silent().isEmpty() ? null : String.join(SEPARATOR, row.silent()));
+    out.number(row.silent().isEmpty() ? Long.MIN_VALUE : row.missing());
     out.time(row.until() == row.hour() + Times.HOUR ? Times.NONE : row.until());
   }
 
@@ -75,6 +77,7 @@ record SealsLayout() implements Layout<Seal> {
         seal.snapshotIds(),
         flags,
         silent == null ? List.of() : List.of(silent.split(SEPARATOR)),
+        in.count(),
         Math.max(seal.until(), in.time()));
   }
 }
