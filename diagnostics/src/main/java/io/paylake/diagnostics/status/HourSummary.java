@@ -88,7 +88,7 @@ public record HourSummary(
   String whySuspect() {
     return firstSilent.equals(FlaggedTime.RECOVERY)
         ? "a recovery may have stored rows twice"
-        : firstSilent + " fell silent";
+        : firstSilent.replace(", " + FlaggedTime.RECOVERY, "") + " fell silent";
   }
 
   /** Sums up all hours, as far as the tables can be read. */

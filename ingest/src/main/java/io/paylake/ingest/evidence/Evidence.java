@@ -46,6 +46,12 @@ public final class Evidence {
   private final Map<String, Long> presumed = new HashMap<>();
   private long suspectUntil = Times.NONE;
 
+  /**
+   * A recovery reads some partitions again from much earlier than others, which would distort their
+   * shares.
+   */
+  private final long firstCounted;
+
   private record Arrival(PartitionTraffic partition, Span span) {}
 
   /**
@@ -54,7 +60,9 @@ public final class Evidence {
    * @param complete whether the user vouches for the input, as in a drain. Then only a known outage
    *     goes on.
    */
-  public Evidence(Rules rules, int subtasks, boolean complete, byte[] saved) {
+  public Evidence(Rules rules, int subtasks, boolean complete, long watermark, byte[] saved) {
+    this.firstCounted =
+        saved.length > 0 || watermark == Times.NONE ? Times.NONE : watermark - rules.windowMillis();
     this.rules = rules;
     this.traffic = new ShopTraffic(rules);
     this.silences = new Silences(traffic, !complete);
@@ -93,6 +101,7 @@ public final class Evidence {
     PartitionTraffic partition = partitions.get(input).get(report.name());
     if (partition == null) {
       partition = add(new PartitionTraffic(input, report.name()));
+      partition.judgedUntil = watermark;
       resume(partition, presumed.get(input.label()));
     }
     resume(partition, presumed.isEmpty() ? null : presumed.remove(report.name()));
@@ -100,10 +109,10 @@ public final class Evidence {
     partition.watermark = Math.max(partition.watermark, report.watermark());
     for (Span span : report.arrivals()) {
       traffic.orderRead(input == Input.ORDERS ? span.newest() : Times.NONE);
-      if (span.oldest() <= watermark) {
-        silences.add(partition, span, watermark);
-      } else {
+      if (span.oldest() > watermark) {
         ahead.add(new Arrival(partition, span));
+      } else if (span.newest() >= firstCounted || partition.silence() != null) {
+        silences.add(partition, span, watermark);
       }
     }
     dropSettled(partition, report.silent(), watermark);

@@ -33,6 +33,11 @@ final class PartitionTraffic {
   long watermark = Times.NONE;
   long idleAfterMillis;
 
+  /**
+   * Where its last silence ended. A backlog that is still being read begins no other before that.
+   */
+  long judgedUntil = Times.NONE;
+
   /** Whether it has been silent for so long that it is no longer expected back. */
   boolean retired;
 
@@ -122,6 +127,7 @@ final class PartitionTraffic {
     out.writeOptional(watermark);
     out.writeBoolean(retired);
     out.writeUnsigned(idleAfterMillis);
+    out.writeOptional(judgedUntil);
     out.writeUnsigned(turns);
     out.writeUnsigned(longestPause);
     out.writeUnsigned(earlierLongestPause);
@@ -136,6 +142,7 @@ final class PartitionTraffic {
     partition.watermark = in.readOptional();
     partition.retired = in.readBoolean();
     partition.idleAfterMillis = in.readUnsigned();
+    partition.judgedUntil = in.readOptional();
     partition.turns = in.readUnsigned();
     partition.longestPause = in.readUnsigned();
     partition.earlierLongestPause = in.readUnsigned();

@@ -55,20 +55,27 @@ final class Silences {
     for (PartitionTraffic partition : partitions) {
       if (isDue(partition, watermark)) {
         partition.silences.add(
-            traffic.newest(partition.input) == Times.NONE
-                ? new Silence(Math.max(partition.heardUntil, traffic.firstTime()), Usual.UNKNOWN)
-                : new Silence(partition.heardUntil, Usual.of(partition, traffic)));
+            new Silence(
+                silentSince(partition),
+                traffic.newest(partition.input) == Times.NONE
+                    ? Usual.UNKNOWN
+                    : Usual.of(partition, traffic)));
       }
     }
   }
 
   /** A partition that has never been used is not missed, unless its whole input is. */
-  private boolean isDue(PartitionTraffic partition, long watermark) {
-    long ofInput = traffic.newest(partition.input);
-    long since =
-        ofInput == Times.NONE
+  private long silentSince(PartitionTraffic partition) {
+    long last =
+        traffic.newest(partition.input) == Times.NONE
             ? Math.max(partition.heardUntil, traffic.firstTime())
             : partition.heardUntil;
+    return last == Times.NONE ? last : Math.max(last, partition.judgedUntil);
+  }
+
+  private boolean isDue(PartitionTraffic partition, long watermark) {
+    long ofInput = traffic.newest(partition.input);
+    long since = silentSince(partition);
     return mayBegin
         && since != Times.NONE
         && watermark > since
@@ -91,6 +98,7 @@ final class Silences {
       }
       judgeUnsealed(partition, watermark);
       silence.until = Math.max(silence.from, watermark);
+      partition.judgedUntil = silence.until;
     }
     if (traffic.newest(partition.input) == Times.NONE) {
       partitions.stream()

@@ -40,7 +40,8 @@ public final class EventClock {
     this.payments = new InputClock(mode, state.paymentsWatermark());
     this.times = new TimeClusters().addAll(state.times());
     this.leastNewestTime = state.newestTime();
-    this.evidence = new Evidence(rules, subtasks, mode == RunMode.DRAIN, state.evidence());
+    this.evidence =
+        new Evidence(rules, subtasks, mode == RunMode.DRAIN, watermark, state.evidence());
     evidence.presume(state.outages());
   }
 

@@ -48,6 +48,18 @@ class OutageTest {
   }
 
   @Test
+  void aBacklogIsCountedOnceHoweverLongItIs() {
+    SimulatedShop shop = openFromNine(3, 1);
+    shop.stop("orders-1", at("10:05"), at("10:50"), true);
+
+    shop.runUntil(at("11:00"));
+
+    assertThat(shop.clock.evidence().outages(shop.clock.watermark()))
+        .singleElement()
+        .matches(outage -> !outage.isOngoing());
+  }
+
+  @Test
   void aProducersRestartWhoseBacklogComesInTimeLeavesNoTrace() {
     SimulatedShop shop = openFromNine(2, 1);
     shop.stop("payments-.*", at("09:30"), at("09:32"), true);
