@@ -72,7 +72,7 @@ class StartGuardTest {
         Files.delete(files.filter(file -> !file.endsWith("_metadata")).findAny().orElseThrow());
       }
     }
-    assertRefused(pipeline.run("run"), 1, "was passed over: it cannot be read", "--recover");
+    assertRefused(pipeline.run("run"), 1, "was passed over", "is missing", "--recover");
     pipeline.ok("run", "--drain", "--recover");
     trade.assertExact();
   }

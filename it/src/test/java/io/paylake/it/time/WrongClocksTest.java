@@ -13,12 +13,14 @@ import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.TimeZone;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Timestamps that are wrong, or right only in their own zone. */
+@Tag("slow")
 class WrongClocksTest {
   @TempDir Path folder;
 
