@@ -91,7 +91,7 @@ abstract class InputReader<S extends SourceSplit> implements SourceReader<Source
         && !watermarkDue.isDone()
         && !buffer.isFull());
     long now = System.currentTimeMillis();
-    if (watermarkDue.isDone()) {
+    if (watermarkDue.isDone() || partitions.stream().anyMatch(PartitionClock::isReportDue)) {
       emitWatermark(output, now);
     } else if (buffer.size() > 0) {
       flush(output, now);

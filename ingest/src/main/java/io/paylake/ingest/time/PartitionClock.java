@@ -24,6 +24,8 @@ public final class PartitionClock {
   /** How long a partition must have had nothing more to read before its last leap counts. */
   private static final long SETTLE_MILLIS = 2_000;
 
+  private static final long MOST_UNREPORTED_MILLIS = 15_000;
+
   private final String name;
   private final WatermarkGenerator<Reading> generator;
   private final long idleAfterMillis;
@@ -36,6 +38,7 @@ public final class PartitionClock {
   private long position = -1;
   private long finishAt = Long.MAX_VALUE;
   private long newestTime = Times.NONE;
+  private long reportedUntil = Times.NONE;
   private long wallClock;
   private long expectedUntil = Times.NONE;
   private long watermark = Times.NONE;
@@ -145,7 +148,17 @@ public final class PartitionClock {
 
   /** Describes it to the join, with the records since the last call. */
   PartitionReport report(long now) {
+    reportedUntil = leaps.newest();
     return PartitionReport.of(name, isSilent(now), watermark, idleAfterMillis, arrivals.take());
+  }
+
+  /**
+   * Returns whether its time has moved so far that it must be reported with the records themselves.
+   * A checkpoint between the two would otherwise leave a gap in the counts, which a restore would
+   * take for a silence.
+   */
+  public boolean isReportDue() {
+    return leaps.newest() > reportedUntil + Math.min(MOST_UNREPORTED_MILLIS, idleAfterMillis / 2);
   }
 
   /** Returns whether event time goes on without it. */

@@ -112,6 +112,17 @@ class PartitionClockTest {
   }
 
   @Test
+  void aCatchUpIsReportedWithItsRecordsAndALiveFlowAtTheEmitInterval() {
+    after("10:00", false);
+    clock.report(now);
+
+    readAll(at("10:00:05"));
+    assertThat(clock.isReportDue()).isFalse();
+    readAll(at("10:00:10"), at("10:00:20"));
+    assertThat(clock.isReportDue()).isTrue();
+  }
+
+  @Test
   void filesAreNotIdleBeforeTheNextIsOverdue() {
     clock.readUpTo(5);
     clock.expectBy(90_000);
