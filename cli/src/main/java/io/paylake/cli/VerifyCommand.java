@@ -34,6 +34,10 @@ final class VerifyCommand extends ConfiguredCommand {
       }
     }
     result.notes().forEach(note -> err().println("Note: " + note));
+    if (!result.isComplete()) {
+      out().printf("%nThe other checks cannot be made until those files are mended.%n");
+      return 1;
+    }
     out()
         .printf(
             "%nRecomputed the verdicts of %s of %s orders: those in reconciled hours with no pending"

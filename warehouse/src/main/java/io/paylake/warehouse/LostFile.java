@@ -2,6 +2,7 @@ package io.paylake.warehouse;
 
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.warehouse.table.ParquetInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,6 +42,16 @@ public record LostFile(TypedTable<?> table, DataFile file, String fault) {
   public static Optional<LostFile> bySize(TypedTable<?> table, DataFile file) {
     return sizeFault(table, file.location(), file.fileSizeInBytes())
         .map(fault -> new LostFile(table, file, fault));
+  }
+
+  /** Checks a file's checksums, which is much quicker than reading its rows. */
+  public static Optional<LostFile> byChecksums(TypedTable<?> table, DataFile file) {
+    try {
+      ParquetInput.checkPages(table.iceberg().io().newInputFile(file), file.fileSizeInBytes());
+      return Optional.empty();
+    } catch (IOException | RuntimeException e) {
+      return byContent(table, file);
+    }
   }
 
   /** Reads all of a file. */

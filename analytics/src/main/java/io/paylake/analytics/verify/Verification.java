@@ -2,10 +2,12 @@ package io.paylake.analytics.verify;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
+import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.HourSpan;
+import io.paylake.warehouse.LostFile;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.batch.BatchLock;
@@ -48,6 +50,10 @@ public record Verification(
                   .formatted(table.label()));
         }
       }
+      Finding files = wholeFiles(pinned, start);
+      if (files.breaches() > 0) {
+        return new Verification(List.of(files), 0, 0, notes);
+      }
       long frontier = Frontier.in(pinned.table(TableName.SEALS).iceberg().properties());
       var answer =
           new AnswerChecks(
@@ -56,13 +62,29 @@ public record Verification(
               Math.max(0, reconciledUntil(pinned, frontier)),
               Math.max(0, frontier));
       long checked = answer.settledOrders();
-      List<Finding> findings = new ArrayList<>(answer.run(checked));
+      List<Finding> findings = new ArrayList<>(List.of(files));
+      findings.addAll(answer.run(checked));
       findings.addAll(new CountChecks(database).run());
       findings.addAll(new SealChecks(database).run());
       notes.addAll(repairNotes(database));
       return new Verification(
           findings, database.number("SELECT count(*) FROM orders"), checked, notes);
     }
+  }
+
+  /** DuckDB ignores Parquet's checksums, so its checks would take a flipped bit for data. */
+  private static Finding wholeFiles(WarehouseSnapshot pinned, long from) {
+    List<String> faults = new ArrayList<>();
+    for (TableName name : TableName.values()) {
+      TypedTable<?> table = pinned.table(name);
+      var span = new TimeSpan(name.isFact() ? from : TimeSpan.ALL.from(), TimeSpan.ALL.to());
+      faults.addAll(
+          pinned.settledFiles(name, span.filter(table.layout().timeColumn())).parallelStream()
+              .flatMap(file -> LostFile.byChecksums(table, file).stream())
+              .map(lost -> String.valueOf(lost.toException().getMessage()))
+              .toList());
+    }
+    return Finding.of("every data file is there, and passes its checksums", faults);
   }
 
   /** Returns where the tables do not hold the rows that were counted. */
@@ -107,6 +129,11 @@ public record Verification(
       }
     }
     return notes;
+  }
+
+  /** Returns whether the files could be read, and so all checks were made. */
+  public boolean isComplete() {
+    return findings.get(0).breaches() == 0;
   }
 
   public boolean passed() {

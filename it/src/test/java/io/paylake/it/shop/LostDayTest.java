@@ -10,6 +10,7 @@ import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.OtherEngine;
 import io.paylake.warehouse.Warehouse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -75,6 +76,25 @@ class LostDayTest {
   }
 
   @Test
+  void verifyFindsAFlippedBitThatChangesNoFigureAndTheRestateThatItNamesMendsIt()
+      throws IOException {
+    Path file = fileOf("payments");
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("export")] ^= 1;
+    Files.write(file, bytes);
+
+    Cli.Result verify = shop.run("verify");
+
+    assertThat(verify.status()).isOne();
+    assertThat(verify.out()).contains(file + " of payments is damaged");
+    shop.ok(
+        (Object[])
+            RESTATE.matcher(verify.out()).results().findFirst().orElseThrow().group(1).split(" "));
+    shop.ok("verify");
+    assertThat(shop.lines(DAYS)).containsExactly("2,2,1", "3,2,1", "4,2,1");
+  }
+
+  @Test
   void restateRefusesASourceThatLacksTheDayAndAcceptingTheLossEndsTheFailures() throws IOException {
     lose("orders", false);
     shop.write("orders/march.csv", ORDERS, Stream.of(order("a", 3)));
@@ -129,17 +149,20 @@ class LostDayTest {
   }
 
   private Path lose(String table, boolean zeroed) throws IOException {
+    Path file = fileOf(table);
+    if (zeroed) {
+      return Files.write(file, new byte[(int) Files.size(file)]);
+    }
+    Files.delete(file);
+    return file;
+  }
+
+  private Path fileOf(String table) throws IOException {
     try (Stream<Path> files = Files.walk(folder.resolve("warehouse/paylake").resolve(table))) {
-      Path file =
-          files
-              .filter(path -> path.toString().matches(".*=2026-03-03/.*parquet"))
-              .findFirst()
-              .orElseThrow();
-      if (zeroed) {
-        return Files.write(file, new byte[(int) Files.size(file)]);
-      }
-      Files.delete(file);
-      return file;
+      return files
+          .filter(path -> path.toString().matches(".*=2026-03-03/.*parquet"))
+          .findFirst()
+          .orElseThrow();
     }
   }
 

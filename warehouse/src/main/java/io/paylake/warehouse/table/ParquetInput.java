@@ -39,12 +39,7 @@ public final class ParquetInput<T> {
   }
 
   public void read(InputFile source, long bytes, Consumer<? super T> rows) throws IOException {
-    var options =
-        ParquetReadOptions.builder(new PlainParquetConfiguration())
-            .withCodecFactory(codecs())
-            .usePageChecksumVerification(true)
-            .build();
-    try (var file = ParquetFileReader.open(new ParquetFileAdapter(source, bytes), options)) {
+    try (var file = open(source, bytes)) {
       List<@Nullable ColumnDescriptor> leaves = match(file.getFileMetaData().getSchema());
       file.setRequestedSchema(leaves.stream().filter(leaf -> leaf != null).toList());
       long firstRow = 0;
@@ -59,6 +54,24 @@ public final class ParquetInput<T> {
         firstRow += block.getRowCount();
       }
     }
+  }
+
+  /** Checks the checksums of all pages, without unpacking them. */
+  public static void checkPages(InputFile source, long bytes) throws IOException {
+    try (var file = open(source, bytes)) {
+      for (var pages = file.readNextRowGroup(); pages != null; pages = file.readNextRowGroup()) {
+        pages.close();
+      }
+    }
+  }
+
+  private static ParquetFileReader open(InputFile source, long bytes) throws IOException {
+    var options =
+        ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(codecs())
+            .usePageChecksumVerification(true)
+            .build();
+    return ParquetFileReader.open(new ParquetFileAdapter(source, bytes), options);
   }
 
   private void read(RowInput in, long firstRow, long endRow, Consumer<? super T> rows) {
