@@ -2,9 +2,9 @@ package io.paylake.common;
 
 import org.jspecify.annotations.Nullable;
 
-/** An order or a payment, after decoding. */
+/** An order, a payment or a failed attempt, after decoding. */
 public sealed interface Fact permits Order, Payment {
-  /** Makes a record of an input. */
+  /** Makes a record of an input, neither cancelled nor failed. */
   static Fact of(
       Input input,
       String orderId,
@@ -40,16 +40,24 @@ public sealed interface Fact permits Order, Payment {
 
   Version version();
 
+  /** Returns whether this is a failed attempt. */
+  default boolean failed() {
+    return false;
+  }
+
   /** Returns whether this may be a later version of a row that was seen before. */
   default boolean restated() {
     return version().restated();
   }
 
+  /** Returns this record with other values for the parts that a repair may change. */
+  Fact with(@Nullable String secondaryId, Dimensions dimensions, Version version);
+
   default Fact withVersion(Version other) {
-    return of(input(), orderId(), secondaryId(), amount(), currency(), dimensions(), time(), other);
+    return with(secondaryId(), dimensions(), other);
   }
 
   default Fact withDimensions(Dimensions other) {
-    return of(input(), orderId(), secondaryId(), amount(), currency(), other, time(), version());
+    return with(secondaryId(), other, version());
   }
 }

@@ -4,8 +4,9 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order and whether it was paid in time: a row of the orders table.
+ * An order and what became of it by its deadline: a row of the orders table.
  *
+ * @param outcome null for an unpaid order that was stored before failed attempts were kept
  * @param paymentId the deciding payment's id
  * @param payTime the deciding payment's time, or {@link Times#NONE}
  * @param paidAmount the sum of the payments that count, whatever the verdict
@@ -14,19 +15,35 @@ import org.jspecify.annotations.Nullable;
  */
 public record Verdict(
     Order order,
-    boolean paidInTime,
+    @Nullable Outcome outcome,
     @Nullable String paymentId,
     long payTime,
     BigDecimal paidAmount,
     boolean estimated,
     @Nullable String correctedBy) {
 
+  public boolean paidInTime() {
+    return outcome == Outcome.PAID;
+  }
+
+  /**
+   * Returns whether it rests on an estimated time, or on a cancellation whose time is not known.
+   */
+  public boolean isUncertain() {
+    return estimated
+        || (order.cancelled() && outcome != Outcome.PAID && outcome != Outcome.CANCELLED);
+  }
+
   public Verdict withOrder(Order other) {
-    return new Verdict(other, paidInTime, paymentId, payTime, paidAmount, estimated, correctedBy);
+    return new Verdict(other, outcome, paymentId, payTime, paidAmount, estimated, correctedBy);
+  }
+
+  public Verdict withOutcome(@Nullable Outcome other) {
+    return new Verdict(order, other, paymentId, payTime, paidAmount, estimated, correctedBy);
   }
 
   public Verdict withCorrectedBy(@Nullable String run) {
-    return new Verdict(order, paidInTime, paymentId, payTime, paidAmount, estimated, run);
+    return new Verdict(order, outcome, paymentId, payTime, paidAmount, estimated, run);
   }
 
   /** Returns the time to pay, which is zero when negative or when no payment decided. */

@@ -1,6 +1,7 @@
 package io.paylake.common;
 
 import io.paylake.common.Version.Kind;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The answer by brute force. It reads the rules as plain numbers and fills the product's records,
@@ -30,7 +32,10 @@ public final class NaiveAnswer {
           .thenComparing(Fact::secondaryId, ABSENT_LAST)
           .thenComparingLong(fact -> fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount())
           .thenComparing(Fact::currency, ABSENT_LAST)
-          .thenComparing(NaiveAnswer::compareDimensions);
+          .thenComparing(NaiveAnswer::compareDimensions)
+          .thenComparing(fact -> fact instanceof Order order && order.cancelled())
+          .thenComparing(
+              fact -> fact instanceof Payment payment ? payment.failureCode() : null, ABSENT_LAST);
 
   private static final Comparator<Fact> BY_CHANGE =
       Comparator.<Fact>comparingLong(fact -> fact.version().changedAt())
@@ -44,6 +49,7 @@ public final class NaiveAnswer {
   private final Map<String, List<Fact>> recordsById;
   private final List<Verdict> verdicts = new ArrayList<>();
   private final List<Payment> payments = new ArrayList<>();
+  private final List<Payment> failures = new ArrayList<>();
 
   /** Takes the default settings, as the documentation states them. */
   public NaiveAnswer(List<? extends Fact> records) {
@@ -77,6 +83,27 @@ public final class NaiveAnswer {
   /** Returns the payments that are no repeats, whether or not they count. */
   public List<Payment> payments() {
     return payments;
+  }
+
+  /** Returns the failed attempts that are no repeats. */
+  public List<Payment> failures() {
+    return failures;
+  }
+
+  public List<AttemptMetrics> attemptMetrics() {
+    return Stream.concat(payments.stream(), failures.stream())
+        .collect(
+            Collectors.groupingBy(NaiveAnswer::groupOf, Collectors.partitioningBy(Payment::failed)))
+        .entrySet()
+        .stream()
+        .map(
+            group -> {
+              List<Payment> good = group.getValue().get(false);
+              List<Payment> bad = group.getValue().get(true);
+              return new AttemptMetrics(
+                  group.getKey(), good.size(), bad.size(), sum(good), sum(bad));
+            })
+        .toList();
   }
 
   public List<MinuteMetrics> metrics() {
@@ -136,8 +163,43 @@ public final class NaiveAnswer {
         .orElse(Collections.min(versions, BY_CHANGE));
   }
 
+  /**
+   * A failure counts unless an earlier report has its time or, for an update or a copy, may have
+   * shown it already.
+   */
+  private static List<Payment> distinctFailures(List<Fact> reports) {
+    List<Payment> all =
+        reports.stream().filter(Fact::failed).map(Payment.class::cast).sorted(BY_CHANGE).toList();
+    return IntStream.range(0, all.size())
+        .filter(
+            index ->
+                all.subList(0, index).stream()
+                    .noneMatch(earlier -> showsAgain(all.get(index), earlier)))
+        .mapToObj(all::get)
+        .toList();
+  }
+
+  private static boolean showsAgain(Payment failure, Payment earlier) {
+    if (failure.paymentId() == null || earlier.paymentId() == null) {
+      return failure.paymentId() == null
+          && earlier.paymentId() == null
+          && failure.time() == earlier.time()
+          && failure.amount() == earlier.amount();
+    }
+    boolean touch =
+        failure.version().kind() == Kind.UPDATE || failure.version().kind() == Kind.SNAPSHOT;
+    return failure.paymentId().equals(earlier.paymentId())
+        && (failure.time() == earlier.time()
+            || (touch
+                && (earlier.failureCode() == null
+                    || earlier.failureCode().equals(failure.failureCode()))));
+  }
+
   private void settle(List<Fact> reports) {
-    List<Fact> ofOneId = withoutSuperseded(reports);
+    List<Payment> failed = distinctFailures(reports);
+    failures.addAll(failed);
+    List<Fact> ofOneId =
+        withoutSuperseded(reports.stream().filter(fact -> !fact.failed()).toList());
     List<Order> orders = new ArrayList<>();
     List<Payment> own = new ArrayList<>();
     for (int index = 0; index < ofOneId.size(); index++) {
@@ -151,12 +213,15 @@ public final class NaiveAnswer {
         own.add((Payment) fact);
       }
     }
-    orders.forEach(order -> verdicts.add(verdict(order, own)));
+    orders.forEach(order -> verdicts.add(verdict(order, own, failed)));
     payments.addAll(own);
   }
 
   private boolean repeats(Fact fact, Fact earlier) {
-    if (fact.input() != earlier.input() || fact.time() - earlier.time() > horizon) {
+    if (fact.failed()
+        || earlier.failed()
+        || fact.input() != earlier.input()
+        || fact.time() - earlier.time() > horizon) {
       return false;
     }
     if (fact instanceof Payment payment && earlier instanceof Payment other) {
@@ -167,7 +232,7 @@ public final class NaiveAnswer {
     return true;
   }
 
-  private Verdict verdict(Order order, List<Payment> own) {
+  private Verdict verdict(Order order, List<Payment> own, List<Payment> failed) {
     List<Payment> counting =
         own.stream()
             .filter(payment -> order.time() - skew <= payment.time())
@@ -188,10 +253,32 @@ public final class NaiveAnswer {
       if (suffice(counting.subList(0, count), order)) {
         Payment deciding = counting.get(count - 1);
         return new Verdict(
-            order, true, deciding.paymentId(), deciding.time(), sum(counting), estimated, null);
+            order,
+            Outcome.PAID,
+            deciding.paymentId(),
+            deciding.time(),
+            sum(counting),
+            estimated,
+            null);
       }
     }
-    return new Verdict(order, paid, null, Times.NONE, sum(counting), estimated, null);
+    Outcome outcome = paid ? Outcome.PAID : whyUnpaid(order, counting, failed);
+    return new Verdict(order, outcome, null, Times.NONE, sum(counting), estimated, null);
+  }
+
+  private Outcome whyUnpaid(Order order, List<Payment> counting, List<Payment> failed) {
+    long changedAt = order.version().changedAt();
+    if (order.cancelled() && changedAt != Times.NONE && changedAt <= order.time() + window) {
+      return Outcome.CANCELLED;
+    }
+    if (!counting.isEmpty()) {
+      return Outcome.PARTLY_PAID;
+    }
+    return failed.stream()
+            .anyMatch(
+                each -> order.time() - skew <= each.time() && each.time() <= order.time() + window)
+        ? Outcome.PAYMENT_FAILED
+        : Outcome.NOT_ATTEMPTED;
   }
 
   private boolean suffice(List<Payment> counting, Order order) {
@@ -213,7 +300,16 @@ public final class NaiveAnswer {
             .filter(Objects::nonNull)
             .distinct()
             .count(),
-        all.stream().filter(Verdict::estimated).count(),
+        all.stream()
+            .filter(
+                each ->
+                    each.estimated()
+                        || (each.order().cancelled()
+                            && !List.of(Outcome.PAID, Outcome.CANCELLED).contains(each.outcome())))
+            .count(),
+        Stream.of(Outcome.values())
+            .map(outcome -> all.stream().filter(each -> each.outcome() == outcome).count())
+            .toList(),
         IntStream.range(0, BUCKETS)
             .mapToObj(bucket -> paid.stream().filter(verdict -> isIn(bucket, verdict)).count())
             .toList());
@@ -228,8 +324,8 @@ public final class NaiveAnswer {
         && (bucket == BUCKETS - 1 || waited * BUCKETS < (bucket + 1) * window);
   }
 
-  private static Group groupOf(Order order) {
-    return new Group(order.time() / 60_000 * 60_000, order.currency(), order.dimensions());
+  private static Group groupOf(Fact fact) {
+    return new Group(fact.time() / 60_000 * 60_000, fact.currency(), fact.dimensions());
   }
 
   private static BigDecimal sum(List<? extends Fact> facts) {

@@ -4,6 +4,7 @@ import io.paylake.common.config.ConfigException;
 import io.paylake.formats.file.FileRows;
 import io.paylake.formats.mapping.NamedField;
 import io.paylake.formats.message.TableColumns;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Refuses a file that lacks a field that the configuration names, or has a used one twice. */
@@ -17,7 +18,9 @@ final class FieldCheck {
       return;
     }
     boolean table = opened.cells() != null;
-    for (NamedField field : NamedField.of(file.config(), file.block())) {
+    List<NamedField> named = new ArrayList<>(NamedField.of(file.config(), file.block()));
+    named.addAll(NamedField.ofSetbacks(file.block()));
+    for (NamedField field : named) {
       if (table
           ? TableColumns.positionsOf(field.path(), columns).isEmpty()
           : !columns.contains(field.path())) {

@@ -67,7 +67,8 @@ public final class FileDecoder implements Closeable {
                 slotsOf(
                     Stream.concat(
                         namesOf(Role.USER_ID, Role.CHANGED),
-                        file.block().mapping().where().keySet().stream())))
+                        Stream.of(file.block().mapping().where(), file.block().mapping().setback())
+                            .flatMap(condition -> condition.keySet().stream()))))
             : null;
   }
 

@@ -47,7 +47,13 @@ final class SourceDispatcher extends AbstractStreamOperator<SourceElement>
     rowsRead.add(readReport.progress().counts().read());
     gapUntil = Math.max(gapUntil, readReport.gapUntil());
     var rows =
-        new TableRows(List.of(), List.of(), List.of(), readReport.setAside(), readReport.rejects());
+        new TableRows(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            readReport.setAside(),
+            readReport.rejects());
     if (!rows.isEmpty()) {
       output.collect(BYPASS, new StreamRecord<>(rows));
     }

@@ -59,14 +59,18 @@ public record StreamJob(
             .keyBy(element -> Shards.key(((SourceElement.ForShard) element).shard()), Types.INT)
             .transform("interval join", TableRowsCodec.TYPE, join)
             .uid("interval-join");
-    var metrics = MinuteMetricsSteps.of(joined, config.rules(), start.handover());
+    var metrics = MinuteMetricsSteps.ofOrders(joined, config.rules(), start.handover());
+    var attempts = MinuteMetricsSteps.ofAttempts(joined, config.rules(), start.handover());
     FeedSteps.publish(
         config, tables.erased(), start.handover(), joined, metrics, TableRows::metrics);
 
     List<DataStream<SubtaskReport>> reports =
         new ArrayList<>(
             List.of(
-                write(joined, "facts"), write(metrics, "metrics"), joined.getSideOutput(REPORTS)));
+                write(joined, "facts"),
+                write(metrics, "metrics"),
+                write(attempts, "attempts"),
+                joined.getSideOutput(REPORTS)));
     for (int index = 0; index < blocks.size(); index++) {
       String name = config.blocks().get(index).id() + "-bypass";
       reports.add(write(blocks.get(index).getSideOutput(SourceDispatcher.BYPASS), name));

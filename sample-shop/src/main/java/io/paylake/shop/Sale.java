@@ -3,6 +3,7 @@ package io.paylake.shop;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
@@ -134,8 +135,14 @@ public final class Sale {
     Order order = order();
     return fate == Fate.PAID_IN_TIME
         ? new Verdict(
-            order, true, paymentId(0), payTimes[0], Money.toDecimal(order.amount()), false, null)
-        : new Verdict(order, false, null, Times.NONE, Money.ZERO, false, null);
+            order,
+            Outcome.PAID,
+            paymentId(0),
+            payTimes[0],
+            Money.toDecimal(order.amount()),
+            false,
+            null)
+        : new Verdict(order, Outcome.NOT_ATTEMPTED, null, Times.NONE, Money.ZERO, false, null);
   }
 
   String orderId() {

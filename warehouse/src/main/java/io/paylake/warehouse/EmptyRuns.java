@@ -24,8 +24,7 @@ final class EmptyRuns {
   EmptyRuns(Warehouse warehouse, long from, long until) {
     hoursWithRecords.add(until - Times.HOUR);
     if (until - from > LEAST_MILLIS) {
-      addFacts(warehouse.orders().refresh(), from, until);
-      addFacts(warehouse.payments().refresh(), from, until);
+      warehouse.recordTables().forEach(table -> addFacts(table.refresh(), from, until));
       var pending =
           Expressions.and(
               Expressions.isNull("applied_by"), TypedTable.between("event_time", from, until));

@@ -1,9 +1,10 @@
 package io.paylake.warehouse;
 
 import io.paylake.common.Input;
+import java.util.List;
 import java.util.Locale;
 
-/** The eight tables. */
+/** The tables. Checkpoints know them by their places here, so a new one goes last. */
 public enum TableName {
   ORDERS,
   PAYMENTS,
@@ -12,14 +13,26 @@ public enum TableName {
   REJECTS,
   PROGRESS,
   CORRECTIONS,
-  SEALS;
+  SEALS,
+  FAILED_PAYMENTS,
+  ATTEMPT_METRICS;
 
-  /** Returns the table that holds an input's records. */
-  public static TableName of(Input input) {
+  /** Returns the tables that hold an input's records. */
+  public static List<TableName> of(Input input) {
     return switch (input) {
-      case ORDERS -> ORDERS;
-      case PAYMENTS -> PAYMENTS;
+      case ORDERS -> List.of(ORDERS);
+      case PAYMENTS -> List.of(PAYMENTS, FAILED_PAYMENTS);
     };
+  }
+
+  /** Returns whether the table only adds up the rows of others. */
+  public boolean isMetrics() {
+    return this == ORDER_METRICS || this == ATTEMPT_METRICS;
+  }
+
+  /** Returns whether a warehouse of an earlier format may lack the table. */
+  boolean isNewerThanFormatOne() {
+    return this == FAILED_PAYMENTS || this == ATTEMPT_METRICS;
   }
 
   /** Returns the name in the catalog. */
@@ -30,7 +43,7 @@ public enum TableName {
   /** Returns whether the table holds the answer, by event time, rather than a log. */
   public boolean isFact() {
     return switch (this) {
-      case ORDERS, PAYMENTS, ORDER_METRICS -> true;
+      case ORDERS, PAYMENTS, FAILED_PAYMENTS, ORDER_METRICS, ATTEMPT_METRICS -> true;
       case LATE_RECORDS, REJECTS, PROGRESS, CORRECTIONS, SEALS -> false;
     };
   }

@@ -2,6 +2,7 @@ package io.paylake.warehouse;
 
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.batch.Restatement;
@@ -34,8 +35,15 @@ import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog and its eight tables, each loaded on first use. It is meant for one thread. */
+/** The catalog and its tables, each loaded on first use. It is meant for one thread. */
 public final class Warehouse implements AutoCloseable {
+  /**
+   * The property of {@code attempt_metrics} with the time from which it counts every payment.
+   * Earlier ones were stored before the table existed, and are counted only once their hours are
+   * judged again.
+   */
+  public static final String ATTEMPTS_COUNTED_FROM = "paylake.counted-from";
+
   private final Config config;
   private final Catalog catalog;
   private final Settings settings;
@@ -208,7 +216,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Returns the least event time of a stored order or payment, or {@code Long.MAX_VALUE}. */
   public long earliestTime() {
-    return Stream.<TypedTable<?>>of(orders(), payments())
+    return recordTables().stream()
         .flatMap(table -> table.files(Expressions.alwaysTrue()).stream().map(table::firstTime))
         .reduce(Long.MAX_VALUE, Math::min);
   }
@@ -230,11 +238,19 @@ public final class Warehouse implements AutoCloseable {
 
   /** Returns a handle of its own, which another thread may use. */
   public TypedTable<?> load(TableName name) {
-    return new TypedTable<>(
-        name,
-        Layout.of(name, settings),
-        catalog.loadTable(WarehouseSetup.identifier(config, name)),
-        passedOver);
+    return new TypedTable<>(name, Layout.of(name, settings), loadTable(name), passedOver);
+  }
+
+  /** Until a writer upgrades a warehouse, the tables that it lacks read as empty. */
+  private Table loadTable(TableName name) {
+    try {
+      return catalog.loadTable(WarehouseSetup.identifier(config, name));
+    } catch (NoSuchTableException e) {
+      if (hasCurrentFormat() || !name.isNewerThanFormatOne()) {
+        throw e;
+      }
+      return new WarehouseSetup(catalog, config, settings).standIn(name, seals().iceberg());
+    }
   }
 
   /** From now on, the tables show through this object as if they did not have a file. */
@@ -261,6 +277,24 @@ public final class Warehouse implements AutoCloseable {
 
   public TypedTable<PaymentRow> payments() {
     return typed(TableName.PAYMENTS);
+  }
+
+  public TypedTable<PaymentRow> failedPayments() {
+    return typed(TableName.FAILED_PAYMENTS);
+  }
+
+  /** Returns {@code payments} and {@code failed_payments}. */
+  public List<TypedTable<PaymentRow>> attemptTables() {
+    return List.of(payments(), failedPayments());
+  }
+
+  /** Returns those two and {@code orders}. */
+  public List<TypedTable<?>> recordTables() {
+    return List.of(orders(), payments(), failedPayments());
+  }
+
+  public TypedTable<AttemptMetrics> attemptMetrics() {
+    return typed(TableName.ATTEMPT_METRICS);
   }
 
   public TypedTable<MinuteMetrics> metrics() {

@@ -1,6 +1,7 @@
 package io.paylake.warehouse;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.batch.Restatement;
@@ -12,9 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
@@ -189,7 +192,11 @@ final class WarehouseSetup {
   private boolean holdsData(Table seals) {
     return seals.properties().containsKey(Frontier.PROPERTY)
         || seals.properties().containsKey(Frontier.STREAM_ID)
-        || Stream.of(TableName.ORDERS, TableName.PAYMENTS, TableName.LATE_RECORDS)
+        || Stream.of(
+                TableName.ORDERS,
+                TableName.PAYMENTS,
+                TableName.FAILED_PAYMENTS,
+                TableName.LATE_RECORDS)
             .map(name -> new TypedTable<>(name, Layout.of(name, wanted), loadOrCreate(name)))
             .anyMatch(table -> !table.files(Expressions.alwaysTrue()).isEmpty());
   }
@@ -219,26 +226,56 @@ final class WarehouseSetup {
     return table;
   }
 
-  private Table create(TableName name, TableIdentifier identifier) {
+  /** Returns an empty table that exists nowhere, and takes no commit. */
+  Table standIn(TableName name, Table seals) {
+    PartitionSpec spec = specOf(name);
+    String location = seals.location().replaceFirst("[^/]*$", name.label());
+    var metadata =
+        TableMetadata.newTableMetadata(spec.schema(), spec, location, Map.of(OWNED, name.label()));
+    return new BaseTable(
+        new StaticTableOperations(metadata, seals.io(), seals.locationProvider()),
+        identifier(config, name).toString());
+  }
+
+  private PartitionSpec specOf(TableName name) {
     Layout<?> layout = Layout.of(name, wanted);
-    Schema schema = layout.columns().toSchema();
-    var spec = PartitionSpec.builderFor(schema);
+    var spec = PartitionSpec.builderFor(layout.columns().toSchema());
     if (new TableSchemas(wanted).isHourly(name)) {
       spec.hour(layout.timeColumn());
     } else if (name != TableName.SEALS && name != TableName.CORRECTIONS) {
       spec.day(layout.timeColumn());
     }
+    return spec.build();
+  }
+
+  private Table create(TableName name, TableIdentifier identifier) {
+    PartitionSpec spec = specOf(name);
     var builder =
         catalog
-            .buildTable(identifier, schema)
-            .withPartitionSpec(spec.build())
+            .buildTable(identifier, spec.schema())
+            .withPartitionSpec(spec)
             .withProperties(TABLE_PROPERTIES)
             .withProperty(OWNED, name.label());
     if (name == TableName.SEALS) {
       createNamespace(catalog, identifier.namespace());
       builder.withProperties(wanted.toProperties()).withProperty(VERSION, "" + FORMAT_VERSION);
     }
+    if (name == TableName.ATTEMPT_METRICS) {
+      builder.withProperty(Warehouse.ATTEMPTS_COUNTED_FROM, "" + endOfPayments());
+    }
     return builder.create();
+  }
+
+  private long endOfPayments() {
+    var payments =
+        new TypedTable<>(
+            TableName.PAYMENTS,
+            Layout.of(TableName.PAYMENTS, wanted),
+            loadOrCreate(TableName.PAYMENTS));
+    return payments.files(Expressions.alwaysTrue()).stream()
+        .mapToLong(file -> Times.minuteOf(payments.lastTime(file)) + Times.MINUTE)
+        .max()
+        .orElse(0);
   }
 
   static void createNamespace(Catalog catalog, Namespace namespace) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.Version;
@@ -101,7 +102,7 @@ class InteroperabilityTest {
       verdicts.add(
           new Verdict(
               order,
-              paid,
+              paid ? Outcome.PAID : Outcome.PARTLY_PAID,
               null,
               paid ? time : Times.NONE,
               sum,

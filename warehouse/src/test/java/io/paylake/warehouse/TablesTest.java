@@ -13,6 +13,7 @@ import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.Progress;
 import io.paylake.common.Reject;
@@ -74,8 +75,15 @@ class TablesTest {
     List<Verdict> verdicts =
         List.of(
             paid,
-            new Verdict(BARE, false, null, Times.NONE, huge, false, "run"),
-            new Verdict(BARE, false, null, Times.NONE, new BigDecimal("-0.0001"), false, null));
+            new Verdict(BARE, Outcome.PARTLY_PAID, null, Times.NONE, huge, false, "run"),
+            new Verdict(
+                BARE,
+                Outcome.PARTLY_PAID,
+                null,
+                Times.NONE,
+                new BigDecimal("-0.0001"),
+                false,
+                null));
     roundTrip(warehouse.orders(), verdicts);
     roundTrip(warehouse.payments(), List.of(new PaymentRow(payment("o", NOON), "run")));
     var tally = new Tally(Rules.DEFAULT);

@@ -193,7 +193,7 @@ final class FlinkInput {
   }
 
   private Stream<Role> roles() {
-    return Role.of(input).stream().filter(role -> !role.isOfVersion());
+    return Role.of(input).stream().filter(Role::hasDefault);
   }
 
   /** Spells a composite id as {@link io.paylake.common.CompositeId} does. */

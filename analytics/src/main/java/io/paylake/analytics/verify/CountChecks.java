@@ -8,6 +8,7 @@ import io.paylake.warehouse.batch.TakenRecords;
 import io.paylake.warehouse.views.AgedOut;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Conservation: the counts balance, and the tables hold the rows that the counts speak of. */
@@ -44,7 +45,7 @@ record CountChecks(Database database) {
           QUALIFY row_number() OVER (PARTITION BY epoch ORDER BY sequence DESC) = 1)),
       (SELECT sum({input}_inserted) AS inserted, sum({input}_evicted) AS evicted,
         sum({input}_late) AS applied FROM corrections),
-      (SELECT count(*) AS fact_rows FROM {input}),
+      (SELECT {fact_rows} AS fact_rows),
       (SELECT count(*) AS pending_rows FROM late_records
         WHERE stream = '{input}' AND applied_by IS NULL AND origin IN ('late', 'snapshot')),
       (SELECT count(*) AS update_rows FROM late_records
@@ -84,12 +85,19 @@ record CountChecks(Database database) {
   }
 
   private List<Balance> compareTotals(Input input) {
-    ResultRow totals = database.row(TOTALS.replace("{input}", input.label()));
-    TableName facts = TableName.of(input);
+    List<String> facts = TableName.of(input).stream().map(TableName::label).toList();
+    String rows =
+        facts.stream()
+            .map("(SELECT count(*) FROM %s)"::formatted)
+            .collect(Collectors.joining(" + "));
+    ResultRow totals =
+        database.row(TOTALS.replace("{input}", input.label()).replace("{fact_rows}", rows));
     long stored = totals.number("stored");
     long inserted = totals.number("inserted");
     long evicted =
-        totals.number("evicted") + agedOut(facts, input) + taken(TakenRecords.Kind.STORED, input);
+        totals.number("evicted")
+            + TableName.of(input).stream().mapToLong(table -> agedOut(table, input)).sum()
+            + taken(TakenRecords.Kind.STORED, input);
     long late = totals.number("late");
     long applied = totals.number("applied") + taken(TakenRecords.Kind.LATE, input);
     long deferred = totals.number("deferred");
@@ -103,7 +111,12 @@ record CountChecks(Database database) {
                 input,
                 stored + inserted - evicted - totals.number("fact_rows")),
             "%s has %d rows, but %d were stored, %d inserted and %d evicted, removed or aged out"
-                .formatted(facts.label(), totals.number("fact_rows"), stored, inserted, evicted)),
+                .formatted(
+                    String.join(" with ", facts),
+                    totals.number("fact_rows"),
+                    stored,
+                    inserted,
+                    evicted)),
         new Balance(
             new TakenRecords.Gap(
                 TakenRecords.Kind.LATE, input, late - applied - totals.number("pending_rows")),
@@ -124,18 +137,18 @@ record CountChecks(Database database) {
   /** A table that is ahead of {@code progress} may hold more rows, but never fewer. */
   private boolean isBreach(Balance balance) {
     TakenRecords.Gap gap = balance.gap();
-    TableName table =
+    List<TableName> tables =
         switch (gap.kind()) {
           case STORED -> TableName.of(gap.input());
-          case LATE, UPDATES -> TableName.LATE_RECORDS;
-          case REJECTED -> TableName.REJECTS;
+          case LATE, UPDATES -> List.of(TableName.LATE_RECORDS);
+          case REJECTED -> List.of(TableName.REJECTS);
         };
     long mayLack =
-        table == TableName.LATE_RECORDS
+        tables.contains(TableName.LATE_RECORDS)
             ? new TakenRecords(database.pinned().table(TableName.CORRECTIONS)).lostLateRecords()
             : 0;
     return gap.missingRows() > mayLack
-        || (gap.missingRows() < 0 && !database.pinned().isAhead(table));
+        || (gap.missingRows() < 0 && tables.stream().noneMatch(database.pinned()::isAhead));
   }
 
   private long taken(TakenRecords.Kind kind, Input input) {

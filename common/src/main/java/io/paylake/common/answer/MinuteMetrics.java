@@ -1,7 +1,7 @@
 package io.paylake.common.answer;
 
 import io.paylake.common.Dimensions;
-import io.paylake.common.Order;
+import io.paylake.common.Fact;
 import io.paylake.common.Times;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * order_metrics}.
  *
  * @param payingUsers distinct users with an order paid in time
- * @param estimatedOrders orders whose verdict rests on an estimated time
+ * @param estimatedOrders orders whose verdict is {@linkplain io.paylake.common.Verdict#isUncertain
+ *     uncertain}
+ * @param outcomes the orders of each outcome, in the order of its constants; none if the row is
+ *     from before outcomes were kept
  * @param timeToPayHistogram paid orders in {@link #BUCKETS} equal parts of the window, each from
  *     its start up to its end, and the last including its end
  */
@@ -26,14 +29,15 @@ public record MinuteMetrics(
     BigDecimal paidAmount,
     long payingUsers,
     long estimatedOrders,
+    List<Long> outcomes,
     List<Long> timeToPayHistogram) {
 
   public static final int BUCKETS = 20;
 
-  /** What the orders of one row have in common. */
+  /** What the records of one row have in common. */
   public record Group(long minute, @Nullable String currency, Dimensions dimensions) {
-    public static Group of(Order order) {
-      return new Group(Times.minuteOf(order.time()), order.currency(), order.dimensions());
+    public static Group of(Fact fact) {
+      return new Group(Times.minuteOf(fact.time()), fact.currency(), fact.dimensions());
     }
 
     public void write(ByteWriter out) {
@@ -45,6 +49,19 @@ public record MinuteMetrics(
     public static Group read(ByteReader in) {
       return new Group(in.readSigned(), in.readOptionalText(), in.readDimensions());
     }
+  }
+
+  public MinuteMetrics withGroup(Group other) {
+    return new MinuteMetrics(
+        other,
+        orders,
+        paidOrders,
+        amount,
+        paidAmount,
+        payingUsers,
+        estimatedOrders,
+        outcomes,
+        timeToPayHistogram);
   }
 
   public long unpaidOrders() {

@@ -62,7 +62,7 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
 
     void onOrder(R record, Verdict verdict);
 
-    /** Takes a payment, and the order for which it counts, if any. */
+    /** Takes a payment or a failed attempt, and the order on which it bears, if any. */
     void onPayment(R record, @Nullable Order countsFor);
   }
 
@@ -128,7 +128,7 @@ public final class OrderMatcher<R extends OrderMatcher.Item> {
   /** There is at most one, since two originals with one id are more than a horizon apart. */
   private @Nullable Order orderPaidBy(Payment payment) {
     for (R order : orders) {
-      if (rules.counts((Order) order.fact(), payment)) {
+      if (rules.bearsOn((Order) order.fact(), payment)) {
         return (Order) order.fact();
       }
     }

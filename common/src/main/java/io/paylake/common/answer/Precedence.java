@@ -2,6 +2,7 @@ package io.paylake.common.answer;
 
 import io.paylake.common.Fact;
 import io.paylake.common.Money;
+import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
@@ -24,7 +25,10 @@ public record Precedence(Rules rules) implements Comparator<Fact> {
           .thenComparing(fact -> fact.amount() == Money.ABSENT)
           .thenComparingLong(Fact::amount)
           .thenComparing(Fact::currency, TEXT)
-          .thenComparing(Fact::dimensions);
+          .thenComparing(Fact::dimensions)
+          .thenComparing(fact -> fact instanceof Order order && order.cancelled())
+          .thenComparing(
+              fact -> fact instanceof Payment payment ? payment.failureCode() : null, TEXT);
 
   /**
    * A change is committed a little after the time in its row, and a plain record may cut that time
@@ -93,7 +97,7 @@ public record Precedence(Rules rules) implements Comparator<Fact> {
 
   private Tier tierOf(Fact order) {
     long changedAt = order.version().changedAt();
-    boolean inTime = changedAt != Times.NONE && changedAt <= order.time() + rules.windowMillis();
+    boolean inTime = rules.isMadeByDeadline(order);
     return switch (order.version().kind()) {
       case EVENT -> Tier.CHANGE_IN_TIME;
       case INSERT -> inTime ? Tier.CHANGE_IN_TIME : Tier.INSERT_PAST_DEADLINE;
@@ -154,7 +158,28 @@ public record Precedence(Rules rules) implements Comparator<Fact> {
    * used again after the horizon, but a payment's row is never restated into a second payment.
    */
   public boolean isRepeat(Fact later, Fact first) {
+    if (later.failed()) {
+      return isSameMoment(later, first)
+          || isTouch((Payment) later, ((Payment) first).failureCode());
+    }
     return Math.abs(later.time() - first.time()) <= rules.horizonMillis()
         || (later instanceof Payment && later.restated());
+  }
+
+  /**
+   * Returns whether a failed attempt only shows an earlier failure of its id again. One id may fail
+   * many times, but an update or a copy is a further failure only if the row had not failed just
+   * before, or if its code is another.
+   */
+  private static boolean isTouch(Payment failed, @Nullable String earlierCode) {
+    return failed.restated()
+        && failed.version().kind() != Version.Kind.TRANSITION
+        && Payment.Failure.mayBeSame(failed.failureCode(), earlierCode);
+  }
+
+  /** An export may drop the fractions of a second. */
+  private static boolean isSameMoment(Fact left, Fact right) {
+    return left.time() == right.time()
+        || (inSameSecond(left, right) && Math.min(left.time(), right.time()) % Times.SECOND == 0);
   }
 }

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,10 +73,14 @@ final class Repeats<R extends OrderMatcher.Item> {
     var seen = new TreeSet<Fact>(CONTENT);
     var rejectedBefore = new TreeSet<Fact>(CONTENT);
     var firstByTime = new TreeMap<Long, Fact>();
+    Map<@Nullable String, Fact> firstByCode = new HashMap<>();
     copies.stream().filter(R::isPredecessorOnly).forEach(each -> rejectedBefore.add(each.fact()));
     for (R record : copies) {
       Fact fact = record.fact();
-      Fact rival = nearest(firstByTime, fact.time());
+      Fact rival =
+          fact.failed()
+              ? rivalOf((Payment) fact, firstByTime, firstByCode)
+              : nearest(firstByTime, fact.time());
       boolean copy =
           !seen.add(fact) || (!record.isPredecessorOnly() && rejectedBefore.contains(fact));
       if (rival == null || !precedence.isRepeat(fact, rival)) {
@@ -84,7 +89,25 @@ final class Repeats<R extends OrderMatcher.Item> {
         onRepeat.accept(record, copy ? Repeat.DUPLICATE : kindOf(fact, rival));
       }
       firstByTime.putIfAbsent(fact.time(), fact);
+      if (fact.failed()) {
+        firstByCode.putIfAbsent(((Payment) fact).failureCode(), fact);
+      }
     }
+  }
+
+  /** Returns an earlier failure that a failed attempt repeats, if there is one. */
+  private @Nullable Fact rivalOf(
+      Payment failed, NavigableMap<Long, Fact> byTime, Map<@Nullable String, Fact> byCode) {
+    long time = failed.time();
+    Map.Entry<Long, Fact> next = byTime.ceilingEntry(time);
+    return Stream.of(
+            next == null ? null : next.getValue(),
+            byTime.get(time - time % Times.SECOND),
+            byCode.get(failed.failureCode()),
+            byCode.get(null))
+        .filter(earlier -> earlier != null && precedence.isRepeat(failed, earlier))
+        .findFirst()
+        .orElse(null);
   }
 
   private static @Nullable Fact nearest(NavigableMap<Long, Fact> byTime, long time) {
@@ -121,12 +144,13 @@ final class Repeats<R extends OrderMatcher.Item> {
    * A file's newer state replaces its payments that have no id by their time, whatever the amount.
    */
   private void removeCorrected(List<R> originals, BiConsumer<R, Repeat> onRepeat) {
-    record Place(int file, long time) {}
+    record Place(int file, long time, boolean failed) {}
     if (originals.size() <= 1) {
       return;
     }
     Map<Place, Integer> newest = new HashMap<>();
-    Function<Fact, Place> placeOf = fact -> new Place(fact.version().file().file(), fact.time());
+    Function<Fact, Place> placeOf =
+        fact -> new Place(fact.version().file().file(), fact.time(), fact.failed());
     for (R record : originals) {
       if (isExportedWithoutId(record.fact())) {
         newest.merge(
@@ -160,6 +184,9 @@ final class Repeats<R extends OrderMatcher.Item> {
   }
 
   private static int comparePayments(Payment first, Payment second) {
+    if (first.failed() != second.failed()) {
+      return Boolean.compare(first.failed(), second.failed());
+    }
     if (first.paymentId() != null || second.paymentId() != null) {
       return Precedence.TEXT.compare(first.paymentId(), second.paymentId());
     }

@@ -3,6 +3,7 @@ package io.paylake.common.answer;
 import io.paylake.common.Fact;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
@@ -43,7 +44,15 @@ public record Rules(
 
   /** Returns whether a payment with this order's id counts for it. */
   public boolean counts(Order order, Payment payment) {
-    return eligibility(payment.time() - order.time(), order.currency(), payment.currency())
+    return !payment.failed() && bearsOn(order, payment);
+  }
+
+  /** Returns whether it counts, or is a failed attempt in the order's window, in any currency. */
+  public boolean bearsOn(Order order, Payment attempt) {
+    return eligibility(
+            attempt.time() - order.time(),
+            order.currency(),
+            attempt.failed() ? null : attempt.currency())
         == Eligibility.COUNTS;
   }
 
@@ -64,7 +73,10 @@ public record Rules(
         : Eligibility.OTHER_CURRENCY;
   }
 
-  /** Judges an order by the payments with its id, in any order and free of repeats. */
+  /**
+   * Judges an order by the payments and failed attempts with its id, in any order and free of
+   * repeats.
+   */
   public Verdict judge(Order order, List<Payment> payments) {
     if (payments.size() > 1) {
       payments = new ArrayList<>(payments);
@@ -73,19 +85,33 @@ public record Rules(
     BigDecimal sum = Money.ZERO;
     Payment deciding = null;
     boolean estimated = false;
+    Outcome unpaid = Outcome.NOT_ATTEMPTED;
     for (Payment payment : payments) {
       if (counts(order, payment)) {
+        unpaid = Outcome.PARTLY_PAID;
         sum = Money.add(sum, payment.amount());
         estimated |= payment.version().estimated();
         if (deciding == null && (paidWhen == PaidWhen.ANY_PAYMENT || covers(sum, order))) {
           deciding = payment;
         }
+      } else if (unpaid == Outcome.NOT_ATTEMPTED && bearsOn(order, payment)) {
+        unpaid = Outcome.PAYMENT_FAILED;
       }
     }
     boolean paid = paidWhen == PaidWhen.ANY_PAYMENT ? deciding != null : covers(sum, order);
+    Outcome outcome =
+        paid
+            ? Outcome.PAID
+            : order.cancelled() && isMadeByDeadline(order) ? Outcome.CANCELLED : unpaid;
     return paid && deciding != null
-        ? new Verdict(order, true, deciding.paymentId(), deciding.time(), sum, estimated, null)
-        : new Verdict(order, paid, null, Times.NONE, sum, estimated, null);
+        ? new Verdict(order, outcome, deciding.paymentId(), deciding.time(), sum, estimated, null)
+        : new Verdict(order, outcome, null, Times.NONE, sum, estimated, null);
+  }
+
+  /** Returns whether a version of an order is known to have been made by the order's deadline. */
+  public boolean isMadeByDeadline(Fact order) {
+    long changedAt = order.version().changedAt();
+    return changedAt != Times.NONE && changedAt <= order.time() + windowMillis;
   }
 
   private static boolean covers(BigDecimal sum, Order order) {

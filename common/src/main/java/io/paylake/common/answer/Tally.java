@@ -2,6 +2,7 @@ package io.paylake.common.answer;
 
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Verdict;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.codec.ByteReader;
@@ -20,6 +21,9 @@ import java.util.Set;
  * be split in any way; once {@link #countUsers()} is called, only along disjoint sets of users.
  */
 public final class Tally {
+  /** The version of {@link #toBytes()}. */
+  public static final int VERSION = 3;
+
   private final long windowMillis;
   private final Map<Group, GroupSums> groups = new HashMap<>();
 
@@ -27,11 +31,16 @@ public final class Tally {
     this.windowMillis = rules.windowMillis();
   }
 
+  @SuppressWarnings("EnumOrdinal") // It runs for every order.
   public void add(Verdict verdict) {
     Order order = verdict.order();
     GroupSums sums = sums(Group.of(order));
     sums.orders++;
-    sums.estimated += verdict.estimated() ? 1 : 0;
+    sums.estimated += verdict.isUncertain() ? 1 : 0;
+    Outcome outcome = verdict.outcome();
+    if (outcome != null) {
+      sums.outcomes[outcome.ordinal()]++;
+    }
     sums.amount = Money.add(sums.amount, order.amount());
     sums.paidAmount = sums.paidAmount.add(verdict.paidAmount());
     if (verdict.paidInTime()) {
@@ -68,21 +77,23 @@ public final class Tally {
 
   /** Adds what another tally's {@link #toBytes()} returned. */
   public void merge(byte[] bytes) {
-    var in = new ByteReader(bytes);
-    while (in.hasMore()) {
-      GroupSums sums = sums(Group.read(in));
-      sums.mergeFormatOne(in);
-      sums.estimated += in.readUnsigned();
-    }
+    merge(bytes, VERSION);
   }
 
-  /** Rewrites a tally of format 1, which did not count estimated orders. */
-  public static byte[] fromFormatOne(byte[] bytes) {
+  /**
+   * Rewrites the bytes of an earlier version. The first has no count of estimated orders, and
+   * neither it nor the second has outcomes.
+   */
+  public static byte[] upgrade(byte[] bytes, int version) {
     var tally = new Tally(Rules.DEFAULT);
-    for (var in = new ByteReader(bytes); in.hasMore(); ) {
-      tally.sums(Group.read(in)).mergeFormatOne(in);
-    }
+    tally.merge(bytes, version);
     return tally.toBytes();
+  }
+
+  private void merge(byte[] bytes, int version) {
+    for (var in = new ByteReader(bytes); in.hasMore(); ) {
+      sums(Group.read(in)).merge(in, version);
+    }
   }
 
   private GroupSums sums(Group group) {
@@ -91,10 +102,12 @@ public final class Tally {
 
   private static final class GroupSums {
     final long[] histogram = new long[MinuteMetrics.BUCKETS];
+    final long[] outcomes = new long[Outcome.values().length];
 
     /** Ids not counted yet. They pass through several tallies, and are read only in the last. */
     final ByteWriter users = new ByteWriter();
 
+    boolean predatesOutcomes;
     long countedUsers;
     long orders;
     long estimated;
@@ -114,7 +127,15 @@ public final class Tally {
       long paid = Arrays.stream(histogram).sum();
       List<Long> buckets = Arrays.stream(histogram).boxed().toList();
       return new MinuteMetrics(
-          group, orders, paid, amount, paidAmount, countedUsers, estimated, buckets);
+          group,
+          orders,
+          paid,
+          amount,
+          paidAmount,
+          countedUsers,
+          estimated,
+          predatesOutcomes ? List.of() : Arrays.stream(outcomes).boxed().toList(),
+          buckets);
     }
 
     void write(ByteWriter out) {
@@ -128,9 +149,13 @@ public final class Tally {
       out.writeUnsigned(users.size());
       out.append(users.buffer(), 0, users.size());
       out.writeUnsigned(estimated);
+      out.writeBoolean(predatesOutcomes);
+      for (long count : outcomes) {
+        out.writeUnsigned(count);
+      }
     }
 
-    void mergeFormatOne(ByteReader in) {
+    void merge(ByteReader in, int version) {
       orders += in.readUnsigned();
       amount = amount.add(in.readSum());
       paidAmount = paidAmount.add(in.readSum());
@@ -141,6 +166,11 @@ public final class Tally {
       int userBytes = in.readSize();
       users.append(in.buffer(), in.position(), userBytes);
       in.seek(in.position() + userBytes);
+      estimated += version < 2 ? 0 : in.readUnsigned();
+      predatesOutcomes |= version < VERSION || in.readBoolean();
+      for (int outcome = 0; version == VERSION && outcome < outcomes.length; outcome++) {
+        outcomes[outcome] += in.readUnsigned();
+      }
     }
   }
 }

@@ -3,6 +3,8 @@ package io.paylake.common.codec;
 import io.paylake.common.Fact;
 import io.paylake.common.FileState;
 import io.paylake.common.Input;
+import io.paylake.common.Order;
+import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
 
@@ -21,14 +23,21 @@ public final class FactCodec implements Codec<Fact> {
   /** Says that a version follows. It lies above any time, within the seven bytes that one takes. */
   private static final long VERSIONED = 1L << 48;
 
+  /** Marks a cancelled order or a failed attempt. The latter ends with its code. */
+  private static final long SETBACK = 1L << 47;
+
   private static final Version.Kind[] KINDS = Version.Kind.values();
 
   @Override
   public void write(Fact fact, ByteWriter out) {
     Version version = fact.version();
     boolean versioned = version.kind() != Version.Kind.EVENT;
+    boolean setback = fact instanceof Order order ? order.cancelled() : fact.failed();
     out.writeUnsigned(
-        fact.time() << FLAG_BITS | inputBit(fact.input()) | (versioned ? VERSIONED : 0));
+        fact.time() << FLAG_BITS
+            | inputBit(fact.input())
+            | (versioned ? VERSIONED : 0)
+            | (setback ? SETBACK : 0));
     out.writeText(fact.orderId());
     out.writeOptionalText(fact.secondaryId());
     out.writeOptional(fact.amount());
@@ -43,20 +52,30 @@ public final class FactCodec implements Codec<Fact> {
       writeNear(version.createdAt(), fact.time(), out);
       out.writeBoolean(version.estimated());
     }
+    if (fact.failed()) {
+      out.writeOptionalText(((Payment) fact).failureCode());
+    }
   }
 
   @Override
   public Fact read(ByteReader in) {
     long head = in.readUnsigned();
-    return Fact.of(
-        inputOf(head),
-        in.readText(),
-        in.readOptionalText(),
-        in.readOptional(),
-        in.readOptionalText(),
-        in.readDimensions(),
-        timeOf(head),
-        readVersion(head, in));
+    Fact fact =
+        Fact.of(
+            inputOf(head),
+            in.readText(),
+            in.readOptionalText(),
+            in.readOptional(),
+            in.readOptionalText(),
+            in.readDimensions(),
+            timeOf(head),
+            readVersion(head, in));
+    if ((head & SETBACK) == 0) {
+      return fact;
+    }
+    return fact instanceof Payment payment
+        ? payment.asFailed(in.readOptionalText())
+        : ((Order) fact).asCancelled();
   }
 
   private static Version readVersion(long head, ByteReader in) {
@@ -94,7 +113,12 @@ public final class FactCodec implements Codec<Fact> {
     return (head & PAYMENT) == 0 ? Input.ORDERS : Input.PAYMENTS;
   }
 
+  /** Returns whether a head is that of a failed attempt. */
+  public static boolean isFailed(long head) {
+    return (head & (SETBACK | PAYMENT)) == (SETBACK | PAYMENT);
+  }
+
   public static long timeOf(long head) {
-    return (head & ~VERSIONED) >> FLAG_BITS;
+    return (head & ~(VERSIONED | SETBACK)) >> FLAG_BITS;
   }
 }

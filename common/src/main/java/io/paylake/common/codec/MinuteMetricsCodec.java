@@ -15,6 +15,7 @@ public final class MinuteMetricsCodec implements Codec<MinuteMetrics> {
     out.writeSum(row.paidAmount());
     out.writeUnsigned(row.payingUsers());
     out.writeUnsigned(row.estimatedOrders());
+    out.writeAll(row.outcomes(), (count, to) -> to.writeUnsigned(count));
     out.writeAll(row.timeToPayHistogram(), (count, to) -> to.writeUnsigned(count));
   }
 
@@ -28,6 +29,7 @@ public final class MinuteMetricsCodec implements Codec<MinuteMetrics> {
         in.readSum(),
         in.readUnsigned(),
         in.readUnsigned(),
+        in.readAll(ByteReader::readUnsigned),
         in.readAll(ByteReader::readUnsigned));
   }
 }

@@ -17,10 +17,14 @@ public record BlockConfig(
     Input input, int index, SourceConfig source, MappingConfig mapping, WatermarkConfig watermark)
     implements Serializable {
 
-  static final List<String> KEYS =
-      Stream.concat(Stream.of("kafka", "files", "watermark"), MappingConfig.KEYS.stream()).toList();
-
   private static final int MOST_BLOCKS = 32;
+
+  static List<String> keys(Input input) {
+    return Stream.concat(
+            Stream.of("kafka", "files", "watermark", MappingConfig.setbackKey(input)),
+            MappingConfig.KEYS.stream())
+        .toList();
+  }
 
   /** Reads an input, which is one block or a list of them. */
   static List<BlockConfig> read(Section root, Input input, ZoneId defaultZone) {
@@ -30,7 +34,7 @@ public record BlockConfig(
     }
     List<BlockConfig> blocks = new ArrayList<>();
     for (Section section : sections) {
-      section.allowOnly(KEYS);
+      section.allowOnly(keys(input));
       if (section.has("kafka") == section.has("files")) {
         throw root.error(section.name(), "needs exactly one source: kafka or files.");
       }

@@ -28,7 +28,8 @@ public record FieldsConfig(Input input, String block, Map<Role, List<String>> na
     CURRENCY("currency", "currency", "currency", "currency"),
     TIME("time", "order_time", "time", "pay_time"),
     CHANGED("changed", "", "changed", ""),
-    CREATED("", "", "created", "");
+    CREATED("", "", "created", ""),
+    FAILURE("", "", "failure", "");
 
     private final String orderKey;
     private final String orderField;
@@ -73,9 +74,9 @@ public record FieldsConfig(Input input, String block, Map<Role, List<String>> na
       return this == ORDER_ID || this == TIME;
     }
 
-    /** Returns whether it tells of the record's version, and so has no default field. */
-    public boolean isOfVersion() {
-      return this == CHANGED || this == CREATED;
+    /** Returns whether a field is read for it unless the user names none. */
+    public boolean hasDefault() {
+      return this != CHANGED && this != CREATED && this != FAILURE;
     }
 
     boolean isId() {

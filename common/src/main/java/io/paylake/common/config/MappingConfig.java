@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param format null for files whose extension tells it
  * @param formatIsOfMessages whether it was chosen for Kafka, so that a file of history may differ
  * @param where for each source field, the values that keep a record; all fields must match
+ * @param setback the condition of {@code cancelled-when} for orders, and of {@code failed-when} for
+ *     payments. If it is empty, no row matches.
  * @param nullValues texts that stand for no value, in any field
  * @param records the field of a JSON message that lists its records, or null if it is one itself
  * @param sheets the sheets of a workbook to read; none to take the one that has the fields
@@ -30,6 +32,7 @@ public record MappingConfig(
     boolean formatIsOfMessages,
     FieldsConfig fields,
     Map<String, List<String>> where,
+    Map<String, List<String>> setback,
     List<Dimension> dimensions,
     List<String> nullValues,
     TextConfig text,
@@ -77,6 +80,7 @@ public record MappingConfig(
         section.has("kafka"),
         FieldsConfig.read(section, input),
         FieldNames.readCondition(section.section("where")),
+        FieldNames.readCondition(section.section(setbackKey(input))),
         readDimensions(section),
         section.texts("null-values"),
         TextConfig.read(section),
@@ -85,6 +89,14 @@ public record MappingConfig(
         section.has("records") ? section.text("records") : null,
         section.texts("sheet"),
         readSchema(section, format));
+  }
+
+  /** Returns the key of an input's {@link #setback}. */
+  public static String setbackKey(Input input) {
+    return switch (input) {
+      case ORDERS -> "cancelled-when";
+      case PAYMENTS -> "failed-when";
+    };
   }
 
   private static @Nullable Format readFormat(Section section) {
@@ -200,7 +212,7 @@ public record MappingConfig(
   }
 
   /**
-   * Returns the names in {@code fields}, {@code where} and {@code dimensions}. Some may be
+   * Returns the names in {@code fields}, the conditions and {@code dimensions}. Some may be
    * expressions.
    */
   public Stream<String> names() {
@@ -208,6 +220,7 @@ public record MappingConfig(
             FieldsConfig.Role.of(fields.input()).stream()
                 .flatMap(role -> fields.fields(role).stream()),
             where.keySet().stream(),
+            setback.keySet().stream(),
             dimensions.stream().map(Dimension::field))
         .flatMap(names -> names);
   }
@@ -230,6 +243,7 @@ public record MappingConfig(
         formatIsOfMessages,
         fields,
         others,
+        setback,
         dimensions,
         nullValues,
         text,
@@ -258,9 +272,13 @@ public record MappingConfig(
     if (format != null && format.isChangeLog()) {
       meaning.put("format", Config.spelling(format));
     }
-    where.forEach(
-        (field, values) ->
-            meaning.put("where." + field, quoted(values.stream().distinct().sorted())));
+    Map.of("where", where, setbackKey(fields.input()), setback)
+        .forEach(
+            (key, condition) ->
+                condition.forEach(
+                    (field, values) ->
+                        meaning.put(
+                            key + "." + field, quoted(values.stream().distinct().sorted()))));
     if (!nullValues.isEmpty()) {
       meaning.put("null-values", quoted(nullValues.stream().distinct().sorted()));
     }

@@ -11,6 +11,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.Money;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
@@ -34,9 +35,9 @@ class AnswerTest {
     var thirty = new BigDecimal("30.0000");
 
     assertThat(ANY.judge(ORDER, payments))
-        .isEqualTo(new Verdict(ORDER, true, "a", at("10:01"), thirty, false, null));
+        .isEqualTo(new Verdict(ORDER, Outcome.PAID, "a", at("10:01"), thirty, false, null));
     assertThat(FULLY.judge(ORDER, payments))
-        .isEqualTo(new Verdict(ORDER, false, null, Times.NONE, thirty, false, null));
+        .isEqualTo(new Verdict(ORDER, Outcome.PARTLY_PAID, null, Times.NONE, thirty, false, null));
   }
 
   @Test
@@ -49,7 +50,8 @@ class AnswerTest {
 
     assertThat(FULLY.judge(ORDER, payments))
         .isEqualTo(
-            new Verdict(ORDER, true, "b", at("10:02"), new BigDecimal("105.0000"), false, null));
+            new Verdict(
+                ORDER, Outcome.PAID, "b", at("10:02"), new BigDecimal("105.0000"), false, null));
   }
 
   @Test

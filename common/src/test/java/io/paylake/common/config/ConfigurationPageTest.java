@@ -48,7 +48,10 @@ class ConfigurationPageTest {
     Map<String, Set<String>> sections = new HashMap<>();
     ROW.matcher(Files.readString(Path.of("../docs/configuration.md")))
         .results()
-        .map(row -> row.group(1).replace("<input>", "orders"))
+        .flatMap(
+            row ->
+                Stream.of(Input.values())
+                    .map(input -> row.group(1).replace("<input>", input.label())))
         .forEach(
             path -> {
               String section = "";
@@ -64,6 +67,7 @@ class ConfigurationPageTest {
     Map<String, List<?>> keys = new HashMap<>();
     for (Input input : Input.values()) {
       keys.put(input.label() + ".fields", FieldsConfig.keys(input));
+      keys.put(input.label(), BlockConfig.keys(input));
     }
     try (Stream<Path> sources = Files.list(Path.of("src/main/java/io/paylake/common/config"))) {
       for (String name :

@@ -186,7 +186,7 @@ final class BlockDraft {
     lines.addAll(look.formatLines());
     lines.add("fields:");
     for (Role role : Role.of(input)) {
-      if (!role.isOfVersion() || guess.column(role) != null) {
+      if (role.hasDefault() || guess.column(role) != null) {
         lines.add("  " + field(role));
       }
     }

@@ -7,6 +7,7 @@ import io.paylake.common.Fact;
 import io.paylake.common.FileState;
 import io.paylake.common.Input;
 import io.paylake.common.Money;
+import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
@@ -15,7 +16,6 @@ import io.paylake.common.answer.Rules.PaidWhen;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
-import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.row.BadRecord;
@@ -26,10 +26,7 @@ import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.Value;
 import io.paylake.ingest.Reading;
 import java.text.Normalizer;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
@@ -37,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what the row in the slots is: an order or payment, a row to leave out, or a fault. */
 public final class Mapper {
+  /** Stands for the time of an earlier failure whose row had none. No record has it. */
+  private static final long UNKNOWN_TIME = 0;
+
   private final Config config;
   private final Input input;
   private final String label;
@@ -53,8 +53,8 @@ public final class Mapper {
   private final MappedField previousTime;
   private final ValueDictionary currencies;
   private final ValueDictionary[] dimensions;
-  private final Condition where;
-  private final Condition previousWhere;
+  private final RowStatus status;
+  private final RowStatus previousStatus;
   private final Condition envelopeWhere;
   private final VersionReader versions;
   private final @Nullable Condition marker;
@@ -98,15 +98,10 @@ public final class Mapper {
             .map(field -> new MappedField(field, slots::want))
             .map(field -> new ValueDictionary(field, UnaryOperator.identity()))
             .toArray(ValueDictionary[]::new);
-    where = new Condition(mapping.where(), slots::want);
-    previousWhere = new Condition(mapping.where(), slots::wantPrevious);
-    Map<String, List<String>> onEnvelope = new LinkedHashMap<>(mapping.where());
-    onEnvelope
-        .keySet()
-        .removeIf(name -> !FieldNames.fieldsOf(name).stream().allMatch(Slots::isMeta));
-    envelopeWhere = new Condition(onEnvelope, slots::want);
-    Map<String, List<String>> marks = block.watermark().marker();
-    marker = marks.isEmpty() ? null : new Condition(marks, slots::want);
+    status = new RowStatus(mapping, slots, slots::want);
+    previousStatus = new RowStatus(mapping, slots, slots::wantPrevious);
+    envelopeWhere = new Condition(RowStatus.onEnvelope(mapping.where()), slots::want);
+    marker = Condition.ifAny(block.watermark().marker(), slots::want);
     times = new TimeParser(label, mapping.time(), changeLog, conventions);
     amounts = new AmountParser(label, mapping.amount(), changeLog, conventions);
     versions = new VersionReader(config.rules(), mapping, slots, times, file);
@@ -126,16 +121,24 @@ public final class Mapper {
   public Reading map(Change change, SourcePosition position) throws BadRecord {
     clearNullValues(slots.current());
     boolean marks = marker != null && change != Change.SNAPSHOT && marker.holds();
-    if (!where.holds() || (marks && orderId.missingPart() != null)) {
+    boolean failed = status.failed();
+    if (!(failed || status.passesWhere()) || (marks && orderId.missingPart() != null)) {
       return new Reading.Filtered(position, marks ? eventTime() : Times.NONE);
     }
     long eventTime = eventTime();
-    if (eventTime == Times.NONE && timeMayComeLater) {
+    // A column for the time of success stays empty when an attempt fails.
+    boolean timeOfChange = failed && eventTime == Times.NONE;
+    if (timeOfChange) {
+      eventTime = notInFuture(versions.timeOfChange(change, position));
+    } else if (eventTime == Times.NONE && timeMayComeLater) {
       return new Reading.Filtered(position, Times.NONE);
     }
-    long timeBefore = change == Change.UPDATE ? timeCountedBefore() : Times.NONE;
+    long timeBefore = change == Change.UPDATE ? timeCountedBefore(failed) : Times.NONE;
     Fact fact =
-        fact(eventTime, versions.read(change, timeBefore != Times.NONE, eventTime, position));
+        fact(
+            eventTime,
+            failed,
+            versions.read(change, timeBefore != Times.NONE, eventTime, timeOfChange, position));
     // At another time, only a payment's own id could tie this version to the earlier one.
     boolean tied = fact instanceof Payment payment && payment.paymentId() != null;
     if (timeBefore != Times.NONE && timeBefore != eventTime && !tied) {
@@ -165,18 +168,29 @@ public final class Mapper {
     }
   }
 
-  /** Returns the time of the row before an update, if it passed {@code where} and had one. */
-  private long timeCountedBefore() {
+  /** Returns the time of the row before an update, if it was the same payment or failure then. */
+  private long timeCountedBefore(boolean failed) {
     clearNullValues(slots.previous());
     try {
-      return previousWhere.holds() ? times.parse(previousTime.read()) : Times.NONE;
+      if (previousStatus.failed() != failed) {
+        return Times.NONE;
+      }
+      if (!failed) {
+        return previousStatus.passesWhere() ? times.parse(previousTime.read()) : Times.NONE;
+      }
+      return Payment.Failure.mayBeSame(status.failureCode(), previousStatus.failureCode())
+          ? Math.max(UNKNOWN_TIME, times.parse(previousTime.read()))
+          : Times.NONE;
     } catch (BadRecord rejectedThen) {
       return Times.NONE;
     }
   }
 
   private long eventTime() throws BadRecord {
-    long eventTime = times.parse(time.read());
+    return notInFuture(times.parse(time.read()));
+  }
+
+  private long notInFuture(long eventTime) throws BadRecord {
     if (eventTime > latestAllowed) {
       latestAllowed = clock.getAsLong() + config.maxFutureMillis();
       if (eventTime > latestAllowed) {
@@ -194,10 +208,17 @@ public final class Mapper {
     return eventTime;
   }
 
-  private Fact fact(long eventTime, Version version) throws BadRecord {
+  private Fact fact(long eventTime, boolean failed, Version version) throws BadRecord {
     String order = orderId.read();
     if (order == null) {
       throw missing(requireNonNull(orderId.missingPart()), Role.ORDER_ID, "the order's id");
+    }
+    if (eventTime == Times.NONE && failed) {
+      throw new BadRecord(
+          Reason.MISSING_FIELD,
+          time.read().path(),
+          "%s has no value in a failed attempt. Set %s to a field that says when it failed."
+              .formatted(time.read().path(), mapping.fields().setting(Role.CHANGED)));
     }
     if (eventTime == Times.NONE) {
       throw missing(time.read(), Role.TIME, "its time");
@@ -205,18 +226,23 @@ public final class Mapper {
     String currency = currencies.read();
     currency = currency == null || currency.isEmpty() ? mapping.amount().currency() : currency;
     long money = amounts.parse(amount.read(), currency);
-    if (money == Money.ABSENT && config.rules().paidWhen() == PaidWhen.FULLY_PAID) {
+    if (money == Money.ABSENT && !failed && config.rules().paidWhen() == PaidWhen.FULLY_PAID) {
       throw missing(amount.read(), Role.AMOUNT, "an amount under paid-when: fully-paid");
     }
-    return Fact.of(
-        input,
-        order,
-        secondaryId.read(),
-        money,
-        currency,
-        dimensions(),
-        version.estimated() ? version.createdAt() : eventTime,
-        version);
+    Fact fact =
+        Fact.of(
+            input,
+            order,
+            secondaryId.read(),
+            money,
+            currency,
+            dimensions(),
+            version.estimated() ? version.createdAt() : eventTime,
+            version);
+    if (failed) {
+      return ((Payment) fact).asFailed(status.failureCode());
+    }
+    return status.cancelled() ? ((Order) fact).asCancelled() : fact;
   }
 
   private Dimensions dimensions() throws BadRecord {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A source field that must exist: one that the user named, or that a record cannot do without. */
 public record NamedField(String setting, String path) {
@@ -28,7 +29,7 @@ public record NamedField(String setting, String path) {
     for (Role role : Role.of(block.input())) {
 
       boolean needed = role == Role.AMOUNT && config.rules().paidWhen() == PaidWhen.FULLY_PAID;
-      if (role.required() || needed || fields.named().containsKey(role)) {
+      if (role.required() || needed || (role != Role.FAILURE && fields.named().containsKey(role))) {
         fields.fields(role).forEach(path -> named.add(new NamedField(fields.setting(role), path)));
       }
     }
@@ -36,6 +37,26 @@ public record NamedField(String setting, String path) {
     mapping
         .dimensions()
         .forEach(each -> named.add(new NamedField(label + ".dimensions", each.field())));
+    return inSource(named);
+  }
+
+  /**
+   * Returns the fields that only a failed or cancelled row needs. A table must still have their
+   * columns.
+   */
+  public static List<NamedField> ofSetbacks(BlockConfig block) {
+    FieldsConfig fields = block.mapping().fields();
+    String setting = block.label() + "." + MappingConfig.setbackKey(block.input());
+    return inSource(
+        Stream.concat(
+                fields.fields(Role.FAILURE).stream()
+                    .map(path -> new NamedField(fields.setting(Role.FAILURE), path)),
+                block.mapping().setback().keySet().stream()
+                    .map(path -> new NamedField(setting, path)))
+            .toList());
+  }
+
+  private static List<NamedField> inSource(List<NamedField> named) {
     return named.stream()
         .flatMap(
             each ->

@@ -45,8 +45,10 @@ final class VersionReader {
    * Returns the row's version.
    *
    * @param countedBefore for an update with earlier values, whether those made a record too
+   * @param timeOfChange whether the time is that of {@link #timeOfChange}
    */
-  Version read(Change change, boolean countedBefore, long time, SourcePosition source)
+  Version read(
+      Change change, boolean countedBefore, long time, boolean timeOfChange, SourcePosition source)
       throws BadRecord {
     if (!hasVersions && change == Change.NONE) {
       return plain;
@@ -73,7 +75,21 @@ final class VersionReader {
             : change == Change.NONE && changed == null ? Version.NO_POSITION : source.offset(),
         position < 0 && file != null ? file : FileState.NONE,
         createdAt,
-        lastStateOnly && timeIsLastModified && rules.isLongAfterCreation(createdAt, time));
+        lastStateOnly
+            && (timeIsLastModified || timeOfChange)
+            && rules.isLongAfterCreation(createdAt, time));
+  }
+
+  /** Returns when a row with no time of its own took its state, or {@link Times#NONE}. */
+  long timeOfChange(Change change, SourcePosition source) throws BadRecord {
+    long stated = changed == null ? Times.NONE : times.parse(changed.read());
+    if (stated != Times.NONE) {
+      return stated;
+    }
+    if (change != Change.NONE && change != Change.SNAPSHOT) {
+      return log.committedAt(source);
+    }
+    return created == null ? Times.NONE : times.parse(created.read());
   }
 
   private long changedAt(Change change, long time, SourcePosition source) throws BadRecord {

@@ -37,6 +37,10 @@ public abstract class PackedFact {
     return FactCodec.inputOf(head);
   }
 
+  public final boolean failed() {
+    return FactCodec.isFailed(head);
+  }
+
   public final long time() {
     return FactCodec.timeOf(head);
   }

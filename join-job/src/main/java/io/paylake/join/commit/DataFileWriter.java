@@ -4,6 +4,7 @@ import io.paylake.common.LateRecord;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.RowWriter;
 import io.paylake.warehouse.TypedTable;
@@ -32,7 +33,9 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
   private final List<Target<?>> targets = new ArrayList<>();
   private transient Target<Verdict> orders;
   private transient Target<PaymentRow> payments;
+  private transient Target<PaymentRow> failedPayments;
   private transient Target<MinuteMetrics> minutes;
+  private transient Target<AttemptMetrics> attempts;
   private transient Target<LateRow> late;
 
   /** In files of their own, which reconcile can mostly drop whole. */
@@ -48,11 +51,14 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
   public void open() {
     orders = new Target<>(tables.orders());
     payments = new Target<>(tables.payments());
+    failedPayments = new Target<>(tables.failedPayments());
     minutes = new Target<>(tables.metrics());
+    attempts = new Target<>(tables.attempts());
     late = new Target<>(tables.late());
     orderUpdates = new Target<>(tables.late());
     rejects = new Target<>(tables.rejects());
-    targets.addAll(List.of(orders, payments, minutes, late, orderUpdates, rejects));
+    targets.addAll(
+        List.of(orders, payments, failedPayments, minutes, attempts, late, orderUpdates, rejects));
   }
 
   @Override
@@ -61,8 +67,11 @@ public final class DataFileWriter extends AbstractStreamOperator<SubtaskReport>
     long now = System.currentTimeMillis();
     ErasedUsers erased = tables.erased();
     rows.orders().forEach(verdict -> orders.write(erased.hide(verdict)));
-    rows.payments()
-        .forEach(payment -> payments.write(new PaymentRow((Payment) erased.hide(payment), null)));
+    for (Payment attempt : rows.payments()) {
+      (attempt.failed() ? failedPayments : payments)
+          .write(new PaymentRow((Payment) erased.hide(attempt), null));
+    }
+    rows.attempts().forEach(row -> attempts.write(erased.hide(row)));
     rows.metrics().forEach(row -> minutes.write(erased.hide(row)));
     for (LateRecord record : rows.late()) {
       boolean orderUpdate =

@@ -1,6 +1,7 @@
 package io.paylake.join.commit;
 
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
@@ -14,7 +15,9 @@ import java.io.Serializable;
 public record TableHandles(
     TypedTable<Verdict> orders,
     TypedTable<PaymentRow> payments,
+    TypedTable<PaymentRow> failedPayments,
     TypedTable<MinuteMetrics> metrics,
+    TypedTable<AttemptMetrics> attempts,
     TypedTable<LateRow> late,
     TypedTable<RejectRow> rejects,
     ErasedUsers erased)
@@ -24,7 +27,9 @@ public record TableHandles(
     return new TableHandles(
         warehouse.orders(),
         warehouse.payments(),
+        warehouse.failedPayments(),
         warehouse.metrics(),
+        warehouse.attemptMetrics(),
         warehouse.lateRecords(),
         warehouse.rejects(),
         ErasedUsers.in(warehouse));

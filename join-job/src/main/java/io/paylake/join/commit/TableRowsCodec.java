@@ -1,6 +1,7 @@
 package io.paylake.join.commit;
 
 import io.paylake.common.Payment;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
@@ -21,6 +22,7 @@ public final class TableRowsCodec implements Codec<TableRows> {
     out.writeAll(rows.orders(), VerdictCodec.INSTANCE::write);
     out.writeAll(rows.payments(), FactCodec.INSTANCE::write);
     out.writeAll(rows.metrics(), MinuteMetricsCodec.INSTANCE::write);
+    out.writeAll(rows.attempts(), AttemptMetrics::write);
     out.writeAll(rows.late(), LateRecordCodec.INSTANCE::write);
     out.writeAll(rows.rejects(), RejectCodec.INSTANCE::write);
   }
@@ -31,6 +33,7 @@ public final class TableRowsCodec implements Codec<TableRows> {
         in.readAll(VerdictCodec.INSTANCE::read),
         in.readAll(from -> (Payment) FactCodec.INSTANCE.read(from)),
         in.readAll(MinuteMetricsCodec.INSTANCE::read),
+        in.readAll(AttemptMetrics::read),
         in.readAll(LateRecordCodec.INSTANCE::read),
         in.readAll(RejectCodec.INSTANCE::read));
   }

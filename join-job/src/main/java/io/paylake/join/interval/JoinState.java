@@ -108,7 +108,9 @@ final class JoinState {
   private void addToSample(int idHash, PackedFact record) {
     if (record.input() == Input.ORDERS) {
       sample.addOrder(idHash, record.time());
-    } else if (record.fact() instanceof Payment payment && !rules.isOverdueUpdate(payment)) {
+    } else if (record.fact() instanceof Payment payment
+        && !payment.failed()
+        && !rules.isOverdueUpdate(payment)) {
       sample.addPayment(idHash, payment.time(), !Rules.mayBeStoredAlready(payment));
     }
   }

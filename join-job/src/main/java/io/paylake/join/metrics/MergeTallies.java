@@ -8,9 +8,6 @@ import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
 import org.apache.flink.util.Collector;
@@ -25,26 +22,9 @@ final class MergeTallies extends KeyedProcessFunction<Long, PartialTally, Partia
     this.rules = rules;
   }
 
-  /**
-   * Returns an operator that forgets its tallies at a handover, since the join then closes their
-   * orders again.
-   */
   static KeyedProcessOperator<Long, PartialTally, PartialTally> operator(
       Rules rules, @Nullable Handover handover) {
-    return new KeyedProcessOperator<>(new MergeTallies(rules)) {
-      @Override
-      public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        if (Handover.isDue(handover, context.getRestoredCheckpointId())) {
-          getKeyedStateBackend()
-              .applyToAllKeys(
-                  VoidNamespace.INSTANCE,
-                  VoidNamespaceSerializer.INSTANCE,
-                  descriptor(),
-                  (key, tallies) -> tallies.clear());
-        }
-      }
-    };
+    return new ForgetAtHandover<>(new MergeTallies(rules), descriptor(), handover);
   }
 
   private static ListStateDescriptor<PartialTally> descriptor() {

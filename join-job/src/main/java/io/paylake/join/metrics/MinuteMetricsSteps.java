@@ -5,16 +5,15 @@ import io.paylake.common.answer.Tally;
 import io.paylake.join.commit.TableRows;
 import io.paylake.join.commit.TableRowsCodec;
 import io.paylake.warehouse.stream.Handover;
-import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the steps from closed orders to the rows of {@code order_metrics}. */
+/** Adds the steps from the rows that leave the join to those of the two tables of metrics. */
 public final class MinuteMetricsSteps {
   private MinuteMetricsSteps() {}
 
-  public static DataStream<TableRows> of(
+  public static DataStream<TableRows> ofOrders(
       DataStream<TableRows> closed, Rules rules, @Nullable Handover handover) {
     return closed
         .transform("tally orders", PartialTally.TYPE, new TallyOrders(rules))
@@ -32,9 +31,22 @@ public final class MinuteMetricsSteps {
         .setParallelism(1);
   }
 
+  public static DataStream<TableRows> ofAttempts(
+      DataStream<TableRows> closed, Rules rules, @Nullable Handover handover) {
+    return closed
+        .transform("tally attempts", SumAttempts.TYPE, new TallyAttempts())
+        .uid("tally-attempts")
+        .keyBy(sums -> sums.group().minute(), Types.LONG)
+        .transform("sum attempts", TableRowsCodec.TYPE, SumAttempts.operator(rules, handover))
+        .uid("sum-attempts")
+        .setParallelism(1);
+  }
+
   private static TableRows toRows(PartialTally whole, Rules rules) {
     var tally = new Tally(rules);
     tally.merge(whole.tally());
-    return new TableRows(List.of(), List.of(), tally.finish(), List.of(), List.of());
+    var rows = TableRows.empty();
+    rows.metrics().addAll(tally.finish());
+    return rows;
   }
 }

@@ -20,7 +20,7 @@ record PartialTally(long minute, int userBucket, byte[] tally) {
 
     @Override
     public int version() {
-      return 2;
+      return Tally.VERSION;
     }
 
     @Override
@@ -35,7 +35,7 @@ record PartialTally(long minute, int userBucket, byte[] tally) {
       return new PartialTally(
           in.readSigned(),
           in.readSize(),
-          version == 1 ? Tally.fromFormatOne(in.readBytes()) : in.readBytes());
+          version < Tally.VERSION ? Tally.upgrade(in.readBytes(), version) : in.readBytes());
     }
   }
 }

@@ -58,6 +58,7 @@ record Chunk(Range hours, int parts, int rowsPerPart) {
       read.hours().forEach(hour -> add(hour, routed.getOrDefault(hour, 0L)));
       count(plan.orders(), range);
       count(plan.payments(), read);
+      count(plan.failedPayments(), read);
       Arrays.parallelPrefix(before, Long::sum);
     }
 

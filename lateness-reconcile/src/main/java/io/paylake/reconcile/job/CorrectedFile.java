@@ -102,9 +102,15 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
               .scan(filter, VersionColumns.and(ids, "order_id"), row -> own.accept(row.order()));
       case PAYMENTS ->
           warehouse
-              .payments()
-              .refresh()
-              .scan(filter, VersionColumns.and(ids, "order_id"), row -> own.accept(row.payment()));
+              .attemptTables()
+              .forEach(
+                  table ->
+                      table
+                          .refresh()
+                          .scan(
+                              filter,
+                              VersionColumns.and(ids, "order_id"),
+                              row -> own.accept(row.payment())));
     }
   }
 

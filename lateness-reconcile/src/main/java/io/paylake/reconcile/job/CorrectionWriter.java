@@ -1,10 +1,13 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Payment;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
+import io.paylake.common.answer.AttemptTally;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.answer.Tally;
@@ -23,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +37,9 @@ final class CorrectionWriter implements AutoCloseable {
   private final OrderMatcher<ReconcileRecord> matcher;
   private final TableRewrite<Verdict> orders;
   private final TableRewrite<PaymentRow> payments;
+  private final TableRewrite<PaymentRow> failedPayments;
   private final TableRewrite<MinuteMetrics> metrics;
+  private final TableRewrite<AttemptMetrics> attemptMetrics;
   private final RowWriter<RejectRow> conflicts;
   private final DeletedRecords deleted;
   private final Map<List<?>, OrderSums> sums = new HashMap<>();
@@ -47,52 +53,65 @@ final class CorrectionWriter implements AutoCloseable {
     this.matcher = new OrderMatcher<>(plan.rules(), Comparator.comparing(ReconcileRecord::source));
     this.orders = new TableRewrite<>(stage, plan.orders().table());
     this.payments = new TableRewrite<>(stage, plan.payments().table());
+    this.failedPayments = new TableRewrite<>(stage, plan.failedPayments().table());
     this.metrics = new TableRewrite<>(stage, plan.metrics().table());
+    this.attemptMetrics = new TableRewrite<>(stage, plan.attemptMetrics().table());
     this.conflicts = plan.conflicts().table().newWriter();
   }
 
   /** Corrects a chunk, given a way to read the records of each of its parts. */
   void correct(Chunk chunk, IntFunction<PackedBuckets<ReconcileRecord>> readPart) {
+    Range hours = chunk.hours();
+    List<TableRewrite<?>> records = List.of(orders, payments, failedPayments);
     if (plan.run().rewritesAll()) {
-      metrics.changeAll(chunk.hours());
-    }
-    if (chunk.parts() > 1 || plan.run().rewritesAll()) {
+      tables().forEach(table -> table.changeAll(hours));
+    } else if (chunk.parts() > 1) {
       // The first part has to be written before it is known whether a later one changes anything.
-      orders.changeAll(chunk.hours());
-      payments.changeAll(chunk.hours());
+      records.forEach(table -> table.changeAll(hours));
     }
     var tally = new Tally(plan.rules());
+    var attempts = new AttemptTally();
     for (int part = 0; part < chunk.parts(); part++) {
       var rows = new NewRows(chunk);
-      readPart.apply(part).drain(records -> matcher.match(rows.withoutDeleted(records), rows));
-      rows.write(tally);
+      readPart.apply(part).drain(read -> matcher.match(rows.withoutDeleted(read), rows));
+      rows.write(tally, attempts);
       if (chunk.parts() > 1) {
-        orders.endFiles();
-        payments.endFiles();
+        records.forEach(TableRewrite::endFiles);
       }
     }
-    writeMetrics(tally.finish(), chunk.hours());
+    List<MinuteMetrics> minutes = tally.finish();
+    minutes.forEach(row -> addToSums(true, row));
+    writeMetrics(metrics, plan.metrics(), minutes, hours, stored -> addToSums(false, stored));
+    writeMetrics(attemptMetrics, plan.attemptMetrics(), attempts.take(), hours, stored -> {});
   }
 
-  private void writeMetrics(List<MinuteMetrics> rows, Range hours) {
-    Set<MinuteMetrics> missing = new HashSet<>(rows);
-    List<MinuteMetrics> differing = new ArrayList<>();
-    plan.metrics()
-        .read(
-            Selection.between(hours.start(), hours.end()),
-            stored -> {
-              addToSums(false, stored);
-              if (!missing.remove(stored)) {
-                differing.add(stored);
-              }
-            });
+  private List<TableRewrite<?>> tables() {
+    return List.of(orders, payments, failedPayments, metrics, attemptMetrics);
+  }
+
+  private <T> void writeMetrics(
+      TableRewrite<T> table,
+      PinnedTable<T> before,
+      List<T> rows,
+      Range hours,
+      Consumer<T> onStored) {
+    Set<T> missing = new HashSet<>(rows);
+    List<T> differing = new ArrayList<>();
+    before.read(
+        Selection.between(hours.start(), hours.end()),
+        stored -> {
+          onStored.accept(stored);
+          if (!missing.remove(stored)) {
+            differing.add(stored);
+          }
+        });
     differing.addAll(missing);
-    for (MinuteMetrics row : differing) {
-      metrics.changeAt(row.group().minute(), hours);
-      figuresAt(row.group().minute()).addChange();
+    for (T row : differing) {
+      long minute = before.table().layout().time(row);
+      table.changeAt(minute, hours);
+      figuresAt(minute).addChange();
     }
-    rows.forEach(row -> addToSums(true, row));
-    metrics.write(rows);
+    table.write(rows);
   }
 
   private void addToSums(boolean after, MinuteMetrics row) {
@@ -108,7 +127,7 @@ final class CorrectionWriter implements AutoCloseable {
 
   /** Ends the files, and reports them and the figures. */
   void finish() {
-    List.of(orders, payments, metrics).forEach(TableRewrite::finish);
+    tables().forEach(TableRewrite::finish);
     stage.reportAdded(plan.conflicts().table(), conflicts.complete());
     replacements.correctedFiles().forEach(stage::report);
     sums.values().forEach(stage::report);
@@ -117,7 +136,7 @@ final class CorrectionWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(orders, payments, metrics).forEach(TableRewrite::close);
+    tables().forEach(TableRewrite::close);
     conflicts.close();
   }
 
@@ -171,12 +190,19 @@ final class CorrectionWriter implements AutoCloseable {
     }
 
     @Override
-    public void onOrder(ReconcileRecord record, Verdict verdict) {
+    public void onOrder(ReconcileRecord record, Verdict judged) {
       if (!count(record, null)) {
         return;
       }
       long time = record.fact().time();
       Verdict before = replacements.rowBefore(record);
+      // Its failed attempts were never kept, so that there is none says nothing.
+      boolean staysUnknown =
+          before != null
+              && before.outcome() == null
+              && judged.outcome() == Outcome.NOT_ATTEMPTED
+              && !plan.run().attemptsReread().contains(time);
+      Verdict verdict = staysUnknown ? judged.withOutcome(null) : judged;
       figuresAt(time).addVerdict(before, verdict);
       Verdict row =
           equalStored(record) != null && before != null
@@ -224,17 +250,28 @@ final class CorrectionWriter implements AutoCloseable {
     private TableRewrite<?> tableOf(ReconcileRecord record) {
       return switch (record.fact().input()) {
         case ORDERS -> orders;
-        case PAYMENTS -> payments;
+        case PAYMENTS -> record.fact().failed() ? failedPayments : payments;
       };
     }
 
-    void write(Tally tally) {
+    void write(Tally tally, AttemptTally attempts) {
       orderRows.drain(
           rows -> {
             rows.forEach(tally::add);
             orders.write(rows);
           });
-      paymentRows.drain(records -> payments.write(records.stream().map(this::paymentRow).toList()));
+      paymentRows.drain(
+          records -> {
+            List<PaymentRow> succeeded = new ArrayList<>(records.size());
+            List<PaymentRow> failed = new ArrayList<>();
+            for (ReconcileRecord record : records) {
+              PaymentRow row = paymentRow(record);
+              attempts.add(row.payment());
+              (row.payment().failed() ? failed : succeeded).add(row);
+            }
+            payments.write(succeeded);
+            failedPayments.write(failed);
+          });
     }
 
     private PaymentRow paymentRow(ReconcileRecord record) {

@@ -68,6 +68,7 @@ final class DeletedRecords {
         Times.secondInAnyZone(fact.time()) == Times.secondInAnyZone(deleted.time());
     if (deleted instanceof Payment) {
       return fact instanceof Payment
+          && fact.failed() == deleted.failed()
           && Objects.equals(fact.secondaryId(), deleted.secondaryId())
           && (fact.secondaryId() != null || sameInSomeZone)
           && precedence.isRepeat(fact, deleted);

@@ -66,7 +66,7 @@ final class FetchPredecessors extends BatchStage<RecordBatch>
         routed,
         (source, fact) -> {
           for (long hour :
-              forHoursByHash.getOrDefault(IdentityFingerprint.hash(fact), LongSet.of())) {
+              forHoursByHash.getOrDefault(IdentityFingerprint.of(fact), LongSet.of())) {
             Range read = plan.margins().readFor(fact.input(), new Range(hour, hour + Times.HOUR));
             if (!read.contains(fact.time())) {
               batches.add(plan.assignment().taskOf(hour), hour, RecordSource.PREDECESSOR, fact);

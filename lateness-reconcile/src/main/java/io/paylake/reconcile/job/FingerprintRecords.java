@@ -59,7 +59,7 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
         plan.assignment().hours(task()),
         routed,
         (source, fact) -> {
-          long hash = IdentityFingerprint.hash(fact);
+          long hash = IdentityFingerprint.of(fact);
           int to = (int) (((hash >>> Integer.SIZE) * batches.length) >>> Integer.SIZE);
           batches[to].putLong(hash).putInt(IdentityFingerprint.stamp(fact, source.isPending()));
           if (!batches[to].hasRemaining()) {
@@ -93,10 +93,9 @@ final class FingerprintRecords extends BatchStage<FingerprintRecords.Batch>
       var times = Selection.between(range.start(), range.end());
       plan.orders()
           .read(times.only("order_id"), row -> repeatable.accept(RecordSource.STORED, row.order()));
-      plan.payments()
-          .read(
-              VersionColumns.and(times, "order_id", "payment_id"),
-              row -> repeatable.accept(RecordSource.STORED, row.payment()));
+      plan.readAttempts(
+          VersionColumns.and(times, "order_id", "payment_id"),
+          row -> repeatable.accept(RecordSource.STORED, row.payment()));
       routed.forEach(range, repeatable);
     }
   }

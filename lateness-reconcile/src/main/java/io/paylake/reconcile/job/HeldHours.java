@@ -6,7 +6,6 @@ import io.paylake.reconcile.job.TimeRanges.Range;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.LostFile;
-import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.OwedHours;
 import java.util.ArrayList;
@@ -86,13 +85,13 @@ final class HeldHours {
   }
 
   private static boolean isOfMetrics(LostFile file) {
-    return file.table().name() == TableName.ORDER_METRICS;
+    return file.table().name().isMetrics();
   }
 
   private static Range readersOf(LostFile file, HourSpan hours, ReadMargins margins) {
     return switch (file.table().name()) {
-      case ORDERS, ORDER_METRICS -> new Range(hours.from(), hours.to());
-      case PAYMENTS ->
+      case ORDERS, ORDER_METRICS, ATTEMPT_METRICS -> new Range(hours.from(), hours.to());
+      case PAYMENTS, FAILED_PAYMENTS ->
           margins.readersOf(Input.PAYMENTS, StoredFile.of(file.table(), file.file()).times());
       default -> margins.readersOf(Input.PAYMENTS, new Range(hours.from(), hours.to()));
     };

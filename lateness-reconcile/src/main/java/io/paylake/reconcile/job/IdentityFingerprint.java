@@ -32,6 +32,16 @@ public final class IdentityFingerprint {
     };
   }
 
+  /**
+   * Returns the hash by which repeats are sought. A success and a failure never repeat each other.
+   */
+  static long of(Fact fact) {
+    return fact.failed() ? ~hash(fact) : hash(fact);
+  }
+
+  /**
+   * Hashes the ids alone, which stay when another mapping turns a payment into a failed attempt.
+   */
   public static long hash(Fact fact) {
     long hash = mix(FNV_OFFSET, fact.orderId());
     String ownId =

@@ -2,14 +2,17 @@ package io.paylake.reconcile.job;
 
 import io.paylake.common.Input;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Rules;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.RejectRow;
+import io.paylake.warehouse.table.Selection;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * All that the job's tasks are told.
@@ -36,7 +39,9 @@ record Plan(
     Sizing sizing,
     PinnedTable<Verdict> orders,
     PinnedTable<PaymentRow> payments,
+    PinnedTable<PaymentRow> failedPayments,
     PinnedTable<MinuteMetrics> metrics,
+    PinnedTable<AttemptMetrics> attemptMetrics,
     PinnedTable<LateRow> pending,
     SupersededUpdates superseded,
     PinnedTable<RejectRow> conflicts,
@@ -50,8 +55,16 @@ record Plan(
    * @param dry whether it only counts what it would change
    * @param repairs whether it reports sums before and after
    * @param rewritesAll whether it writes every judged hour anew
+   * @param attemptsReread the time whose payments were read again, and with them any failed
+   *     attempts
    */
-  record Run(String id, long startedAt, boolean dry, boolean repairs, boolean rewritesAll)
+  record Run(
+      String id,
+      long startedAt,
+      boolean dry,
+      boolean repairs,
+      boolean rewritesAll,
+      TimeRanges attemptsReread)
       implements Serializable {}
 
   ReadMargins margins() {
@@ -59,7 +72,13 @@ record Plan(
   }
 
   List<PinnedTable<?>> facts() {
-    return List.of(orders, payments, metrics);
+    return List.of(orders, payments, failedPayments, metrics, attemptMetrics);
+  }
+
+  /** Reads the stored payments and failed attempts. */
+  void readAttempts(Selection selection, Consumer<PaymentRow> rows) {
+    payments.read(selection, rows);
+    failedPayments.read(selection, rows);
   }
 
   /** Returns whether there is any row to judge. */

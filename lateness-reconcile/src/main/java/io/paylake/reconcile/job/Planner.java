@@ -6,6 +6,7 @@ import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.reconcile.job.TimeRanges.Range;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
@@ -120,12 +121,13 @@ final class Planner {
         .forEach(range -> withMargins.add(range.start(), range.end()));
     var orders = pin(warehouse.orders(), read);
     var payments = pin(warehouse.payments(), withMargins);
-    var metrics = pin(warehouse.metrics(), read);
+    var failedPayments = pin(warehouse.failedPayments(), withMargins);
     var conflicts = snapshots.pin(warehouse.rejects(), filter("event_time", withMargins));
 
     Map<Long, Long> rowsByHour = new HashMap<>();
     lookup.pending().addRowsTo(rowsByHour);
-    Stream.concat(orders.files().stream(), payments.files().stream())
+    Stream.of(orders, payments, failedPayments)
+        .flatMap(table -> table.files().stream())
         .forEach(file -> spread(file, rowsByHour));
     var others = new TimeRanges();
     read.hours().filter(hour -> !required.contains(hour)).forEach(others::addHourOf);
@@ -145,7 +147,9 @@ final class Planner {
         sizing,
         orders,
         payments,
-        metrics,
+        failedPayments,
+        pin(warehouse.metrics(), read),
+        pin(warehouse.attemptMetrics(), read),
         lookup.pending().files(),
         lookup.superseded(),
         conflicts,
@@ -233,7 +237,7 @@ final class Planner {
             Selection.between(range.start(), range.end()).only("hour"),
             seal -> known.addHourOf(seal.hour()));
     for (TypedTable<?> table :
-        List.of(warehouse.orders(), warehouse.payments(), warehouse.metrics())) {
+        Stream.of(TableName.values()).filter(TableName::isFact).map(warehouse::table).toList()) {
       snapshots
           .files(table, TypedTable.between(table.layout().timeColumn(), range.start(), range.end()))
           .forEach(file -> known.add(table.firstTime(file), table.lastTime(file) + 1));
@@ -248,7 +252,11 @@ final class Planner {
   private long firstHour() {
     long first = readyUntil;
     for (TypedTable<?> table :
-        List.of(warehouse.seals(), warehouse.orders(), warehouse.payments())) {
+        List.of(
+            warehouse.seals(),
+            warehouse.orders(),
+            warehouse.payments(),
+            warehouse.failedPayments())) {
       for (var file : table.refresh().files(Expressions.alwaysTrue())) {
         first = Math.min(first, Times.hourOf(table.firstTime(file)));
       }

@@ -69,12 +69,10 @@ final class RecomputeHours extends BatchStage<CopyUntouchedRows.Rewritten>
     var placed = Selection.between(hours.start(), hours.end());
     plan.orders().read(placed, row -> keep.accept(ReconcileRecord.of(row)));
     var paid = Selection.between(withMargins.start(), withMargins.end());
-    plan.payments()
-        .read(
-            paid,
-            row ->
-                keep.accept(
-                    ReconcileRecord.of(RecordSource.STORED, row.payment(), row.correctedBy())));
+    plan.readAttempts(
+        paid,
+        row ->
+            keep.accept(ReconcileRecord.of(RecordSource.STORED, row.payment(), row.correctedBy())));
     routed.forEach(
         withMargins,
         (source, fact) -> {

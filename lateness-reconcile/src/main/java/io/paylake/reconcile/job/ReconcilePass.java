@@ -38,7 +38,13 @@ public final class ReconcilePass {
       List<LostFile> lost,
       BatchOptions options) {
     var run =
-        new Plan.Run(runId, now, request.dryRun(), repair.command() != null, repair.rewritesAll());
+        new Plan.Run(
+            runId,
+            now,
+            request.dryRun(),
+            repair.command() != null,
+            repair.rewritesAll(),
+            repair.attemptsReread());
     this.repair = repair;
     this.warehouse = warehouse;
     this.readiness =

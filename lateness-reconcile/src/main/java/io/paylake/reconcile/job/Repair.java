@@ -26,6 +26,7 @@ public final class Repair implements AutoCloseable {
   private final @Nullable String command;
   private final StagedChanges staged = new StagedChanges();
   private final TimeRanges hours = new TimeRanges();
+  private final TimeRanges attemptsReread = new TimeRanges();
   private final Map<String, TimeRanges> versions = new LinkedHashMap<>();
   private final PerInput<Map<Long, Long>> removedByHour =
       PerInput.of(input -> new ConcurrentHashMap<>());
@@ -45,6 +46,17 @@ public final class Repair implements AutoCloseable {
   /** Has some time judged again. The extremes of a long set no bound. */
   public void judge(long from, long to) {
     hours.add(Math.max(0, from), Math.min(TimeRanges.END_OF_TIME, to));
+  }
+
+  /**
+   * Says that the payments of some time were read again, so that its orders have known outcomes.
+   */
+  public void rereadAttempts(long from, long to) {
+    attemptsReread.add(Math.max(0, from), Math.min(TimeRanges.END_OF_TIME, to));
+  }
+
+  TimeRanges attemptsReread() {
+    return attemptsReread;
   }
 
   /** Lets the run judge all time up to a frontier, ready or not. The stream must be stopped. */

@@ -35,7 +35,7 @@ final class Replacements {
       storedOrder = repeat.before() != null ? repeat.before() : storedOrder;
     }
     if (fact.version().kind() == Version.Kind.EXPORT && fact.version().file().number() > 0) {
-      exports.put(List.of(fact.input(), fact.time(), fact.version().file()), fact);
+      exports.put(List.of(fact.input(), fact.failed(), fact.time(), fact.version().file()), fact);
     }
   }
 
@@ -47,6 +47,7 @@ final class Replacements {
     }
     for (Fact older : exports.values()) {
       if (older.input() == fact.input()
+          && older.failed() == fact.failed()
           && older.time() == fact.time()
           && (fact instanceof Order || Objects.equals(older.secondaryId(), fact.secondaryId()))
           && fact.version().kind() == Version.Kind.EXPORT

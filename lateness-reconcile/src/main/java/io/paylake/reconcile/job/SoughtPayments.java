@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Payments whose other versions are looked up in {@code payments}, packed and indexed by their
- * order id. Several threads may add them.
+ * Payments whose other versions are looked up in their tables, packed and indexed by their order
+ * id. Several threads may add them.
  */
 final class SoughtPayments {
   static final Selection IDS = VersionColumns.and(Selection.ALL, "order_id", "payment_id");
@@ -130,10 +130,11 @@ final class SoughtPayments {
       in.seek(address - 1);
       Entry entry = Entry.read(in);
       Fact sought = entry.payment();
-      if (sought.orderId().equals(stored.orderId())
+      if (sought.failed() == stored.failed()
+          && sought.orderId().equals(stored.orderId())
           && Objects.equals(sought.secondaryId(), stored.secondaryId())) {
         boolean storedWins = precedence.compareVersions(stored, sought) < 0;
-        if (storedWins && entry.row() != null) {
+        if (storedWins && entry.row() != null && precedence.isRepeat(sought, stored)) {
           bucket.entries.buffer()[address - 1] = 1;
         } else if (areApart(sought.time(), stored.time())
             && (storedWins

@@ -9,8 +9,10 @@ import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Precedence;
 import io.paylake.common.answer.Rules;
+import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.LateRow;
+import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.Projection;
 import io.paylake.warehouse.table.Selection;
 import io.paylake.warehouse.table.VersionColumns;
@@ -111,11 +113,11 @@ final class VersionLookup {
               .collect(Collectors.toSet());
       TimeRanges hours =
           new TimeRanges().add(reconciledUntil, TimeRanges.END_OF_TIME).addAll(again);
-      StoredFile.within(
-              warehouse.payments(),
-              hours,
-              Expressions.or(RESTATED, Expressions.notNull("row_created_at")))
-          .forEach(file -> files.add(reader -> reader.readStored(file, hours, again)));
+      for (TypedTable<PaymentRow> table : warehouse.attemptTables()) {
+        StoredFile.within(
+                table, hours, Expressions.or(RESTATED, Expressions.notNull("row_created_at")))
+            .forEach(file -> files.add(reader -> reader.readStored(table, file, hours, again)));
+      }
     }
     while (!files.isEmpty()) {
       new Round().run(files);
@@ -128,7 +130,8 @@ final class VersionLookup {
 
   private boolean anyRestated() {
     warehouse.orders().refresh();
-    return !warehouse.payments().refresh().files(RESTATED).isEmpty()
+    warehouse.attemptTables().forEach(TypedTable::refresh);
+    return warehouse.attemptTables().stream().anyMatch(table -> !table.files(RESTATED).isEmpty())
         || !snapshots
             .files(late.table(), Expressions.and(RESTATED, Expressions.isNull("applied_by")))
             .isEmpty();
@@ -166,7 +169,7 @@ final class VersionLookup {
     void run(Queue<Consumer<Reader>> files) {
       Workers.onEachCore(() -> new Reader().take(files));
       orders.lookUpIn(warehouse.orders());
-      payments.lookUpIn(warehouse.payments(), distantVersions);
+      warehouse.attemptTables().forEach(table -> payments.lookUpIn(table, distantVersions));
       // A late order is not stored yet, and each of its updates would have a file rewritten.
       if (orders.bytes() > 0 && orders.bytes() < budget() / 2) {
         orders.lookUpIn(late, List.copyOf(withLateOrders));
@@ -250,9 +253,10 @@ final class VersionLookup {
         }
       }
 
-      void readStored(StoredFile file, TimeRanges hours, TimeRanges again) {
+      void readStored(
+          TypedTable<PaymentRow> table, StoredFile file, TimeRanges hours, TimeRanges again) {
         file.read(
-            warehouse.payments(),
+            table,
             SoughtPayments.IDS,
             row -> {
               Payment payment = row.payment();

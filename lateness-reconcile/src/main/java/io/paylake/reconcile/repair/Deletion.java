@@ -113,7 +113,7 @@ public final class Deletion {
       run.listener()
           .onNotice()
           .accept(
-              "Stored orders that match: %,d. Their payments: %,d."
+              "Stored orders that match: %,d. Their payments and failed attempts: %,d."
                   .formatted(orders, selected.get(Input.PAYMENTS).sum()));
     }
     if (notReady.sum() > 0) {

@@ -127,10 +127,13 @@ public final class Erasure {
         users.isDimensionOf(Input.ORDERS) ? Selection.ALL : Selection.ALL.only("user_id"),
         this::hideOrder);
     if (users.isDimensionOf(Input.PAYMENTS)) {
-      hide(
-          warehouse.payments(),
-          Selection.ALL,
-          row -> new PaymentRow((Payment) users.hide(row.payment()), row.correctedBy()));
+      for (TypedTable<PaymentRow> table : warehouse.attemptTables()) {
+        hide(
+            table,
+            Selection.ALL,
+            row -> new PaymentRow((Payment) users.hide(row.payment()), row.correctedBy()));
+      }
+      hide(warehouse.attemptMetrics(), Selection.ALL, users::hide);
     }
     if (users.isDimensionOf(Input.ORDERS)) {
       hide(warehouse.metrics(), Selection.ALL, users::hide);

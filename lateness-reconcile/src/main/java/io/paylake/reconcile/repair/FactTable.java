@@ -6,15 +6,19 @@ import io.paylake.common.Verdict;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.table.PaymentRow;
+import java.util.List;
 import java.util.function.Function;
 import org.apache.iceberg.expressions.Expression;
 
-/** The table of one input, and the record in each of its rows. */
+/** A table of one input, and the record in each of its rows. */
 record FactTable<T>(TypedTable<T> table, Function<T, Fact> factOf) {
-  static FactTable<?> of(Warehouse warehouse, Input input) {
+  static List<FactTable<?>> of(Warehouse warehouse, Input input) {
     return switch (input) {
-      case ORDERS -> new FactTable<>(warehouse.orders(), Verdict::order);
-      case PAYMENTS -> new FactTable<>(warehouse.payments(), PaymentRow::payment);
+      case ORDERS -> List.of(new FactTable<>(warehouse.orders(), Verdict::order));
+      case PAYMENTS ->
+          warehouse.attemptTables().stream()
+              .<FactTable<?>>map(table -> new FactTable<>(table, PaymentRow::payment))
+              .toList();
     };
   }
 

@@ -85,7 +85,7 @@ final class InputReplacement implements AutoCloseable {
             ? new RenamedTombstones(tables.rejects(), range, margin)
             : null;
     this.nearby = new LateRecordQueue(tables, LateRecord.Origin.RESTATE, run.startedAt());
-    surveyStored(FactTable.of(tables, input));
+    FactTable.of(tables, input).forEach(this::surveyStored);
     pending.forEach(
         file ->
             tables
@@ -217,7 +217,8 @@ final class InputReplacement implements AutoCloseable {
   /** Stages the removal of the old records, and the new rejects. */
   void stageRemoval() {
     StagedChanges staged = repair.staged();
-    removeStored(FactTable.of(tables, input));
+    FactTable.of(tables, input).forEach(this::removeStored);
+    storedByHour.forEach(this::countRemoved);
     lost.stageRemoval(staged, this::countRemoved);
     staged.rewrite(
         tables.lateRecords(),
@@ -250,6 +251,9 @@ final class InputReplacement implements AutoCloseable {
             .reach()
             .widened(input == Input.PAYMENTS ? tables.settings().rules().sealDelayMillis() : 0);
     repair.judge(judged.from(), judged.to());
+    if (input == Input.PAYMENTS) {
+      repair.rereadAttempts(range.from(), range.to());
+    }
   }
 
   private <T> void removeStored(FactTable<T> facts) {
@@ -262,7 +266,7 @@ final class InputReplacement implements AutoCloseable {
         partly.add(file);
       }
     }
-    storedByHour.forEach(this::countRemoved);
+
     long changeableUntil = range.isOpenEnded() ? Long.MAX_VALUE : stream.readyUntil();
     repair
         .staged()

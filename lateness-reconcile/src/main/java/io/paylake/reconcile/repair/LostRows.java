@@ -27,12 +27,12 @@ final class LostRows {
     this.expected = files.stream().mapToLong(file -> file.file().recordCount()).sum();
   }
 
-  /** Returns the lost files of a table that hold nothing but records of a range. */
-  static List<LostFile> within(List<LostFile> lost, TableName table, HourRange range) {
+  /** Returns the lost files of some tables that hold nothing but records of a range. */
+  static List<LostFile> within(List<LostFile> lost, List<TableName> tables, HourRange range) {
     return lost.stream()
         .filter(
             file ->
-                file.table().name() == table
+                tables.contains(file.table().name())
                     && file.hours()
                         .filter(
                             hours -> range.contains(hours.from()) && range.contains(hours.to() - 1))

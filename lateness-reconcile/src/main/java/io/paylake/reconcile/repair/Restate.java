@@ -244,14 +244,18 @@ public final class Restate {
         .forEach(
             input -> LostRows.within(all, TableName.of(input), plan.range()).forEach(lost::forget));
     if (plan.inputs().size() == Input.values().length) {
-      List<LostFile> late = LostRows.within(all, TableName.LATE_RECORDS, plan.range());
+      List<LostFile> late = LostRows.within(all, List.of(TableName.LATE_RECORDS), plan.range());
       long rows = late.stream().mapToLong(file -> file.file().recordCount()).sum();
       repair.atLastCommit(
           last -> new TakenRecords(stored.corrections()).addLostLateRecords(rows, last));
       for (LostFile file :
           Stream.concat(
                   late.stream(),
-                  LostRows.within(all, TableName.ORDER_METRICS, plan.range()).stream())
+                  LostRows.within(
+                      all,
+                      List.of(TableName.ORDER_METRICS, TableName.ATTEMPT_METRICS),
+                      plan.range())
+                      .stream())
               .toList()) {
         repair.staged().remove(file.table(), file.file());
         lost.forget(file);

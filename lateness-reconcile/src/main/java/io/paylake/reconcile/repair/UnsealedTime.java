@@ -8,6 +8,7 @@ import io.paylake.reconcile.BatchRun;
 import io.paylake.reconcile.LateRecordQueue;
 import io.paylake.reconcile.job.Repair;
 import io.paylake.reconcile.job.StagedChanges;
+import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.TakenRecords;
 import java.util.Map;
@@ -18,13 +19,10 @@ record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
   long takeOver(Repair repair, LateRecordQueue queue) {
     var unsealed = new HourRange(stream.frontier(), Long.MAX_VALUE);
     for (Input input : Input.values()) {
-      requeue(FactTable.of(tables, input), unsealed, repair, queue);
+      FactTable.of(tables, input).forEach(facts -> requeue(facts, unsealed, repair, queue));
     }
-    StagedChanges staged = repair.staged();
-    staged.rewrite(
-        tables.metrics(),
-        staged.files(tables.metrics(), unsealed.filter("minute")),
-        row -> unsealed.contains(row.group().minute()) ? null : row);
+    clear(tables.metrics(), unsealed, repair.staged());
+    clear(tables.attemptMetrics(), unsealed, repair.staged());
     long newest = queue.newestTime();
     if (!stream.finished() || newest < stream.frontier()) {
       return stream.frontier();
@@ -34,6 +32,13 @@ record UnsealedTime(BatchRun run, Warehouse tables, StreamEnd stream) {
       queue.seal(Map.of(), run.lock().newCommit(tables.seals()));
     }
     return Times.hourOf(newest) + Times.HOUR;
+  }
+
+  private static <T> void clear(TypedTable<T> metrics, HourRange unsealed, StagedChanges staged) {
+    staged.rewrite(
+        metrics,
+        staged.files(metrics, unsealed.filter("minute")),
+        row -> unsealed.contains(metrics.layout().time(row)) ? null : row);
   }
 
   private <T> void requeue(

@@ -35,7 +35,9 @@ public final class Rollback {
   public static final List<TableName> COMMIT_ORDER =
       List.of(
           TableName.REJECTS,
+          TableName.FAILED_PAYMENTS,
           TableName.PAYMENTS,
+          TableName.ATTEMPT_METRICS,
           TableName.ORDERS,
           TableName.ORDER_METRICS,
           TableName.LATE_RECORDS);

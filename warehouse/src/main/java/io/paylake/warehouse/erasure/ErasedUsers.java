@@ -12,6 +12,7 @@ import io.paylake.common.PerInput;
 import io.paylake.common.Pseudonyms;
 import io.paylake.common.Reject;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.warehouse.GuardedCommit;
 import io.paylake.warehouse.TypedTable;
@@ -211,15 +212,7 @@ public final class ErasedUsers implements Pseudonyms {
     Dimensions dimensions = hide(fact.input(), fact.dimensions());
     return Objects.equals(shown, id) && dimensions.equals(fact.dimensions())
         ? fact
-        : Fact.of(
-            fact.input(),
-            fact.orderId(),
-            shown,
-            fact.amount(),
-            fact.currency(),
-            dimensions,
-            fact.time(),
-            fact.version());
+        : fact.with(shown, dimensions, fact.version());
   }
 
   public Verdict hide(Verdict row) {
@@ -227,20 +220,16 @@ public final class ErasedUsers implements Pseudonyms {
   }
 
   public MinuteMetrics hide(MinuteMetrics row) {
-    var group =
-        new MinuteMetrics.Group(
-            row.group().minute(),
-            row.group().currency(),
-            hide(Input.ORDERS, row.group().dimensions()));
-    return new MinuteMetrics(
-        group,
-        row.orders(),
-        row.paidOrders(),
-        row.amount(),
-        row.paidAmount(),
-        row.payingUsers(),
-        row.estimatedOrders(),
-        row.timeToPayHistogram());
+    return row.withGroup(hide(Input.ORDERS, row.group()));
+  }
+
+  public AttemptMetrics hide(AttemptMetrics row) {
+    return row.withGroup(hide(Input.PAYMENTS, row.group()));
+  }
+
+  private MinuteMetrics.Group hide(Input input, MinuteMetrics.Group group) {
+    return new MinuteMetrics.Group(
+        group.minute(), group.currency(), hide(input, group.dimensions()));
   }
 
   public LateRecord hide(LateRecord late) {

@@ -48,8 +48,12 @@ public record OtherMapping(
     var pending =
         Expressions.and(
             Expressions.isNull("applied_by"), TypedTable.between("event_time", from, until));
-    return !warehouse.orders().files(TypedTable.between("order_time", from, until)).isEmpty()
-        || !warehouse.payments().files(TypedTable.between("pay_time", from, until)).isEmpty()
+    return warehouse.recordTables().stream()
+            .anyMatch(
+                table ->
+                    !table
+                        .files(TypedTable.between(table.layout().timeColumn(), from, until))
+                        .isEmpty())
         || !warehouse.lateRecords().files(pending).isEmpty()
         || (until > warehouse.frontier().read()
             && StreamStatus.read(warehouse).latest().values().stream()

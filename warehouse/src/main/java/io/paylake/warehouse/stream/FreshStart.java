@@ -109,7 +109,7 @@ public record FreshStart(
   }
 
   private static long closedUntil(Warehouse warehouse, long frontier) {
-    return Stream.<TypedTable<?>>of(warehouse.orders(), warehouse.payments())
+    return warehouse.recordTables().stream()
         .flatMap(
             table ->
                 table
@@ -127,7 +127,8 @@ public record FreshStart(
 
   /** Returns whether the stream has ever committed an order or a payment, late or not. */
   public boolean hasFacts() {
-    return Stream.of(TableName.ORDERS, TableName.PAYMENTS, TableName.LATE_RECORDS)
+    return Stream.of(
+            TableName.ORDERS, TableName.PAYMENTS, TableName.FAILED_PAYMENTS, TableName.LATE_RECORDS)
         .anyMatch(marks::containsKey);
   }
 

@@ -4,10 +4,13 @@ import io.paylake.common.Counts;
 import io.paylake.common.Input;
 import io.paylake.common.Progress;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 
 /**
  * The tables that the stream writes. Each data table records with its commit how many rows of each
@@ -18,7 +21,9 @@ final class StreamTable {
       List.of(
           TableName.ORDERS,
           TableName.PAYMENTS,
+          TableName.FAILED_PAYMENTS,
           TableName.ORDER_METRICS,
+          TableName.ATTEMPT_METRICS,
           TableName.LATE_RECORDS,
           TableName.REJECTS);
 
@@ -26,14 +31,41 @@ final class StreamTable {
   static final List<TableName> ALL =
       Stream.concat(DATA.stream(), Stream.of(TableName.PROGRESS, TableName.SEALS)).toList();
 
-  /** A number for each input, and for {@code late_records} one more each: the deferred updates. */
+  /**
+   * A number for each input, and for {@code late_records} one more each: the deferred updates. The
+   * payments that are stored go to two tables, and the counts do not say which. So {@code
+   * failed_payments} records the rows that {@code progress} does not count yet, and {@code
+   * payments} all others.
+   */
   static final String RECEIVED = "paylake.stream.received";
 
   private StreamTable() {}
 
-  static String received(TableName table, List<Progress> progress) {
+  /**
+   * Returns the failed attempts that are stored ahead of {@code progress} once a commit has reached
+   * their table, which it has not yet.
+   */
+  static long failedAhead(Warehouse warehouse, StreamCommit commit) {
+    TypedTable<?> table = warehouse.failedPayments().refresh();
+    Map<String, String> properties = table.iceberg().properties();
+    boolean ahead =
+        CommitMark.sequenceIn(properties)
+            > CommitMark.sequenceIn(warehouse.progress().refresh().iceberg().properties());
+    return commit.filesOf(table).stream().mapToLong(DataFile::recordCount).sum()
+        + (ahead ? beyond(table.name(), properties, Input.PAYMENTS, Counts.ZERO).stored() : 0);
+  }
+
+  static String received(TableName table, List<Progress> progress, long failedAhead) {
+    long shifted =
+        table == TableName.FAILED_PAYMENTS
+            ? failedAhead
+            : table == TableName.PAYMENTS ? -failedAhead : 0;
     Stream<Long> shares =
-        progress.stream().map(input -> share(table, input.input(), input.counts()));
+        progress.stream()
+            .map(
+                input ->
+                    share(table, input.input(), input.counts())
+                        + (input.input() == Input.PAYMENTS ? shifted : 0));
     Stream<Long> deferred =
         table == TableName.LATE_RECORDS
             ? progress.stream().map(input -> input.counts().deferred())
@@ -58,10 +90,10 @@ final class StreamTable {
 
   private static long share(TableName table, Input input, Counts counts) {
     return switch (table) {
-      case ORDERS, PAYMENTS -> table == TableName.of(input) ? counts.stored() : 0;
+      case ORDERS, PAYMENTS -> TableName.of(input).contains(table) ? counts.stored() : 0;
       case LATE_RECORDS -> counts.late();
       case REJECTS -> counts.rejected();
-      case ORDER_METRICS, PROGRESS, CORRECTIONS, SEALS -> 0;
+      case FAILED_PAYMENTS, ORDER_METRICS, ATTEMPT_METRICS, PROGRESS, CORRECTIONS, SEALS -> 0;
     };
   }
 }

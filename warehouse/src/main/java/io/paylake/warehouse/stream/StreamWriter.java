@@ -68,11 +68,12 @@ public final class StreamWriter {
    */
   public void commit(StreamCommit commit, long now) {
     takeOverFrontier();
+    long failedAhead = StreamTable.failedAhead(warehouse, commit);
     for (TableName name : StreamTable.DATA) {
       if (commit.files().stream().anyMatch(staged -> staged.table() == name)
           && isMissing(name, commit)) {
         marked(name, commit)
-            .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress()))
+            .set(StreamTable.RECEIVED, StreamTable.received(name, commit.progress(), failedAhead))
             .append(commit.filesOf(warehouse.table(name)));
       }
     }

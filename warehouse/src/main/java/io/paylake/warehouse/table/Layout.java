@@ -32,7 +32,10 @@ public interface Layout<T> extends Serializable {
     var record = new RecordColumns(settings.orderDimensions(), settings.paymentDimensions());
     return switch (table) {
       case ORDERS -> new OrdersLayout(settings.orderDimensions(), settings.timeZone());
-      case PAYMENTS -> new PaymentsLayout(settings.paymentDimensions());
+      case PAYMENTS -> new PaymentsLayout(settings.paymentDimensions(), false);
+      case FAILED_PAYMENTS -> new PaymentsLayout(settings.paymentDimensions(), true);
+      case ATTEMPT_METRICS ->
+          new AttemptMetricsLayout(settings.paymentDimensions(), settings.timeZone());
       case ORDER_METRICS -> new MetricsLayout(settings.orderDimensions(), settings.timeZone());
       case LATE_RECORDS -> new LateLayout(record);
       case REJECTS -> new RejectsLayout(record);

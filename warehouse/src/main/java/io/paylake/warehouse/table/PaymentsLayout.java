@@ -6,23 +6,27 @@ import static io.paylake.warehouse.table.Columns.TEXT;
 import io.paylake.common.Payment;
 import java.util.List;
 
-/** The {@code payments} table. */
-record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
+/** The {@code payments} table, or {@code failed_payments}, which has one column more. */
+record PaymentsLayout(List<String> dimensions, boolean failed) implements Layout<PaymentRow> {
   @Override
   public Columns columns() {
-    return new Columns()
-        .required("order_id", TEXT, "The id of the order that it pays, which may not exist.")
-        .distinct()
-        .optional("payment_id", TEXT, "The payment's id. One id may cover several orders.")
-        .distinct()
-        .optional("amount", AMOUNT, "The amount paid for this order.")
-        .distinct()
-        .optional("currency", TEXT, "The currency of the amount.")
-        .dimensions(dimensions)
-        .time("pay_time", "When the payment was made.")
-        .distinct()
-        .version(true)
-        .optional("corrected_by", TEXT, "The batch run that inserted the row.");
+    Columns columns =
+        new Columns()
+            .required("order_id", TEXT, "The id of the order that it pays, which may not exist.")
+            .distinct()
+            .optional("payment_id", TEXT, "The payment's id. One id may cover several orders.")
+            .distinct()
+            .optional("amount", AMOUNT, "The amount paid for this order.")
+            .distinct()
+            .optional("currency", TEXT, "The currency of the amount.")
+            .dimensions(dimensions)
+            .time("pay_time", "When the payment was made.")
+            .distinct()
+            .version(true)
+            .optional("corrected_by", TEXT, "The batch run that inserted the row.");
+    return failed
+        ? columns.optional("failure", TEXT, "The code that says why it failed.")
+        : columns;
   }
 
   @Override
@@ -41,6 +45,9 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
     out.time(payment.time());
     VersionColumns.write(payment.version(), true, out);
     out.text(row.correctedBy());
+    if (failed) {
+      out.text(payment.failureCode());
+    }
   }
 
   @Override
@@ -54,6 +61,7 @@ record PaymentsLayout(List<String> dimensions) implements Layout<PaymentRow> {
             in.dimensions(dimensions.size()),
             in.time(),
             VersionColumns.read(true, in));
-    return new PaymentRow(payment, in.optionalText());
+    String correctedBy = in.optionalText();
+    return new PaymentRow(failed ? payment.asFailed(in.optionalText()) : payment, correctedBy);
   }
 }

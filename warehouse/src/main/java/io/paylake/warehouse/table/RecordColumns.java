@@ -1,6 +1,7 @@
 package io.paylake.warehouse.table;
 
 import static io.paylake.warehouse.table.Columns.AMOUNT;
+import static io.paylake.warehouse.table.Columns.FLAG;
 import static io.paylake.warehouse.table.Columns.LONG;
 import static io.paylake.warehouse.table.Columns.TEXT;
 import static io.paylake.warehouse.table.Columns.TIME;
@@ -38,6 +39,12 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
         .optional("currency", TEXT, "The currency of the amount.")
         .map("dimensions", TEXT, TEXT, "The dimensions that have a value, by name.")
         .version(true)
+        .optional(
+            "version_cancelled",
+            FLAG,
+            "True for a version of an order that matches cancelled-when.")
+        .optional("failed", FLAG, "True for a failed attempt.")
+        .optional("failure", TEXT, "For a failed attempt, its code.")
         .optional("source_partition", TEXT, "The Kafka topic and partition, or the file.")
         .optional("source_offset", LONG, "The Kafka offset, or the line or row counted from 1.")
         .distinct()
@@ -60,6 +67,9 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
           out.text(entry.getValue());
         });
     VersionColumns.write(fact == null ? Version.EVENT : fact.version(), true, out);
+    out.flag(fact instanceof Order order && order.cancelled());
+    out.flag(fact != null && fact.failed());
+    out.text(fact instanceof Payment payment ? payment.failureCode() : null);
   }
 
   /** Returns the record, whose time is {@link Times#NONE} if the row holds none. */
@@ -80,15 +90,23 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
           case ORDERS -> userId;
           case PAYMENTS -> paymentId;
         };
-    return Fact.of(
-        input,
-        orderId,
-        secondaryId,
-        amount,
-        currency,
-        dimensions,
-        time,
-        VersionColumns.read(true, in));
+    Fact fact =
+        Fact.of(
+            input,
+            orderId,
+            secondaryId,
+            amount,
+            currency,
+            dimensions,
+            time,
+            VersionColumns.read(true, in));
+    boolean cancelled = in.flag();
+    boolean failed = in.flag();
+    String failure = in.optionalText();
+    if (failed) {
+      return ((Payment) fact).asFailed(failure);
+    }
+    return cancelled ? ((Order) fact).asCancelled() : fact;
   }
 
   static void writePosition(@Nullable SourcePosition position, RowOutput out) {

@@ -25,14 +25,17 @@ public final class VersionColumns {
           "version_position",
           "version_file",
           "row_created_at",
-          "pay_time_estimated");
+          "pay_time_estimated",
+          "version_cancelled",
+          "failed",
+          "failure");
 
   private static final Map<String, Version.Kind> KINDS =
       Stream.of(Version.Kind.values()).collect(Collectors.toMap(Version.Kind::label, kind -> kind));
 
   private VersionColumns() {}
 
-  /** Narrows a selection to some columns and the version. */
+  /** Narrows a selection to some columns, the version, and what marks it as cancelled or failed. */
   public static Selection and(Selection times, String... columns) {
     return times.only(Stream.concat(NAMES.stream(), Stream.of(columns)).toArray(String[]::new));
   }

@@ -44,8 +44,9 @@ record Retention(WarehouseSnapshot pinned, RetentionConfig config, Rules rules, 
     return switch (table.name()) {
       case ORDERS -> new Rule(facts, null, row -> Input.ORDERS, facts);
       // The first orders that stay may have been paid just before they were placed.
-      case PAYMENTS -> new Rule(facts - rules.skewMillis(), null, row -> Input.PAYMENTS, facts);
-      case ORDER_METRICS -> new Rule(facts, null, row -> null, facts);
+      case PAYMENTS, FAILED_PAYMENTS ->
+          new Rule(facts - rules.skewMillis(), null, row -> Input.PAYMENTS, facts);
+      case ORDER_METRICS, ATTEMPT_METRICS -> new Rule(facts, null, row -> null, facts);
       case LATE_RECORDS ->
           new Rule(cutoff(config.lateRecordsMillis()), row -> ((LateRow) row).appliedBy() == null);
       case REJECTS -> rejects(cutoff(config.rejectsMillis()), facts);

@@ -40,7 +40,9 @@ public final class WarehouseSnapshot {
           TableName.REJECTS,
           TableName.ORDER_METRICS,
           TableName.ORDERS,
-          TableName.PAYMENTS);
+          TableName.ATTEMPT_METRICS,
+          TableName.PAYMENTS,
+          TableName.FAILED_PAYMENTS);
 
   private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
 
