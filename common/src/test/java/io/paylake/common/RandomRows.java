@@ -14,6 +14,8 @@ import java.util.function.Function;
  */
 public final class RandomRows {
 
+  private static final String[] CODES = {null, "declined", "declined", "timeout"};
+
   private final Random random;
   private final long window;
   private final long longAfter;
@@ -33,6 +35,7 @@ public final class RandomRows {
     long changedAt = time;
     for (int version = 0, versions = 1 + random.nextInt(4); version < versions; version++) {
       long amount = Facts.money(1 + random.nextInt(4));
+      boolean cancelled = random.nextInt(5) == 0;
       long at = changedAt;
       report(
           version == 0 ? Kind.INSERT : Kind.UPDATE,
@@ -44,7 +47,8 @@ public final class RandomRows {
                   "EUR",
                   Dimensions.NONE,
                   time,
-                  version(kind, at, Times.NONE, false)));
+                  version(kind, at, Times.NONE, false),
+                  cancelled));
       changedAt = Math.max(changedAt, time + delay());
     }
     for (int payment = random.nextInt(3); payment > 0; payment--) {
@@ -57,7 +61,13 @@ public final class RandomRows {
     long changedAt = createdAt + (random.nextInt(4) == 0 ? delay() : random.nextLong(window / 2));
     Kind first =
         List.of(Kind.INSERT, Kind.TRANSITION, Kind.UPDATE, Kind.UPDATE).get(random.nextInt(4));
-    for (int version = 0, versions = 1 + random.nextInt(3); version < versions; version++) {
+    // A row may fail, be touched or fail for another reason, and then succeed.
+    int failures = Math.max(0, random.nextInt(6) - 2);
+    for (int version = 0, versions = Math.max(1, failures + random.nextInt(4));
+        version < versions;
+        version++) {
+      Payment.Failure failure =
+          version < failures ? new Payment.Failure(CODES[random.nextInt(CODES.length)]) : null;
       long amount = Facts.money(1 + random.nextInt(4));
       long at = changedAt;
       report(
@@ -71,7 +81,8 @@ public final class RandomRows {
                 "EUR",
                 Dimensions.NONE,
                 estimated ? createdAt : at,
-                version(kind, at, createdAt, estimated));
+                version(kind, at, createdAt, estimated),
+                failure);
           });
       changedAt += 1 + delay();
     }

@@ -25,6 +25,17 @@ public final class RandomShop {
    */
   public static List<Arriving> records(
       Random random, int orders, long maxDelay, long conflictSpread) {
+    return records(random, orders, maxDelay, conflictSpread, false);
+  }
+
+  /** Returns the same kind of records, and failed attempts among them. */
+  public static List<Arriving> withFailures(
+      Random random, int orders, long maxDelay, long conflictSpread) {
+    return records(random, orders, maxDelay, conflictSpread, true);
+  }
+
+  private static List<Arriving> records(
+      Random random, int orders, long maxDelay, long conflictSpread, boolean withFailures) {
     List<Fact> facts = new ArrayList<>();
     for (int index = 0; index < orders; index++) {
       String id = "o" + index;
@@ -37,6 +48,14 @@ public final class RandomShop {
         long other = time + near(random, conflictSpread);
         facts.add(
             new Order(id, user, amount(random), "EUR", Dimensions.NONE, other, Version.EVENT));
+      }
+      // These use the payments' ids, so one id may fail several times and then succeed.
+      for (int left = withFailures ? random.nextInt(3) : 0; left > 0; left--) {
+        long failedAt =
+            time - 2 * Times.MINUTE + near(random, 14 * Times.MINUTE) / GRID * GRID + left * 2_001;
+        facts.add(
+            payment(random, id, random.nextInt(4) == 0 ? null : "p1", failedAt)
+                .asFailed(random.nextBoolean() ? "declined" : null));
       }
       for (int left = random.nextInt(3); left > 0; left--) {
         long paid = time - 2 * Times.MINUTE + near(random, 14 * Times.MINUTE);

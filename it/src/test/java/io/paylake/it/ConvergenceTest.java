@@ -10,6 +10,7 @@ import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
+import io.paylake.warehouse.table.PaymentRow;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -29,10 +30,13 @@ class ConvergenceTest {
   void reconciledTablesHoldTheAnswerAndEveryRowIsAccountedFor(long seed) {
     var random = new Random(seed);
     List<Fact> facts =
-        RandomShop.records(random, 600, seed * Times.HOUR, 2 * Times.HOUR).stream()
+        RandomShop.withFailures(random, 600, seed * Times.HOUR, 2 * Times.HOUR).stream()
             .map(RandomShop.Arriving::fact)
             .toList();
-    var pipeline = Pipeline.onKafka(folder, TestKafka.shared(), PARTITIONS);
+    var pipeline =
+        Pipeline.onKafka(folder, TestKafka.shared(), PARTITIONS)
+            .set("payments.failed-when", "{status: [FAILED]}")
+            .set("payments.fields", "{failure: failure}");
 
     for (int run = 1; run <= RUNS; run++) {
       List<Fact> share = facts.subList(facts.size() * (run - 1) / RUNS, facts.size() * run / RUNS);
@@ -64,7 +68,7 @@ class ConvergenceTest {
             pipeline.lines(
                 """
                 SELECT order_id, epoch_ms(order_time), amount, coalesce(payment_id, 'null'),
-                  paid_in_time, paid_amount
+                  paid_in_time, paid_amount, outcome
                 FROM orders"""))
         .containsExactlyInAnyOrderElementsOf(
             answer.verdicts().stream().map(ConvergenceTest::line).toList());
@@ -76,17 +80,24 @@ class ConvergenceTest {
                 .toList());
     try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
       assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
+      assertThat(warehouse.failedPayments().rows())
+          .map(PaymentRow::payment)
+          .isNotEmpty()
+          .containsExactlyInAnyOrderElementsOf(answer.failures());
+      assertThat(warehouse.attemptMetrics().rows())
+          .containsExactlyInAnyOrderElementsOf(answer.attemptMetrics());
     }
   }
 
   private static String line(Verdict verdict) {
-    return "%s,%d,%s,%s,%s,%s"
+    return "%s,%d,%s,%s,%s,%s,%s"
         .formatted(
             verdict.order().orderId(),
             verdict.order().time(),
             Money.toDecimal(verdict.order().amount()),
             verdict.paymentId(),
             verdict.paidInTime(),
-            verdict.paidAmount());
+            verdict.paidAmount(),
+            verdict.outcome().label());
   }
 }

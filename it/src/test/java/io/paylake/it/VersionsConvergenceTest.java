@@ -13,6 +13,7 @@ import io.paylake.common.Payment;
 import io.paylake.common.RandomRows;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
+import io.paylake.common.config.MappingConfig;
 import io.paylake.runtime.StreamRun;
 import io.paylake.shop.TestKafka;
 import io.paylake.warehouse.Warehouse;
@@ -61,7 +62,7 @@ class VersionsConvergenceTest {
     List<Fact> facts = reports(seed % 2 == 0 ? 3 * Times.DAY : Times.HOUR);
     pipeline = Pipeline.onKafka(folder, TestKafka.shared(), PARTITIONS);
     configure(Input.ORDERS, "id: [shop, no], time: at, changed: updated_at");
-    configure(Input.PAYMENTS, "order: [shop, no], time: updated_at, created: at");
+    configure(Input.PAYMENTS, "order: [shop, no], time: updated_at, created: at, failure: code");
 
     for (int run = 1; run <= RUNS; run++) {
       send(run, facts.subList(facts.size() * (run - 1) / RUNS, facts.size() * run / RUNS));
@@ -88,6 +89,13 @@ class VersionsConvergenceTest {
           .containsExactlyInAnyOrderElementsOf(
               answer.payments().stream().map(VersionsConvergenceTest::asLogged).toList());
       assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
+      assertThat(warehouse.failedPayments().rows())
+          .map(row -> asLogged(row.payment()))
+          .isNotEmpty()
+          .containsExactlyInAnyOrderElementsOf(
+              answer.failures().stream().map(VersionsConvergenceTest::asLogged).toList());
+      assertThat(warehouse.attemptMetrics().rows())
+          .containsExactlyInAnyOrderElementsOf(answer.attemptMetrics());
     }
     assertThat(
             pipeline.lines(
@@ -110,6 +118,12 @@ class VersionsConvergenceTest {
       partsById.put(id, parts);
       facts.addAll(rows.history(id, Facts.at("10:00") + random.nextLong(4 * Times.HOUR)));
     }
+    // This log has no earlier values, so it shows a transition as any other update.
+    facts.replaceAll(
+        fact ->
+            fact.failed() && fact.version().kind() == Version.Kind.TRANSITION
+                ? fact.withVersion(asUpdate(fact.version()))
+                : fact);
     facts.sort(Comparator.comparingLong(fact -> fact.version().changedAt()));
     for (int moved = facts.size() / 5; moved > 0; moved--) {
       Fact fact = facts.remove(random.nextInt(facts.size()));
@@ -118,8 +132,20 @@ class VersionsConvergenceTest {
     return facts;
   }
 
+  private static Version asUpdate(Version version) {
+    return new Version(
+        Version.Kind.UPDATE,
+        version.changedAt(),
+        version.position(),
+        version.file(),
+        version.createdAt(),
+        version.estimated());
+  }
+
   private void configure(Input input, String fields) {
-    String mapping = "format: debezium-json, fields: {" + fields + "}";
+    String mapping =
+        "format: debezium-json, %s: {status: [BAD]}, fields: {%s}"
+            .formatted(MappingConfig.setbackKey(input), fields);
     pipeline
         .unset(input.label() + ".kafka")
         .set(
@@ -162,6 +188,12 @@ class VersionsConvergenceTest {
                 Money.toDecimal(fact.amount()),
                 fact instanceof Order ? fact.time() : version.createdAt(),
                 version.changedAt());
+    if (fact instanceof Order order ? order.cancelled() : fact.failed()) {
+      row += ",'status':'BAD'";
+    }
+    if (fact instanceof Payment payment && payment.failureCode() != null) {
+      row += ",'code':'" + payment.failureCode() + "'";
+    }
     String op =
         switch (version.kind()) {
           case INSERT -> "c";

@@ -17,6 +17,8 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
 import io.paylake.common.Version;
+import io.paylake.common.answer.AttemptMetrics;
+import io.paylake.common.answer.AttemptTally;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
@@ -96,8 +98,15 @@ final class Lake implements AutoCloseable {
     var tally = new Tally(config.rules());
     verdicts.forEach(tally::add);
     append(warehouse.orders(), verdicts);
-    append(
-        warehouse.payments(), payments.stream().map(each -> new PaymentRow(each, null)).toList());
+    var attempts = new AttemptTally();
+    payments.forEach(attempts::add);
+    Map<Boolean, List<PaymentRow>> byFailed =
+        payments.stream()
+            .map(each -> new PaymentRow(each, null))
+            .collect(Collectors.partitioningBy(row -> row.payment().failed()));
+    append(warehouse.payments(), byFailed.get(false));
+    append(warehouse.failedPayments(), byFailed.get(true));
+    append(warehouse.attemptMetrics(), attempts.take());
     append(warehouse.metrics(), tally.finish());
     return this;
   }
@@ -196,6 +205,8 @@ final class Lake implements AutoCloseable {
     return Stream.of(
             warehouse.orders(),
             warehouse.payments(),
+            warehouse.failedPayments(),
+            warehouse.attemptMetrics(),
             warehouse.metrics(),
             warehouse.lateRecords(),
             warehouse.rejects(),
@@ -228,6 +239,17 @@ final class Lake implements AutoCloseable {
         .filteredOn(settled)
         .map(Lake::unfiled)
         .containsExactlyInAnyOrderElementsOf(answer.payments().stream().filter(settled).toList());
+    assertThat(warehouse.failedPayments().refresh().rows())
+        .map(row -> unfiled(row.payment()))
+        .filteredOn(settled)
+        .containsExactlyInAnyOrderElementsOf(answer.failures().stream().filter(settled).toList());
+    if (undecided.isEmpty()) {
+      Predicate<AttemptMetrics> early = row -> row.group().minute() < until;
+      assertThat(warehouse.attemptMetrics().refresh().rows())
+          .filteredOn(early)
+          .containsExactlyInAnyOrderElementsOf(
+              answer.attemptMetrics().stream().filter(early).toList());
+    }
     Set<Long> unsettled =
         records.stream()
             .filter(fact -> fact instanceof Order && undecided.contains(fact.orderId()))

@@ -142,7 +142,10 @@ public class TestInputs<S extends TestInputs<S>> {
     return new ProducerRecord<>(topic(fact.input()), partition, timestamp, null, value);
   }
 
-  /** Spells a fact with the default field names, and its first dimension as "region". */
+  /**
+   * Spells a fact with the default field names, its first dimension as "region", and a failure as
+   * the "status" FAILED.
+   */
   public static String json(Fact fact) {
     String own =
         fact instanceof Order order
@@ -155,6 +158,9 @@ public class TestInputs<S extends TestInputs<S>> {
             : "\"amount\":" + Money.toDecimal(fact.amount()) + ",")
         + field("currency", fact.currency())
         + field("region", fact.dimensions().get(0))
+        + (fact.failed()
+            ? field("status", "FAILED") + field("failure", ((Payment) fact).failureCode())
+            : "")
         + own
         + fact.time()
         + "}";

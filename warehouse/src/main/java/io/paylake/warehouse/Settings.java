@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.iceberg.util.JsonUtil;
 
 /** The settings that give the stored data its meaning. They are kept as properties of seals. */
@@ -50,8 +51,14 @@ public record Settings(
             Rules.PaidWhen.valueOf(constant(text.apply("paid-when")))),
         ZoneId.of(text.apply("time-zone")),
         Partitioning.valueOf(constant(text.apply("warehouse.partition"))),
-        List.of(JsonUtil.parse(text.apply(ORDER_DIMENSIONS), JsonUtil::getStringArray)),
-        List.of(JsonUtil.parse(text.apply(PAYMENT_DIMENSIONS), JsonUtil::getStringArray)));
+        dimensionsIn(text.apply(ORDER_DIMENSIONS), Input.ORDERS),
+        dimensionsIn(text.apply(PAYMENT_DIMENSIONS), Input.PAYMENTS));
+  }
+
+  private static List<String> dimensionsIn(String json, Input input) {
+    return Stream.of(JsonUtil.<String[]>parse(json, JsonUtil::getStringArray))
+        .map(name -> DisplacedDimensions.currentName(input, name))
+        .toList();
   }
 
   public static Settings fromJson(JsonNode json) {

@@ -27,6 +27,14 @@ record TableSchemas(Settings wanted) {
     return name.isFact() && wanted.partition() == Partitioning.HOUR;
   }
 
+  static void renameDisplacedDimensions(TableName name, Table table) {
+    setColumns(
+        table,
+        table.schema().columns().stream()
+            .map(field -> DisplacedDimensions.current(name, field))
+            .toList());
+  }
+
   /** Adds the missing columns, which changes nothing for a reader under other settings. */
   void addColumns(TableName name, Table table) {
     List<NestedField> columns = new ArrayList<>(table.schema().columns());
@@ -117,7 +125,9 @@ record TableSchemas(Settings wanted) {
   private static Optional<NestedField> formerDimension(Table table, NestedField wanted) {
     return table.schemas().values().stream()
         .flatMap(schema -> schema.columns().stream())
-        .filter(field -> isDimension(field) && field.name().equals(wanted.name()))
+        .filter(
+            field ->
+                isDimension(wanted) && isDimension(field) && field.name().equals(wanted.name()))
         .max(Comparator.comparingInt(NestedField::fieldId));
   }
 

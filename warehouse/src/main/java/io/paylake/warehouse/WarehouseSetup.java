@@ -111,6 +111,9 @@ final class WarehouseSetup {
   Table run() {
     Table seals =
         Warehouse.loadSeals(catalog, config).orElseGet(() -> loadOrCreate(TableName.SEALS));
+    if (!isCurrent(seals)) {
+      forEachTable(TableSchemas::renameDisplacedDimensions);
+    }
     if (seals.properties().containsKey(COMPLETE)) {
       adoptRestatedSettings(seals);
     }

@@ -12,6 +12,7 @@ import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptTally;
 import io.paylake.common.answer.Tally;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.stream.CommitMark;
@@ -33,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 
@@ -92,7 +94,15 @@ public final class Shop implements AutoCloseable {
     }
     verdicts.forEach(tally::add);
     append(warehouse.orders(), verdicts);
-    append(warehouse.payments(), payments.stream().map(p -> new PaymentRow(p, null)).toList());
+    var attempts = new AttemptTally();
+    payments.forEach(attempts::add);
+    Map<Boolean, List<PaymentRow>> byFailed =
+        payments.stream()
+            .map(each -> new PaymentRow(each, null))
+            .collect(Collectors.partitioningBy(row -> row.payment().failed()));
+    append(warehouse.payments(), byFailed.get(false));
+    append(warehouse.failedPayments(), byFailed.get(true));
+    append(warehouse.attemptMetrics(), attempts.take());
     return append(warehouse.metrics(), tally.finish());
   }
 

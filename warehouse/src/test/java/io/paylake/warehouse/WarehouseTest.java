@@ -4,11 +4,13 @@ import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
+import io.paylake.common.Verdict;
 import io.paylake.common.Version;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
@@ -104,6 +106,33 @@ class WarehouseTest {
     assertThatThrownBy(
             () -> Warehouse.openForWriting(Configs.withDimensions(folder, "[channel, region]")))
         .hasMessageContaining("orders.dimensions");
+  }
+
+  @Test
+  void aDimensionOfAnEarlierFormatMakesWayForANewColumnAndKeepsItsValues() {
+    Order order = new Order("a", null, 1, null, Dimensions.of("won"), at("10:00"), Version.EVENT);
+    Config renamed = Configs.withDimensions(folder, "{source_outcome: outcome}");
+    store(renamed, order);
+    try (Warehouse earlier = Warehouse.open(renamed)) {
+      earlier.orders().iceberg().updateSchema().deleteColumn("outcome").commit();
+      for (TypedTable<?> table : List.of(earlier.orders(), earlier.metrics())) {
+        table.iceberg().updateSchema().renameColumn("source_outcome", "outcome").commit();
+      }
+      earlier
+          .seals()
+          .newCommit()
+          .set(WarehouseSetup.VERSION, "1")
+          .set("paylake.setting.orders.dimensions", "[\"outcome\"]")
+          .commit();
+    }
+
+    assertThatThrownBy(() -> Warehouse.openForWriting(Configs.withDimensions(folder, "[outcome]")))
+        .hasMessageContaining("{source_outcome: outcome}");
+    try (Warehouse upgraded = Warehouse.openForWriting(renamed)) {
+      assertThat(upgraded.orders().rows())
+          .map(Verdict::order, Verdict::outcome)
+          .containsExactly(tuple(order, null));
+    }
   }
 
   @Test

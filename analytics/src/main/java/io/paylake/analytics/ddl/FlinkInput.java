@@ -115,7 +115,8 @@ final class FlinkInput {
             mapping.dimensions().stream()
                 .map(MappingConfig.Dimension::field)
                 .filter(field -> !field.isEmpty()),
-            mapping.where().keySet().stream())
+            mapping.where().keySet().stream(),
+            failedWhen().keySet().stream())
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -184,12 +185,21 @@ final class FlinkInput {
     List<String> conditions = new ArrayList<>();
     conditions.add(read(Role.ORDER_ID) + " IS NOT NULL");
     conditions.add(EVENT_TIME + " > " + FlinkTime.UNREADABLE);
-    mapping
-        .where()
-        .forEach(
-            (field, values) ->
-                conditions.add("COALESCE(%s, '') IN %s".formatted(read(field), list(values))));
+    conditions.addAll(tests(mapping.where()));
+    if (!failedWhen().isEmpty()) {
+      conditions.add("NOT (" + String.join(" AND ", tests(failedWhen())) + ")");
+    }
     return conditions;
+  }
+
+  private Map<String, List<String>> failedWhen() {
+    return input == Input.PAYMENTS ? mapping.setback() : Map.of();
+  }
+
+  private List<String> tests(Map<String, List<String>> condition) {
+    return condition.entrySet().stream()
+        .map(test -> "COALESCE(%s, '') IN %s".formatted(read(test.getKey()), list(test.getValue())))
+        .toList();
   }
 
   private Stream<Role> roles() {

@@ -1,5 +1,6 @@
 package io.paylake.analytics.query;
 
+import io.paylake.common.Outcome;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
@@ -7,12 +8,16 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.Durations;
 import io.paylake.common.text.TextTable;
+import io.paylake.warehouse.views.Dialect;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that the warehouse holds about one order id, for a person to read. */
 public record Explanation(Database database, String orderId, PrintWriter out) {
@@ -20,16 +25,12 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
 
   public void print() {
     List<ResultRow> orders = find("* FROM orders WHERE order_id = ? ORDER BY order_time");
-    List<ResultRow> payments =
-        find(
-            """
-            payment_id, pay_time, amount, currency, corrected_by AS inserted_by,
-            concat_ws(', ', version_kind, CASE WHEN pay_time_estimated THEN 'time estimated' END) AS version
-            FROM payments WHERE order_id = ? ORDER BY pay_time, payment_id""");
+    List<ResultRow> payments = attempts("payments", "");
+    List<ResultRow> failures = attempts("failed_payments", "failure, ");
     List<ResultRow> late =
         find(
             """
-            stream, event_time, payment_id, amount, origin, version_time, watermark AS watermark_then,
+            stream, event_time, payment_id, amount, CASE WHEN failed THEN coalesce(failure, 'yes') END AS failed, origin, version_time, watermark AS watermark_then,
             source_partition || '@' || source_offset AS read_at, applied_by
             FROM late_records WHERE order_id = ? ORDER BY event_time""");
     List<ResultRow> conflicts =
@@ -37,7 +38,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
             """
             stream, event_time, user_id, payment_id, amount, currency, written_by, reason
             FROM rejects WHERE order_id = ? ORDER BY event_time""");
-    if (orders.isEmpty() && payments.isEmpty() && late.isEmpty() && conflicts.isEmpty()) {
+    if (Stream.of(orders, payments, failures, late, conflicts).allMatch(List::isEmpty)) {
       throw new PaylakeException(
           ("The warehouse holds nothing about the order \"%s\". An order is stored once its window"
                   + " has closed (see \"paylake status\"); one that could not be read is in rejects.")
@@ -47,7 +48,30 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     if (orders.isEmpty()) {
       out.println("No order " + orderId + " is stored.");
     }
-    printRows("Payments", payments, "counts", payment -> counts(payment, orders));
+    printRows(
+        "Failed attempts", failures, "in the window", failure -> counts(failure, null, orders));
+    printRows(
+        "Payments",
+        payments,
+        "counts",
+        payment -> counts(payment, (String) payment.get("currency"), orders));
+    printLogs(late, conflicts);
+  }
+
+  private List<ResultRow> attempts(String table, String ownColumns) {
+    String dimensions =
+        database.settings().paymentDimensions().stream()
+            .map(name -> Dialect.DUCKDB.name(name) + ", ")
+            .collect(Collectors.joining());
+    return find(
+        """
+        payment_id, pay_time, amount, currency, %s corrected_by AS inserted_by,
+        concat_ws(', ', version_kind, CASE WHEN pay_time_estimated THEN 'time estimated' END) AS version
+        FROM %s WHERE order_id = ? ORDER BY pay_time, payment_id"""
+            .formatted(dimensions + ownColumns, table));
+  }
+
+  private void printLogs(List<ResultRow> late, List<ResultRow> conflicts) {
     printRows(
         "Records that went through reconcile",
         late,
@@ -95,6 +119,19 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
                 : "since none is known from before the deadline");
   }
 
+  private static String outcome(ResultRow order) {
+    if (order.get("outcome") == null) {
+      return "unknown, since it was stored before failed attempts were kept";
+    }
+    String outcome = order.text("outcome");
+    boolean unsure =
+        order.flag("version_cancelled")
+            && !order.flag("paid_in_time")
+            && !outcome.equals(Outcome.CANCELLED.label());
+    return outcome
+        + (unsure ? "; it was cancelled, but is not known to have been by the deadline" : "");
+  }
+
   private List<ResultRow> find(String select) {
     return database.rows("SELECT " + select + " LIMIT " + (MOST_ROWS + 1), orderId);
   }
@@ -104,6 +141,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
     long time = order.time("order_time");
     boolean paid = order.flag("paid_in_time");
     out.println("Order " + orderId + (paid ? " was paid in time." : " was not paid in time."));
+    line("outcome", outcome(order));
     line("placed", order.text("order_time"));
     line("user", order.text("user_id"));
     line("amount", order.text("amount") + " " + order.text("currency"));
@@ -133,7 +171,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
   }
 
   /** Judges a payment against the order of this id that is nearest in time. */
-  private String counts(ResultRow payment, List<ResultRow> orders) {
+  private String counts(ResultRow payment, @Nullable String currency, List<ResultRow> orders) {
     Rules rules = database.settings().rules();
     long time = payment.time("pay_time");
     ResultRow order =
@@ -144,8 +182,7 @@ public record Explanation(Database database, String orderId, PrintWriter out) {
       return "no: there is no order";
     }
     long after = time - order.time("order_time");
-    return switch (rules.eligibility(
-        after, (String) order.get("currency"), (String) payment.get("currency"))) {
+    return switch (rules.eligibility(after, (String) order.get("currency"), currency)) {
       case COUNTS -> "yes";
       case AFTER_DEADLINE -> "no: " + seconds(after - rules.windowMillis()) + " after the deadline";
       case BEFORE_ORDER ->

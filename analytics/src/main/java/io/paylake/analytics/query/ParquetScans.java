@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.LostFile;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.table.FileShape;
 import java.io.IOException;
@@ -30,6 +31,10 @@ import org.apache.iceberg.types.Types.NestedField;
  * so one that an older file lacks is null. Remote files are first copied to a local folder.
  */
 public final class ParquetScans {
+  /** A row from before outcomes were kept can tell two of them. */
+  private static final String WITH_IMPLIED_OUTCOME =
+      "* REPLACE (coalesce(outcome, CASE WHEN paid_in_time THEN 'paid' WHEN paid_amount <> 0 THEN 'partly-paid' END) AS outcome)";
+
   private final Path folder;
   private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
@@ -69,8 +74,8 @@ public final class ParquetScans {
             .map(path -> DUCKDB.text(withoutWildcards(path)))
             .collect(joining(", "));
     String schema = columns.stream().map(ParquetScans::schemaEntry).collect(joining(", "));
-    return "SELECT * FROM read_parquet([%s], schema = MAP {%s}, hive_partitioning = false)"
-        .formatted(paths, schema);
+    return "SELECT %s FROM read_parquet([%s], schema = MAP {%s}, hive_partitioning = false)"
+        .formatted(table.name() == TableName.ORDERS ? WITH_IMPLIED_OUTCOME : "*", paths, schema);
   }
 
   private static void requireWhole(TypedTable<?> table, DataFile file) {

@@ -1,20 +1,15 @@
 package io.paylake.analytics.verify;
 
-import static io.paylake.warehouse.views.Dialect.DUCKDB;
-import static java.util.stream.Collectors.joining;
-
 import io.paylake.analytics.query.Database;
 import io.paylake.common.Input;
-import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.Rules;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.batch.Restatement;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * Convergence: repeats and verdicts in reconciled hours, and metrics in all sealed time. An order
- * id with a pending late record is passed over, since a run may or may not have counted it.
+ * Convergence: repeats and verdicts in reconciled hours. An order id with a pending late record is
+ * passed over, since a run may or may not have counted it.
  */
 final class AnswerChecks {
   private static final String SETTLED =
@@ -111,45 +106,45 @@ final class AnswerChecks {
           arg_min_null(payment_id, rank) FILTER (decides) AS first_id,
           min(pay_time) FILTER (decides) AS first_time
         FROM counted GROUP BY order_id, order_time),
+      failures AS (
+        SELECT o.order_id, o.order_time, bool_and(f.restated AND epoch_ms(f.pay_time) >= {reconciled}) AS may_be_repeat
+        FROM judged o JOIN failed_payments f ON f.order_id = o.order_id
+        WHERE epoch_ms(f.pay_time) - epoch_ms(o.order_time) BETWEEN -{skew} AND {window}
+        GROUP BY o.order_id, o.order_time),
       compared AS (
-        SELECT order_time, order_id, paid_in_time, payment_id, pay_time, paid_amount,
+        SELECT order_time, order_id, paid_in_time, payment_id, pay_time, paid_amount, outcome,
           CASE WHEN {any} THEN total IS NOT NULL
             ELSE coalesce(coalesce(total, 0) >= amount, false) END AS expected_paid_in_time,
           CASE WHEN expected_paid_in_time THEN first_id END AS expected_payment_id,
           CASE WHEN expected_paid_in_time THEN first_time END AS expected_pay_time,
           coalesce(total, 0) AS expected_paid_amount,
+          CASE WHEN expected_paid_in_time THEN 'paid'
+            WHEN version_cancelled AND epoch_ms(version_time) <= epoch_ms(order_time) + {window} THEN 'cancelled'
+            WHEN total IS NOT NULL THEN 'partly-paid'
+            WHEN may_be_repeat IS NULL THEN 'not-attempted'
+            WHEN NOT may_be_repeat THEN 'payment-failed' END AS expected_outcome,
           coalesce(pay_time_estimated, false) <> coalesce(estimated, false) AS wrongly_flagged
-        FROM judged LEFT JOIN sums USING (order_id, order_time))
+        FROM judged LEFT JOIN sums USING (order_id, order_time) LEFT JOIN failures USING (order_id, order_time))
       SELECT * FROM compared
       WHERE paid_in_time <> expected_paid_in_time OR paid_amount <> expected_paid_amount
         OR payment_id IS DISTINCT FROM expected_payment_id
-        OR pay_time IS DISTINCT FROM expected_pay_time OR wrongly_flagged""";
+        OR pay_time IS DISTINCT FROM expected_pay_time OR outcome <> expected_outcome OR wrongly_flagged""";
 
-  private static final String METRICS =
+  /**
+   * A failure is there once for each time, and an update or a copy is no further one with the same
+   * code.
+   */
+  private static final String REPEATED_FAILURES =
       """
-      WITH placed AS (
-        SELECT {minute: floor_time(order_time, 60000), currency: currency, dimensions: {dimensions}}
-            AS key, order_date, paid_in_time, amount, paid_amount, user_id, pay_time_estimated,
-          CASE WHEN paid_in_time THEN least({buckets} - 1,
-            greatest(0, coalesce(epoch_ms(pay_time) - epoch_ms(order_time), 0))
-              * {buckets} // {window}) END AS bucket
-        FROM orders WHERE epoch_ms(order_time) >= {from} AND epoch_ms(order_time) < {to}),
-      expected AS (
-        SELECT key, order_date, count(*) AS orders, count(bucket) AS paid_orders,
-          count(*) - count(bucket) AS unpaid_orders, coalesce(sum(amount), 0) AS amount,
-          sum(paid_amount) AS paid_amount,
-          count(DISTINCT user_id) FILTER (paid_in_time) AS paying_users,
-          count(*) FILTER (pay_time_estimated) AS estimated_orders,
-          [{histogram}] AS time_to_pay_histogram
-        FROM placed GROUP BY key, order_date),
-      stored AS (
-        SELECT {minute: minute, currency: currency, dimensions: {dimensions}} AS key, order_date,
-          orders, paid_orders, unpaid_orders, amount, paid_amount, paying_users,
-          coalesce(estimated_orders, 0), time_to_pay_histogram
-        FROM order_metrics WHERE epoch_ms(minute) >= {from} AND epoch_ms(minute) < {to})
-      SELECT key.minute, key.currency, key.dimensions, * EXCLUDE (key) FROM (
-        SELECT 'expected' AS "row", * FROM (FROM expected EXCEPT ALL FROM stored) UNION ALL
-        SELECT 'stored', * FROM (FROM stored EXCEPT ALL FROM expected))""";
+      WITH settled AS (
+        SELECT order_id, {identity} AS identity, pay_time, failure, version_time, version_kind,
+          restated AND version_kind IS DISTINCT FROM 'transition' AS is_touch
+        FROM failed_payments WHERE {settled})
+      SELECT pay_time, order_id, identity FROM settled GROUP BY ALL HAVING count(*) > 1
+      UNION ALL
+      SELECT max(pay_time), order_id, identity FROM settled GROUP BY order_id, identity, failure
+      HAVING count(*) FILTER (is_touch) > 1
+        OR min(version_time) FILTER (NOT is_touch) < max(version_time) FILTER (is_touch)""";
 
   /** The verdicts are recomputed for so many orders at a time, to bound the engine's memory. */
   private static final long ORDERS_IN_A_PART = 2_000_000;
@@ -176,11 +171,15 @@ final class AnswerChecks {
         repeats(Input.ORDERS, "order_time", "CAST(NULL AS VARCHAR)"),
         repeats(Input.PAYMENTS, "pay_time", PAYMENT_IDENTITY),
         Finding.of(
+            "reconciled failed attempts hold no repeats",
+            database,
+            fill(REPEATED_FAILURES.replace("{settled}", SETTLED.formatted("pay_time")))
+                .replace("{identity}", PAYMENT_IDENTITY)),
+        Finding.of(
             "reconciled orders are as they stood at their deadline",
             database,
             fill(OUTDATED_ORDERS)),
-        verdicts(settledOrders / ORDERS_IN_A_PART + 1),
-        metrics());
+        verdicts(settledOrders / ORDERS_IN_A_PART + 1));
   }
 
   private Finding repeats(Input input, String time, String identity) {
@@ -220,25 +219,10 @@ final class AnswerChecks {
       String target = part == 0 ? "CREATE TEMP TABLE misjudged AS " : "INSERT INTO misjudged ";
       database.execute(target + select.replace("{part}", Long.toString(part)));
     }
-    return Finding.of("reconciled verdicts follow from the payments", database, "FROM misjudged");
-  }
-
-  private Finding metrics() {
-    String dimensions =
-        database.settings().orderDimensions().stream()
-            .map(DUCKDB::name)
-            .collect(joining(", ", "CAST([", "] AS VARCHAR[])"));
-    String histogram =
-        IntStream.range(0, MinuteMetrics.BUCKETS)
-            .mapToObj(bucket -> "count(*) FILTER (bucket = " + bucket + ")")
-            .collect(joining(", "));
     return Finding.of(
-        "sealed metrics add up the orders",
+        "reconciled verdicts follow from the payments and failed attempts",
         database,
-        fill(METRICS)
-            .replace("{buckets}", Integer.toString(MinuteMetrics.BUCKETS))
-            .replace("{histogram}", histogram)
-            .replace("{dimensions}", dimensions));
+        "FROM misjudged");
   }
 
   private String fill(String template) {

@@ -64,6 +64,7 @@ public record Verification(
       long checked = answer.settledOrders();
       List<Finding> findings = new ArrayList<>(List.of(files));
       findings.addAll(answer.run(checked));
+      findings.addAll(new MetricChecks(database, start, Math.max(0, frontier)).run());
       findings.addAll(new CountChecks(database).run());
       findings.addAll(new SealChecks(database).run());
       notes.addAll(repairNotes(database));

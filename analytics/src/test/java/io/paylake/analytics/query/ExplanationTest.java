@@ -36,6 +36,22 @@ class ExplanationTest {
     }
   }
 
+  @Test
+  void showsTheOutcomeAndEachFailedAttempt(@TempDir Path folder) {
+    try (var shop = new Shop(folder)) {
+      shop.store(
+              order("a", at("10:00")),
+              payment("a", at("10:01")).asFailed("declined"),
+              payment("a", at("10:11")).asFailed("timeout"))
+          .progress();
+
+      assertThat(explain(shop, "a"))
+          .contains("outcome      payment-failed")
+          .containsPattern("declined .* yes")
+          .containsPattern("timeout .* no: 60s after the deadline");
+    }
+  }
+
   private static String explain(Shop shop, String orderId) {
     try (Database database = Database.open(shop.config())) {
       return Printed.by(out -> new Explanation(database, orderId, out).print());

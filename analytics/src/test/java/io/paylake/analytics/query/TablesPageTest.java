@@ -63,6 +63,11 @@ class TablesPageTest {
       String rows =
           shop.warehouse().table(table).iceberg().schema().columns().stream()
               .filter(column -> !column.name().equals("region"))
+              .filter(
+                  column ->
+                      table != TableName.FAILED_PAYMENTS
+                          || shop.warehouse().payments().iceberg().schema().findField(column.name())
+                              == null)
               .map(column -> describe("", column))
               .collect(joining());
       assertThat(page.contains(rows)).as("%s:%n%s", table.label(), rows).isTrue();

@@ -23,6 +23,7 @@ import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.batch.Rollback;
+import io.paylake.warehouse.table.PaymentRow;
 import io.paylake.warehouse.table.RejectRow;
 import io.paylake.warehouse.table.Seal;
 import java.nio.file.Path;
@@ -141,6 +142,33 @@ class VerificationTest {
 
     shop.store(payment("b", at("11:09"))).progress();
     assertThat(failure()).containsOnlyOnce("FAILED").contains("order_id=b");
+  }
+
+  @Test
+  void namesAnOutcomeThatIgnoresAFailureAndAFailureThatIsStoredTwice() {
+    shop.store(payment("b", at("10:59:30")).asFailed("declined")).progress();
+    assertThat(failure())
+        .contains("expected_outcome=payment-failed")
+        .doesNotContain("hold no repeats");
+
+    shop.store(
+            payment("b", at("10:59:40")).asFailed("declined").withVersion(Version.RESTATED),
+            payment("b", at("10:59:50")).asFailed("declined").withVersion(Version.RESTATED))
+        .progress();
+    assertThat(failure()).contains("reconciled failed attempts hold no repeats");
+  }
+
+  @Test
+  void namesAttemptsThatTheMetricsLack() {
+    addBehindTheStream(
+        shop.warehouse().failedPayments(),
+        new PaymentRow(payment("nobody", at("10:30")).asFailed(null), null));
+
+    assertThat(failure())
+        .contains(
+            "sealed metrics add up the attempts",
+            "failed=1",
+            "payments with failed_payments has 2 rows");
   }
 
   @Test

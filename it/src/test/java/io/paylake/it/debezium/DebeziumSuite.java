@@ -109,7 +109,34 @@ class DebeziumSuite {
                     + instant(SNAPSHOT)));
     assertThat(warehouse("SELECT payment_id FROM payments"))
         .containsExactlyInAnyOrderElementsOf(shop.lines("SELECT id FROM true_payments"));
+    assertAttemptsAndOutcomesEqualTheSource();
     assertSnapshotIsWithinAPointAndFlagged();
+  }
+
+  /** One row may fail twice and then succeed, and a failed row may be touched again. */
+  private void assertAttemptsAndOutcomesEqualTheSource() {
+    assertThat(
+            warehouse(
+                "SELECT concat_ws(',', payment_id, failure, epoch_ms(pay_time)) FROM failed_payments WHERE epoch_ms(pay_time) >= "
+                    + SNAPSHOT))
+        .hasSizeGreaterThan(700)
+        .containsExactlyInAnyOrderElementsOf(
+            shop.lines(
+                "SELECT concat_ws(',', id, failure_code, (extract(epoch FROM pay_time) * 1000)::bigint) FROM true_failures WHERE pay_time >= "
+                    + instant(SNAPSHOT)));
+    assertThat(
+            warehouse(
+                "SELECT concat_ws(',', order_id, outcome) FROM orders WHERE epoch_ms(order_time) >= "
+                    + SNAPSHOT))
+        .anyMatch(row -> row.endsWith(",cancelled"))
+        .anyMatch(row -> row.endsWith(",payment-failed"))
+        .containsExactlyInAnyOrderElementsOf(
+            shop.lines(
+                """
+                SELECT concat_ws(',', id, CASE WHEN paid THEN 'paid' WHEN status = 'CANCELLED' THEN 'cancelled'
+                  WHEN id IN (SELECT order_id FROM true_failures) THEN 'payment-failed' ELSE 'not-attempted' END)
+                FROM true_orders WHERE created_at >=\s"""
+                    + instant(SNAPSHOT)));
   }
 
   private void follow(Guide guide) throws Exception {

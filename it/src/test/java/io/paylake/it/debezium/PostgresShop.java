@@ -28,7 +28,7 @@ final class PostgresShop {
         total numeric(10,2) NOT NULL, currency text NOT NULL,
         created_at timestamptz NOT NULL, updated_at timestamptz NOT NULL);
       CREATE TABLE payments (id bigint PRIMARY KEY, order_id bigint NOT NULL, status text NOT NULL,
-        amount numeric(10,2), currency text, settlement_batch text,
+        amount numeric(10,2), currency text, settlement_batch text, failure_code text,
         created_at timestamptz NOT NULL, updated_at timestamptz NOT NULL);
       CREATE TABLE orders_states (LIKE orders, n serial);
       CREATE TABLE payments_states (LIKE payments, n serial);
@@ -40,6 +40,9 @@ final class PostgresShop {
       CREATE TRIGGER keep AFTER INSERT OR UPDATE ON payments FOR EACH ROW EXECUTE FUNCTION keep();
       CREATE VIEW true_payments AS SELECT DISTINCT ON (id) id, order_id, amount, updated_at AS pay_time
         FROM payments_states WHERE status = 'SUCCESS' ORDER BY id, n;
+      CREATE VIEW true_failures AS SELECT id, order_id, failure_code, updated_at AS pay_time
+        FROM (SELECT *, lag(status) OVER (PARTITION BY id ORDER BY n) AS former FROM payments_states) states
+        WHERE status = 'FAILED' AND former <> 'FAILED';
       CREATE VIEW true_orders AS
         SELECT o.*, coalesce(sum(p.amount), 0) AS paid_amount, coalesce(sum(p.amount), 0) >= o.total AS paid
         FROM (SELECT DISTINCT ON (id) id, status, total, created_at FROM orders_states
@@ -76,12 +79,22 @@ final class PostgresShop {
       updateOrder(placed + 5_000, id, "total = total - 5");
     }
     long attempt = placed + 10_000 + random.nextInt(60_000);
+    int retried = 0;
     if (random.nextInt(6) == 0) {
-      pay(id, cents, attempt, attempt + 4_000, "FAILED");
+      int failed = fail(pay(id, cents, attempt), attempt + 4_000, "card_declined");
+      if (random.nextInt(3) == 0) {
+        updatePayment(attempt + 20_000, failed, "status = 'PENDING', failure_code = NULL");
+        retried = fail(failed, attempt + 24_000, "timeout");
+      } else if (random.nextBoolean()) {
+        updatePayment(
+            attempt + (random.nextBoolean() ? 9_000 : 30 * HOUR),
+            failed,
+            "settlement_batch = 'seen'");
+      }
       attempt += MINUTE;
     }
     if (random.nextInt(5) == 0) {
-      updateOrder(placed + 30 * MINUTE, id, "status = 'CANCELLED'");
+      updateOrder(placed + (random.nextInt(3) == 0 ? 5 : 30) * MINUTE, id, "status = 'CANCELLED'");
       if (random.nextInt(4) == 0) {
         at(placed + DAY, "DELETE FROM orders WHERE id = %d", id);
       }
@@ -89,7 +102,8 @@ final class PostgresShop {
     }
     attempt += random.nextInt(8) == 0 ? random.nextLong(2 * HOUR) : 0;
     long paid = attempt + 1_000 + random.nextInt(40_000);
-    int payment = pay(id, cents, attempt, paid, "SUCCESS");
+    int payment = retried == 0 ? pay(id, cents, attempt) : retried;
+    updatePayment(paid, payment, "status = 'SUCCESS', failure_code = NULL");
     updateOrder(paid + 50, id, "status = 'PAID'");
     updateOrder(paid + 20 * HOUR, id, "status = 'SHIPPED'");
     if (random.nextInt(3) == 0) {
@@ -100,14 +114,19 @@ final class PostgresShop {
     }
   }
 
-  private int pay(int order, int cents, long started, long ended, String status) {
+  private int fail(int payment, long time, String code) {
+    updatePayment(time, payment, "status = 'FAILED', failure_code = '" + code + "'");
+    return payment;
+  }
+
+  private int pay(int order, int cents, long started) {
     at(
         started,
-        "INSERT INTO payments VALUES (%d, %d, 'PENDING', %d / 100.0, 'EUR', NULL, NOW, NOW)",
+        "INSERT INTO payments VALUES (%d, %d, 'PENDING', %d / 100.0, 'EUR', NULL, NULL, NOW, NOW)",
         ++payments,
         order,
         cents);
-    updatePayment(ended, payments, "status = '" + status + "'");
+
     return payments;
   }
 

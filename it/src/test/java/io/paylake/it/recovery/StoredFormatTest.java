@@ -48,6 +48,9 @@ class StoredFormatTest {
     Pipeline pipeline = unpack(fixture);
     var trade = new Trade(pipeline).sentUntil(STOPPED_AT).expect(List.of(LATE));
     assertThat(pipeline.lines("SELECT hour(hour) FROM seals")).containsExactly("9");
+    assertThat(pipeline.lines("SELECT outcome FROM orders WHERE order_id = 'o2'"))
+        .containsExactly("paid");
+    assertThat(pipeline.lines("FROM failed_payments")).isEmpty();
     assertThat(pipeline.lines("FROM late_records WHERE applied_by IS NULL")).hasSize(2);
     assertThat(pipeline.lines("SELECT arg_max(open, sequence) > 0 FROM progress GROUP BY stream"))
         .containsExactly("true", "true");
@@ -58,6 +61,13 @@ class StoredFormatTest {
 
     trade.assertExact();
     assertThat(pipeline.lines("SELECT DISTINCT epoch FROM progress")).containsExactly("1");
+    assertThat(
+            pipeline.lines(
+                "SELECT DISTINCT outcome FROM orders WHERE order_id IN ('o0', 'o2') ORDER BY 1"))
+        .containsExactly(
+            fixture.equals("format-4.zip")
+                ? new String[] {"not-attempted", "paid"}
+                : new String[] {"paid", ""});
   }
 
   /**

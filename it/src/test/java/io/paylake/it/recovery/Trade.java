@@ -9,8 +9,11 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Times;
+import io.paylake.common.Verdict;
 import io.paylake.common.Version;
+import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TruthComparison;
 import io.paylake.warehouse.Warehouse;
@@ -28,6 +31,7 @@ final class Trade {
   private final Pipeline pipeline;
   private final List<Fact> sent = new ArrayList<>();
   private String clock = "09:00";
+  private long outcomesFrom;
 
   Trade(Pipeline pipeline) {
     // Time moves by records alone, however slow the machine.
@@ -69,8 +73,11 @@ final class Trade {
     return expect(facts);
   }
 
-  /** Takes what happened up to a time as sent before. */
+  /**
+   * Takes what happened up to a time as sent before, to a paylake that may have kept no outcomes.
+   */
   Trade sentUntil(String time) {
+    outcomesFrom = at(time);
     expect(between(clock, time));
     clock = time;
     return this;
@@ -104,12 +111,39 @@ final class Trade {
   void assertExact() {
     var answer = new NaiveAnswer(sent);
     try (Warehouse warehouse = Warehouse.open(pipeline.config())) {
-      assertThat(warehouse.orders().rows().stream().map(TruthComparison::answerIn))
+      assertThat(warehouse.orders().rows())
+          .map(row -> TruthComparison.answerIn(withOutcome(row)))
           .containsExactlyInAnyOrderElementsOf(answer.verdicts());
       assertThat(warehouse.payments().rows().stream().map(TruthComparison::answerIn))
           .containsExactlyInAnyOrderElementsOf(answer.payments());
-      assertThat(warehouse.metrics().rows()).containsExactlyInAnyOrderElementsOf(answer.metrics());
+      assertThat(warehouse.metrics().rows())
+          .map(this::comparable)
+          .containsExactlyInAnyOrderElementsOf(
+              answer.metrics().stream().map(this::comparable).toList());
+      assertThat(warehouse.attemptMetrics().rows())
+          .containsExactlyInAnyOrderElementsOf(answer.attemptMetrics());
     }
     pipeline.ok("verify");
+  }
+
+  private Verdict withOutcome(Verdict row) {
+    return row.outcome() == null && row.order().time() < outcomesFrom
+        ? row.withOutcome(Outcome.NOT_ATTEMPTED)
+        : row;
+  }
+
+  private MinuteMetrics comparable(MinuteMetrics row) {
+    return row.group().minute() >= outcomesFrom
+        ? row
+        : new MinuteMetrics(
+            row.group(),
+            row.orders(),
+            row.paidOrders(),
+            row.amount(),
+            row.paidAmount(),
+            row.payingUsers(),
+            row.estimatedOrders(),
+            List.of(),
+            row.timeToPayHistogram());
   }
 }

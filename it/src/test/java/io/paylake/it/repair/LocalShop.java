@@ -191,12 +191,15 @@ final class LocalShop {
         List.of(
             TABLES.formatted("orders"),
             TABLES.formatted("payments"),
-            "FROM order_metrics ORDER BY ALL")) {
+            "FROM order_metrics ORDER BY ALL",
+            "FROM attempt_metrics ORDER BY ALL")) {
       assertThat(pipeline.lines(sql))
           .as(sql)
           .isNotEmpty()
           .containsExactlyElementsOf(fresh.lines(sql));
     }
+    String failures = TABLES.formatted("failed_payments");
+    assertThat(pipeline.lines(failures)).containsExactlyElementsOf(fresh.lines(failures));
     assertThat(pipeline.lines("FROM rejects WHERE reason <> 'deleted'")).isEmpty();
     assertThat(pipeline.lines("FROM hours WHERE other_mapping")).isEmpty();
   }

@@ -27,15 +27,26 @@ class RepairConvergenceTest {
   private static final Map<String, List<String>> CHOICES =
       new TreeMap<>(
           Map.of(
-              "window", List.of("4m", "10m", "20m", "70m"),
-              "clock-skew", List.of("0s", "60s", "7s"),
-              "paid-when", List.of("any-payment", "fully-paid"),
-              "time-zone", List.of("UTC", "Asia/Kolkata", "America/Chicago"),
-              "dedupe-horizon", List.of("24h", "30h"),
-              "warehouse.partition", List.of("day", "hour"),
-              "orders.dimensions", List.of("[]", "[region]", "[channel, region]", "{area: region}"),
-              "payments.dimensions", List.of("[]", "[status]"),
-              "payments.where", List.of("{status: [PAID]}", "{status: [PAID, FAILED]}")));
+              "window",
+              List.of("4m", "10m", "20m", "70m"),
+              "clock-skew",
+              List.of("0s", "60s", "7s"),
+              "paid-when",
+              List.of("any-payment", "fully-paid"),
+              "time-zone",
+              List.of("UTC", "Asia/Kolkata", "America/Chicago"),
+              "dedupe-horizon",
+              List.of("24h", "30h"),
+              "warehouse.partition",
+              List.of("day", "hour"),
+              "orders.dimensions",
+              List.of("[]", "[region]", "[channel, region]", "{area: region}"),
+              "payments.dimensions",
+              List.of("[]", "[status]"),
+              "payments.failed-when",
+              List.of("{status: [FAILED]}", "{status: [FAILED]}", "{status: [NONE]}"),
+              "payments.where",
+              List.of("{status: [PAID]}", "{status: [PAID, FAILED]}")));
 
   @TempDir Path folder;
 
@@ -54,6 +65,7 @@ class RepairConvergenceTest {
   void repairedTablesEqualFreshOnes(long seed) throws Exception {
     random = new Random(new SplittableRandom(seed).nextLong());
     shop = seed % 3 == 0 ? LocalShop.onFiles(folder, seed) : LocalShop.onKafka(folder, seed);
+    shop.set("payments.failed-when", seed % 2 == 0 ? "{status: [FAILED]}" : "{status: [NONE]}");
     shop.trade(30 + random.nextInt(150)).pipeline.ok("run", "--once");
     List<Integer> kinds = new ArrayList<>(List.of(0, 1, 2, 3, 4));
     random.ints(STEPS - kinds.size(), 0, 3).forEach(kinds::add);

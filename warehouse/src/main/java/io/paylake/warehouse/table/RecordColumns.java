@@ -15,6 +15,7 @@ import io.paylake.common.Payment;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
+import io.paylake.warehouse.DisplacedDimensions;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,7 +85,14 @@ record RecordColumns(List<String> orderDimensions, List<String> paymentDimension
     Dimensions dimensions =
         named.isEmpty()
             ? Dimensions.NONE
-            : Dimensions.of(names(input).stream().map(named::get).toArray(String[]::new));
+            : Dimensions.of(
+                names(input).stream()
+                    .map(
+                        name ->
+                            named.containsKey(name)
+                                ? named.get(name)
+                                : named.get(DisplacedDimensions.formerName(input, name)))
+                    .toArray(String[]::new));
     String secondaryId =
         switch (input) {
           case ORDERS -> userId;

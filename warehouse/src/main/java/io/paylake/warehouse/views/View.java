@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -109,6 +110,8 @@ public enum View {
       FROM orders WHERE NOT paid_in_time AND user_id IS NOT NULL
       GROUP BY {floor order_time 60000}, user_id, currency"""),
 
+  PAY_CURVE(PayCurve::template),
+
   PAYMENTS_5MIN(
       """
       SELECT {floor pay_time 300000} AS window_start, currency,
@@ -153,9 +156,14 @@ public enum View {
   private static final Pattern QUOTED_NAME = Pattern.compile("\"(\\w+)\"");
   private static final Pattern CALL = Pattern.compile("\\{(\\w+) ([^ }]+) ?(\\d*)}");
 
-  private final String template;
+  @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+  private final Function<Rules, String> template;
 
   View(String template) {
+    this(rules -> template);
+  }
+
+  View(Function<Rules, String> template) {
     this.template = template;
   }
 
@@ -172,6 +180,7 @@ public enum View {
   public String sql(Dialect dialect, Rules rules, ZoneId zone, List<OtherMapping> others) {
     String shared =
         template
+            .apply(rules)
             .replace("{figures}", FIGURES)
             .replace("{other_mapping}", isAmong(others, dialect))
             .replace("{window}", Long.toString(rules.windowMillis()))

@@ -14,6 +14,7 @@ import io.paylake.common.Reject;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptTally;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
 import io.paylake.warehouse.TypedTable;
@@ -39,6 +40,8 @@ final class Commits {
     var tally = new Tally(Rules.DEFAULT);
     tally.add(verdict);
     tally.countUsers();
+    var attempts = new AttemptTally();
+    attempts.add(payment("other", time));
     var position = new SourcePosition("orders-0", sequence, Times.NONE);
     var late = new LateRecord(order, LateRecord.Origin.LATE, time, position);
     return new StreamCommit(
@@ -46,12 +49,16 @@ final class Commits {
         List.of(
             stage(warehouse.orders(), verdict),
             stage(warehouse.payments(), new PaymentRow(payment("other", time), null)),
+            stage(
+                warehouse.failedPayments(),
+                new PaymentRow(payment("other", time).asFailed("declined"), null)),
             stage(warehouse.metrics(), tally.finish().get(0)),
+            stage(warehouse.attemptMetrics(), attempts.take().get(0)),
             stage(warehouse.lateRecords(), new LateRow(late, time, null)),
             stage(warehouse.rejects(), RejectRow.ofStream(Reject.conflict(order), time))),
         List.of(
             progress(Input.ORDERS, new Counts(3 * sequence, sequence, sequence, 0, 0, sequence, 0)),
-            progress(Input.PAYMENTS, new Counts(sequence, sequence, 0, 0, 0, 0, 0))),
+            progress(Input.PAYMENTS, new Counts(2 * sequence, 2 * sequence, 0, 0, 0, 0, 0))),
         time + 2 * Times.HOUR,
         at("09:00"),
         List.of(GAP));

@@ -122,12 +122,12 @@ class StreamWriterTest {
       Throwable failure = catchThrowable(() -> writer.commit(commit, at("12:00")));
       assertThat(failure instanceof StreamRefusedException).as("refused: %s", failure).isFalse();
       if (warehouse.frontier().read() == at("13:00")) {
-        assertThat(rowCounts()).as("a seal comes last").containsExactly(2, 2, 2, 2, 2, 4, 4);
+        assertThat(rowCounts()).as("a seal comes last").containsExactly(2, 2, 2, 2, 2, 2, 2, 4, 4);
       }
     }
 
     assertThat(struck).hasSameSizeAs(StreamTable.ALL);
-    assertThat(rowCounts()).containsExactly(2, 2, 2, 2, 2, 4, 4);
+    assertThat(rowCounts()).containsExactly(2, 2, 2, 2, 2, 2, 2, 4, 4);
   }
 
   @Test
@@ -140,7 +140,7 @@ class StreamWriterTest {
     }
     writer.commit(commit, at("12:00"));
 
-    assertThat(rowCounts()).containsExactly(1, 1, 1, 1, 1, 2, 2);
+    assertThat(rowCounts()).containsExactly(1, 1, 1, 1, 1, 1, 1, 2, 2);
     assertThat(warehouse.seals().rows())
         .extracting(Seal::hour)
         .as("the hour with an order, and the empty one")
@@ -178,7 +178,7 @@ class StreamWriterTest {
     assertThatThrownBy(() -> writer.commit(stale, at("12:00")))
         .isInstanceOf(StreamRefusedException.class)
         .hasMessageContaining("taken over");
-    assertThat(rowCounts()).containsExactly(1, 1, 1, 1, 1, 2, 2);
+    assertThat(rowCounts()).containsExactly(1, 1, 1, 1, 1, 1, 1, 2, 2);
   }
 
   @Test
@@ -216,7 +216,7 @@ class StreamWriterTest {
                     .hasMessageContainingAll(reason, "--recover"));
 
     writer.commit(third, at("12:00"));
-    assertThat(rowCounts()).containsExactly(3, 3, 3, 3, 3, 6, 6);
+    assertThat(rowCounts()).containsExactly(3, 3, 3, 3, 3, 3, 3, 6, 6);
   }
 
   @Test
@@ -230,7 +230,15 @@ class StreamWriterTest {
     assertThat(recovery.sequence()).isEqualTo(2);
     assertThat(recovery.carried())
         .containsEntry(Input.ORDERS, new Counts(2, 1, 1, 0, 0, 0, 0))
-        .containsEntry(Input.PAYMENTS, new Counts(1, 1, 0, 0, 0, 0, 0));
+        .containsEntry(Input.PAYMENTS, new Counts(2, 2, 0, 0, 0, 0, 0));
+  }
+
+  @Test
+  void aRecoveryCarriesThePaymentsOfACommitWhoseFailedAttemptsWereNotStored() {
+    commit(1);
+    failAt(TableName.FAILED_PAYMENTS, Commits.prepare(warehouse, 2));
+
+    assertThat(plan().carried()).containsEntry(Input.PAYMENTS, new Counts(1, 1, 0, 0, 0, 0, 0));
   }
 
   @Test
