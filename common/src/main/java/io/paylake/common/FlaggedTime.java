@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param missing how many of its records of this time it is estimated not to have sent
  */
 public record FlaggedTime(
-    Flag flag, long from, long until, @Nullable String partition, long missing)
+    Flag flag, long from, long until, @Nullable String partition, Missing missing)
     implements Serializable {
   public FlaggedTime(Flag flag, long from, long until) {
-    this(flag, from, until, null, 0);
+    this(flag, from, until, null);
+  }
+
+  /** Makes one without an estimate. */
+  public FlaggedTime(Flag flag, long from, long until, @Nullable String partition) {
+    this(flag, from, until, partition, Missing.NONE);
   }
 
   /** Returns whether this is an outage that goes on. */
@@ -28,6 +33,9 @@ public record FlaggedTime(
    * copies.
    */
   public static final String RECOVERY = "recovery";
+
+  /** Stands for the partition where the seal was lost that said whether the hour was suspect. */
+  public static final String LOST_SEAL = "lost-seal";
 
   /** Why a seal deserves a second look. The columns of {@code seals} are in this order. */
   public enum Flag {
@@ -58,7 +66,7 @@ public record FlaggedTime(
                 Math.min(joined.from, other.from),
                 Math.max(joined.until, other.until),
                 partition,
-                Math.max(joined.missing, other.missing));
+                joined.missing.max(other.missing));
       }
     }
     all.add(joined);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
+import io.paylake.common.Missing;
 import io.paylake.common.NaiveAnswer;
 import io.paylake.common.Order;
 import io.paylake.common.Payment;
@@ -135,6 +137,27 @@ final class Lake implements AutoCloseable {
             at("08:00"),
             hour -> new Seal(hour, 0, 1, Map.of(), Set.of(flags)),
             warehouse.seals().newCommit().set(Frontier.STREAM_ID, "stream"));
+    return this;
+  }
+
+  /** Seals the next hour as suspect, for a partition that counts as back. */
+  Lake sealLacking(long hour, Missing missing) {
+    warehouse
+        .frontier()
+        .advance(
+            hour + Times.HOUR,
+            at("08:00"),
+            each ->
+                new Seal(
+                    each,
+                    0,
+                    1,
+                    Map.of(),
+                    Set.of(Flag.SUSPECT),
+                    List.of(FlaggedTime.RECOVERY),
+                    missing,
+                    each + Times.HOUR),
+            warehouse.seals().newCommit());
     return this;
   }
 

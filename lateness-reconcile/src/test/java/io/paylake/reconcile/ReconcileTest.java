@@ -11,6 +11,7 @@ import io.paylake.common.Facts;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
+import io.paylake.common.Missing;
 import io.paylake.common.Order;
 import io.paylake.common.Reject;
 import io.paylake.common.Times;
@@ -197,6 +198,29 @@ class ReconcileTest {
         .extracting(Correction::hour, Correction::cleared)
         .containsExactly(tuple(at("11:00"), true));
     assertThat(lake.reconcile().suspectHours()).isZero();
+  }
+
+  @Test
+  void aSuspectHourNeedsItsOwnBacklogOfEachInputAndThePaymentsOfTheNext() {
+    lake.seal(at("09:00"))
+        .sealLacking(at("09:00"), new Missing(0, 1))
+        .sealLacking(at("10:00"), new Missing(60, 60))
+        .sealLacking(at("11:00"), new Missing(0, 0))
+        .sealLacking(at("12:00"), new Missing(0, 60));
+    assertThat(lake.reconcile().suspectHours()).isEqualTo(4);
+
+    lake.late(
+        IntStream.range(0, 60).mapToObj(n -> order("o" + n, at("10:00") + n)).toArray(Fact[]::new));
+    assertThat(lake.reconcile().suspectHours()).isEqualTo(4);
+
+    lake.late(
+        IntStream.range(0, 60)
+            .mapToObj(n -> payment("o" + n, at("10:01") + n))
+            .toArray(Fact[]::new));
+    assertThat(lake.reconcile().hours())
+        .filteredOn(Correction::cleared)
+        .extracting(Correction::hour)
+        .containsExactly(at("09:00"), at("10:00"));
   }
 
   @Test

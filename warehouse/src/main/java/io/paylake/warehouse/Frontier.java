@@ -1,12 +1,23 @@
 package io.paylake.warehouse;
 
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Missing;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.warehouse.table.Seal;
+import io.paylake.warehouse.table.Selection;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.expressions.Expressions;
 
 /**
  * The end of sealed time. It only advances, in the same commit as the seals of the hours passed.
@@ -55,10 +66,61 @@ public final class Frontier {
       throw new IllegalArgumentException("Not the start of an hour: " + Times.format(target));
     }
     long start = current != Times.NONE ? current : firstHour;
+    List<DataFile> files =
+        write(start == Times.NONE ? target - Times.HOUR : Times.hourOf(start), target, sealOf);
+    commit
+        .require(properties -> requireUnmoved(current, in(properties)))
+        .set(PROPERTY, Times.format(target))
+        .append(files);
+  }
+
+  /**
+   * Writes the seals that stand in for lost files of them. Their hours are suspect if those files
+   * held any that was.
+   */
+  public List<DataFile> replacements(List<DataFile> lost, long now) {
+    Set<String> gone = lost.stream().map(DataFile::location).collect(Collectors.toSet());
+    NavigableMap<Long, Long> kept = new TreeMap<>();
+    seals.files(Expressions.alwaysTrue()).stream()
+        .filter(file -> !gone.contains(file.location()))
+        .forEach(
+            file -> seals.read(file, Selection.ALL, seal -> kept.put(seal.hour(), seal.until())));
+    List<DataFile> doubtful =
+        seals.files(Expressions.equal("suspect", true)).stream()
+            .filter(file -> gone.contains(file.location()))
+            .toList();
+    LongFunction<Seal> sealOf =
+        hour -> {
+          boolean suspect =
+              doubtful.stream()
+                  .anyMatch(file -> seals.firstTime(file) <= hour && hour <= seals.lastTime(file));
+          return new Seal(
+              hour,
+              now,
+              Seal.NO_CHECKPOINT,
+              Map.of(),
+              suspect ? Set.of(Flag.SUSPECT) : Set.of(),
+              suspect ? List.of(FlaggedTime.LOST_SEAL) : List.of(),
+              Missing.NONE,
+              hour + Times.HOUR);
+        };
+    long frontier = in(seals.iceberg().properties());
+    kept.put(frontier, frontier);
+    List<DataFile> files = new ArrayList<>();
+    long sealedUntil = lost.stream().mapToLong(seals::firstTime).min().orElse(frontier);
+    for (Map.Entry<Long, Long> next : kept.entrySet()) {
+      if (next.getKey() > sealedUntil) {
+        files.addAll(write(sealedUntil, next.getKey(), sealOf));
+      }
+      sealedUntil = Math.max(sealedUntil, next.getValue());
+    }
+    return files;
+  }
+
+  private List<DataFile> write(long from, long until, LongFunction<Seal> sealOf) {
     try (RowWriter<Seal> writer = seals.newWriter()) {
-      long hour = start == Times.NONE ? target - Times.HOUR : Times.hourOf(start);
-      var empty = new EmptyRuns(warehouse, hour, target);
-      while (hour < target) {
+      var empty = new EmptyRuns(warehouse, from, until);
+      for (long hour = from; hour < until; ) {
         Seal seal = sealOf.apply(hour);
         long end = empty.endOf(hour);
         do {
@@ -68,10 +130,7 @@ public final class Frontier {
             && sealOf.apply(hour).flags().equals(seal.flags()));
         writer.write(seal.covering(hour));
       }
-      commit
-          .require(properties -> requireUnmoved(current, in(properties)))
-          .set(PROPERTY, Times.format(target))
-          .append(writer.complete());
+      return writer.complete();
     }
   }
 

@@ -29,7 +29,7 @@ public final class TimeClusters implements Serializable {
    * More records than this are a real jump in time, unless their source went back to the old time
    * after them.
    */
-  private static final int MOST_AT_AN_END = 5;
+  public static final int MOST_AT_AN_END = 5;
 
   private static final int MOST_STRAYS = 100;
 

@@ -38,6 +38,7 @@ record DiagnosisRules(Status status) {
             mapping::unusableSource,
             this::heldWatermark,
             evidence::laggingInput,
+            evidence::paymentsEndEarly,
             evidence::outage,
             evidence::suspectHours,
             this::backlog,

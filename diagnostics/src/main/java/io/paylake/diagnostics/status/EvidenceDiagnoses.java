@@ -2,6 +2,7 @@ package io.paylake.diagnostics.status;
 
 import static io.paylake.diagnostics.status.Diagnosis.diagnosis;
 
+import io.paylake.common.FlaggedTime;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress.State;
 import io.paylake.common.Times;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 record EvidenceDiagnoses(Status status) {
   /** A stream that reads faster than this many times the wall clock is catching up by itself. */
   private static final long CATCHING_UP = 2;
+
+  /** Fewer open orders than this may all be unpaid by chance. */
+  private static final long MANY_ORDERS = 50;
 
   /** The other input has to wait for one that is late, so both then trail the wall clock. */
   @Nullable Diagnosis laggingInput() {
@@ -45,6 +49,35 @@ record EvidenceDiagnoses(Status status) {
                     Times.format(watermark),
                     other.input().label()))
         .orElse(null);
+  }
+
+  /** After {@code run --once}, payments that end long before the orders keep those open. */
+  @Nullable Diagnosis paymentsEndEarly() {
+    long orders = watermarkOf(Input.ORDERS);
+    long payments = watermarkOf(Input.PAYMENTS);
+    long open =
+        status.inputs().stream()
+            .filter(each -> each.input() == Input.ORDERS)
+            .mapToLong(each -> each.progress().counts().open())
+            .sum();
+    return status.stream() == Status.Stream.FINISHED
+            && payments != Times.NONE
+            && open >= MANY_ORDERS
+            && orders > payments + Times.HOUR
+        ? diagnosis(
+            Cause.INPUT_BEHIND,
+            "The payments are %s behind: they end at %s, and %,d orders wait for them; check their producer, and their time-zone.",
+            RoughDuration.rough(orders - payments),
+            Times.format(payments),
+            open)
+        : null;
+  }
+
+  private long watermarkOf(Input input) {
+    return status.partitions().stream()
+        .filter(each -> each.input().input() == input)
+        .mapToLong(each -> each.progress().watermark())
+        .reduce(Times.NONE, Math::max);
   }
 
   /** An input that is paused has newer records than its watermark tells. */
@@ -89,9 +122,16 @@ record EvidenceDiagnoses(Status status) {
         ? null
         : diagnosis(
             Cause.SUSPECT_HOURS,
-            "%s suspect, the first at %s, as %s; \"paylake reconcile\" clears that once the backlog is in; if none will come, load an export or add --accept.",
+            "%s suspect, the first at %s, as %s; %s.",
             hours.suspect() == 1 ? "One hour is" : hours.suspect() + " hours are",
             Times.format(hours.firstSuspect()),
-            hours.whySuspect());
+            hours.whySuspect(),
+            switch (hours.firstSilent()) {
+              case FlaggedTime.RECOVERY -> "\"paylake reconcile\" clears that";
+              case FlaggedTime.LOST_SEAL ->
+                  "check its figures, and clear it with \"paylake reconcile --accept\"";
+              default ->
+                  "\"paylake reconcile\" clears that once the backlog is in; if none will come, load an export or add --accept";
+            });
   }
 }

@@ -86,9 +86,11 @@ public record HourSummary(
   }
 
   String whySuspect() {
-    return firstSilent.equals(FlaggedTime.RECOVERY)
-        ? "a recovery may have stored rows twice"
-        : firstSilent.replace(", " + FlaggedTime.RECOVERY, "") + " fell silent";
+    return switch (firstSilent) {
+      case FlaggedTime.RECOVERY -> "a recovery may have stored rows twice";
+      case FlaggedTime.LOST_SEAL -> "its seal was lost";
+      default -> firstSilent.replace(", " + FlaggedTime.RECOVERY, "") + " fell silent";
+    };
   }
 
   /** Sums up all hours, as far as the tables can be read. */

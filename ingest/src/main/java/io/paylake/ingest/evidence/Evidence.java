@@ -57,15 +57,14 @@ public final class Evidence {
   /**
    * Starts from what {@link #toBytes} gave, or from nothing if that is empty.
    *
-   * @param complete whether the user vouches for the input, as in a drain. Then only a known outage
-   *     goes on.
+   * @param complete whether the user vouches for the input, as in a drain
    */
   public Evidence(Rules rules, int subtasks, boolean complete, long watermark, byte[] saved) {
     this.firstCounted =
         saved.length > 0 || watermark == Times.NONE ? Times.NONE : watermark - rules.windowMillis();
     this.rules = rules;
     this.traffic = new ShopTraffic(rules);
-    this.silences = new Silences(traffic, !complete);
+    this.silences = new Silences(traffic, complete);
     this.sample = new OrderIdSample(traffic, subtasks);
     if (saved.length > 0) {
       var in = new ByteReader(saved);
@@ -81,6 +80,9 @@ public final class Evidence {
   private PartitionTraffic add(PartitionTraffic partition) {
     partitions.get(partition.input).put(partition.name, partition);
     silences.partitions.add(partition);
+    if (partition.input == Input.PAYMENTS) {
+      traffic.paymentBatches.add(partition.batches);
+    }
     return partition;
   }
 
@@ -137,7 +139,7 @@ public final class Evidence {
       Silence silence = partition.silences.get(index);
       if (!silence.isOngoing() && (silent || partition.watermark >= silence.until)) {
         List<Span> lacking = silence.lack(watermark);
-        if (lacking.isEmpty()) {
+        if (lacking.isEmpty() && !silence.awaitsBatch(watermark)) {
           partition.silences.remove(index);
         }
         for (Span records : partition.input == Input.PAYMENTS ? lacking : List.<Span>of()) {
@@ -195,9 +197,9 @@ public final class Evidence {
         long until =
             silence.isOngoing() && partition.watermark > watermark ? watermark : silence.until;
         if (silence.isOngoing()
-            ? silence.doubted
+            ? silence.doubted && watermark >= silence.excusedUntil
             : silence.lack(watermark).stream().anyMatch(new Lack(traffic)::isTooMuch)) {
-          outages.add(new FlaggedTime(Flag.SUSPECT, from, until, partition.name, 0));
+          outages.add(new FlaggedTime(Flag.SUSPECT, from, until, partition.name));
         }
       }
     }

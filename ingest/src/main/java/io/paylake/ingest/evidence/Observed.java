@@ -27,17 +27,25 @@ record Observed(
     double orphans) {
   static final Observed NOTHING = new Observed(0, 0, 0, 0, 0, 0, 0);
 
+  /**
+   * More payments than this are not the orders' doing, but that of a job which touches old rows.
+   */
+  private static final double MOST_TIMES_OWED = 4;
+
   static Observed between(long from, long to, Input input, Usual usual, ShopTraffic traffic) {
-    return from >= to
-        ? NOTHING
-        : new Observed(
-            (double) (to - from),
-            (double) Math.max(0, Math.min(to, traffic.restoredAt() + Times.DAY) - from),
-            traffic.recent.get(input).sum(from, to),
-            traffic.recent.get(Input.PAYMENTS).sum(from, to),
-            input == Input.PAYMENTS ? usual.payRate() * traffic.owed(from, to) : 0,
-            traffic.sampled.sum(from, to),
-            Math.max(0, traffic.orphans.sum(from, to)));
+    if (from >= to) {
+      return NOTHING;
+    }
+    double others = traffic.recent.get(input).sum(from, to);
+    double owed = input == Input.PAYMENTS ? usual.payRate() * traffic.owed(from, to) : 0;
+    return new Observed(
+        (double) (to - from),
+        (double) Math.max(0, Math.min(to, traffic.restoredAt() + Times.DAY) - from),
+        input == Input.PAYMENTS ? Math.min(others, MOST_TIMES_OWED * owed) : others,
+        traffic.recent.get(Input.PAYMENTS).sum(from, to),
+        owed,
+        traffic.sampled.sum(from, to),
+        Math.max(0, traffic.orphans.sum(from, to)));
   }
 
   Observed plus(Observed more) {

@@ -26,6 +26,7 @@ final class PartitionTraffic {
   private final CountSeries byHour = new CountSeries(Times.HOUR);
 
   final Pace pace = new Pace();
+  final BatchHabit batches = new BatchHabit();
 
   /** The time of its newest record or marker that the watermark has reached. */
   long heardUntil = Times.NONE;
@@ -133,6 +134,7 @@ final class PartitionTraffic {
     out.writeUnsigned(earlierLongestPause);
     byHour.write(out);
     pace.write(out);
+    batches.write(out);
     out.writeAll(silences, Silence::write);
   }
 
@@ -148,6 +150,7 @@ final class PartitionTraffic {
     partition.earlierLongestPause = in.readUnsigned();
     partition.byHour.read(in);
     partition.pace.read(in);
+    partition.batches.read(in);
     partition.silences.addAll(in.readAll(Silence::read));
     return partition;
   }

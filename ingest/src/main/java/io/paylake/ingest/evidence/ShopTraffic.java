@@ -6,6 +6,7 @@ import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,6 +24,9 @@ final class ShopTraffic {
   final PerInput<CountSeries> recent;
   final PerInput<Pace> pace = PerInput.of(input -> new Pace());
   final PerInput<CountSeries> byMinute = PerInput.of(input -> new CountSeries(Times.MINUTE));
+
+  /** The habit of each partition of the payments, which those store themselves. */
+  final List<BatchHabit> paymentBatches = new ArrayList<>();
 
   /** The payments in the {@link OrderIdSample}, and those of them that name no known order. */
   final CountSeries sampled;

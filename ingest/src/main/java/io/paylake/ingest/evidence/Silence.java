@@ -1,5 +1,6 @@
 package io.paylake.ingest.evidence;
 
+import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -15,6 +16,12 @@ final class Silence {
   /** Fewer late records than this are stragglers, unless there is other evidence of an outage. */
   private static final double LEAST_BACKLOG = 20;
 
+  /** How long after its end a burst of records may make up for it. */
+  private static final long CATCH_UP_MILLIS = 2 * Times.MINUTE;
+
+  /** The usual flow may rise this far by itself. */
+  private static final double FLOW_MARGIN = 1.5;
+
   final long from;
   final Usual usual;
   long until = ONGOING;
@@ -24,6 +31,9 @@ final class Silence {
 
   /** Whether it began while traffic flowed, so that it is an outage until the partition is back. */
   boolean cutOff;
+
+  /** Until then it may be the wait for a batch, as is the partition's habit. */
+  long excusedUntil = Times.NONE;
 
   /** What the shop brought in the sealed part of it. */
   Observed sealed = Observed.NOTHING;
@@ -38,6 +48,11 @@ final class Silence {
   private double late;
 
   private long lateUntil;
+
+  /** The records just after its end, and how far at most they were above the usual flow. */
+  private double afterwards;
+
+  private double burst;
 
   Silence(long from, Usual usual) {
     this.from = from;
@@ -60,10 +75,41 @@ final class Silence {
   }
 
   /**
+   * Takes records from after its end. A producer that stamps its records as it books them makes up
+   * for a pause by a burst.
+   *
+   * @return whether the burst has just made up for it
+   */
+  boolean addCatchUp(Span span, Input input) {
+    long end = until + Math.min(CATCH_UP_MILLIS, until - from);
+    if (span.oldest() >= end || hasBacklog()) {
+      return false;
+    }
+    afterwards += span.within(until - 1, end);
+    double perMilli = Math.max(usual.perMilli(input), allMissing() / (double) (until - from));
+    burst =
+        Math.max(
+            burst,
+            afterwards
+                - FLOW_MARGIN
+                    * perMilli
+                    * (double) Math.max(0, Math.min(end, span.newest()) - until));
+    return hasBacklog();
+  }
+
+  /** Returns whether the burst that would confirm the habit may still come. */
+  boolean awaitsBatch(long watermark) {
+    return watermark < excusedUntil && !hasBacklog();
+  }
+
+  /**
    * Returns the records that the tables lack, and their times. A backlog near the expected size is
    * taken to be all.
    */
   List<Span> lack(long watermark) {
+    if (Math.min(until, watermark) < excusedUntil && !hasBacklog()) {
+      return List.of();
+    }
     if (hasBacklog()) {
       return late >= (doubted ? 1 : LEAST_BACKLOG)
           ? List.of(new Span(Math.round(late), from, lateUntil))
@@ -82,20 +128,21 @@ final class Silence {
     return lack;
   }
 
-  /**
-   * Returns the records of an hour that the producer has yet to send, as far as there is an
-   * estimate.
-   */
+  /** Returns the records of an hour that the producer has yet to send. */
   double unsentIn(long hour) {
-    return hasBacklog() || usual.equals(Usual.UNKNOWN) ? 0 : missing.getOrDefault(hour, 0.0);
+    return hasBacklog() ? 0 : missing.getOrDefault(hour, 0.0);
   }
 
   private boolean hasBacklog() {
+    return allMissing() <= 2 * (backlog + burst);
+  }
+
+  private double allMissing() {
     double total = 0;
     for (double records : missing.values()) {
       total += records;
     }
-    return total <= 2 * backlog;
+    return total;
   }
 
   void write(ByteWriter out) {
@@ -114,6 +161,9 @@ final class Silence {
     out.writeDouble(backlog);
     out.writeDouble(late);
     out.writeSigned(lateUntil);
+    out.writeOptional(excusedUntil);
+    out.writeDouble(afterwards);
+    out.writeDouble(burst);
   }
 
   static Silence read(ByteReader in) {
@@ -128,6 +178,9 @@ final class Silence {
     silence.backlog = in.readDouble();
     silence.late = in.readDouble();
     silence.lateUntil = in.readSigned();
+    silence.excusedUntil = in.readOptional();
+    silence.afterwards = in.readDouble();
+    silence.burst = in.readDouble();
     return silence;
   }
 }

@@ -52,7 +52,9 @@ record SilenceJudge(ShopTraffic traffic) {
     if (from < silence.from + ONSET_MILLIS && !silence.cutOff) {
       silence.cutOff =
           contradicted
-              || (isShopSilent(watermark) && areOrdersLeftWaiting(silence.usual, watermark));
+              || (isShopSilent(watermark)
+                  && (partition.input == Input.PAYMENTS || haveOrdersEndedWithPayments())
+                  && areOrdersLeftWaiting(silence.usual, watermark));
     }
     silence.cutOff &= !arePaymentsAllKnown(partition, silence, now);
     boolean expected =
@@ -173,12 +175,16 @@ record SilenceJudge(ShopTraffic traffic) {
   private double usualRecords(Input input, Silence silence, long from, long to) {
     Usual usual = silence.usual;
     var days = EarlierDays.at(silence.from, traffic).reaching(to);
-    double atLastRate =
-        usual.ordersPerMilli()
-            * (double) (to - from)
-            * (input == Input.ORDERS ? 1 : usual.payRate());
-    return usual.share()
-        * (days.areKnown() ? days.usual(traffic.byMinute.get(input), from, to) : atLastRate);
+    return days.areKnown()
+        ? usual.share() * days.usual(traffic.byMinute.get(input), from, to)
+        : usual.perMilli(input) * (double) (to - from);
+  }
+
+  /**
+   * If they went on, it is the payments that are out, and a later pause of the orders says nothing.
+   */
+  private boolean haveOrdersEndedWithPayments() {
+    return traffic.newest(Input.ORDERS) - Times.MINUTE <= traffic.newest(Input.PAYMENTS);
   }
 
   private boolean isShopSilent(long watermark) {
@@ -231,7 +237,8 @@ record SilenceJudge(ShopTraffic traffic) {
     return last != Times.NONE
         && traffic.newest(Input.ORDERS) != Times.NONE
         && LEAST_PAY_RATE_SHARE * usual.payRate() * owedAfter(last, to) >= Surprise.CONCLUSIVE
-        && !hasTrailedOff(last);
+        && !hasTrailedOff(last)
+        && traffic.paymentBatches.stream().allMatch(habit -> to >= habit.overdueAfter(last));
   }
 
   /** Returns whether by a time most of the payments had come that were owed at the last order. */

@@ -3,6 +3,7 @@ package io.paylake.ingest.evidence;
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
+import io.paylake.common.Missing;
 import io.paylake.common.Times;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +22,17 @@ final class Silences {
   private final ShopTraffic traffic;
   private final SilenceJudge judge;
   private final Lack lack;
-  private final boolean mayBegin;
+  private final boolean complete;
 
-  /** If none may begin, only the outages that are known go on. */
-  Silences(ShopTraffic traffic, boolean mayBegin) {
+  /**
+   * If the input is said to be complete, only known outages go on, and those in which orders get no
+   * payments at all.
+   */
+  Silences(ShopTraffic traffic, boolean complete) {
     this.traffic = traffic;
     this.judge = new SilenceJudge(traffic);
     this.lack = new Lack(traffic);
-    this.mayBegin = mayBegin;
+    this.complete = complete;
   }
 
   /** Takes records that event time has reached, or passed. */
@@ -47,6 +51,11 @@ final class Silences {
             span,
             lack.lateShare(partition.input, watermark - Math.max(span.oldest(), silence.from)));
       }
+      if (!silence.isOngoing()
+          && span.newest() >= silence.until
+          && silence.addCatchUp(span, partition.input)) {
+        partition.batches.add(silence.from, silence.until);
+      }
     }
   }
 
@@ -54,12 +63,14 @@ final class Silences {
   void beginDue(long watermark) {
     for (PartitionTraffic partition : partitions) {
       if (isDue(partition, watermark)) {
-        partition.silences.add(
+        var silence =
             new Silence(
                 silentSince(partition),
                 traffic.newest(partition.input) == Times.NONE
                     ? Usual.UNKNOWN
-                    : Usual.of(partition, traffic)));
+                    : Usual.of(partition, traffic));
+        silence.excusedUntil = partition.batches.overdueAfter(silence.from);
+        partition.silences.add(silence);
       }
     }
   }
@@ -76,7 +87,10 @@ final class Silences {
   private boolean isDue(PartitionTraffic partition, long watermark) {
     long ofInput = traffic.newest(partition.input);
     long since = silentSince(partition);
-    return mayBegin
+    return (!complete
+            || (partition.input == Input.PAYMENTS
+                && ofInput != Times.NONE
+                && traffic.newest(Input.ORDERS) > ofInput + traffic.rules.windowMillis()))
         && since != Times.NONE
         && watermark > since
         && watermark - since > partition.idleAfterMillis
@@ -177,7 +191,13 @@ final class Silences {
         lacking += records;
         double unsent =
             partition.silences.stream().mapToDouble(silence -> silence.unsentIn(hour)).sum();
-        silent.add(new FlaggedTime(Flag.SUSPECT, hour, end, partition.name, Math.round(unsent)));
+        silent.add(
+            new FlaggedTime(
+                Flag.SUSPECT,
+                hour,
+                end,
+                partition.name,
+                Missing.of(partition.input, Math.round(unsent))));
       }
       partition.silences.removeIf(silence -> silence.until <= end);
       if (ongoing != null

@@ -53,6 +53,11 @@ record Usual(
         partition.usuallyPausesNow(traffic, share));
   }
 
+  /** Returns the rate of the partition's records. */
+  double perMilli(Input input) {
+    return share * ordersPerMilli * (input == Input.ORDERS ? 1 : payRate);
+  }
+
   void write(ByteWriter out) {
     DoubleStream.of(share, payRate, ordersPerMilli, orphanShare, lateShare)
         .forEach(out::writeDouble);

@@ -75,10 +75,20 @@ final class LeapFilter {
     long recent = now - (newest == Times.NONE ? 2 * Times.DAY : Times.HOUR);
     int before = leaps.size();
     while (!leaps.isEmpty()
-        && (leaps.size() >= WITNESSES || !isLong(earliest().time) || earliest().time > recent)) {
+        && (leaps.size() >= witnessesAtAnEnd()
+            || !isLong(earliest().time)
+            || earliest().time > recent)) {
       countEarliest(now);
     }
     return leaps.size() < before;
+  }
+
+  /** Records that {@link TimeClusters} would call stray are no evidence. */
+  private int witnessesAtAnEnd() {
+    return isLong(earliest().time)
+            && earliest().time - Math.max(newest, startWatermark) > TimeClusters.FAR_MILLIS
+        ? TimeClusters.MOST_AT_AN_END + 1
+        : WITNESSES;
   }
 
   private Leap earliest() {
@@ -121,7 +131,7 @@ final class LeapFilter {
       warnedHour = Times.hourOf(now);
       if (warnings <= MOST_WARNINGS_AN_HOUR) {
         LOG.warn(
-            "The record at {}:{} is dated {}, well ahead of the next. It does not move the watermark, and stays open until its time comes.",
+            "The record at {}:{} is dated {}, well ahead of the next. It does not move the watermark, and stays open until its time comes, or a drain seals the hours up to it.",
             record.position().partition(),
             record.position().offset(),
             Times.format(record.fact().time()));

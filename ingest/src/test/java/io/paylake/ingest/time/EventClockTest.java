@@ -5,6 +5,7 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Input.ORDERS;
 import static io.paylake.common.Input.PAYMENTS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.FlaggedTime.Flag;
@@ -141,6 +142,8 @@ class EventClockTest {
     flowing(ORDERS, "11:20");
 
     assertThat(clock.takeFlags())
-        .containsExactly(new FlaggedTime(Flag.SUSPECT, at("10:00"), at("11:00"), "payments-0", 0));
+        .extracting(
+            FlaggedTime::flag, FlaggedTime::from, FlaggedTime::until, FlaggedTime::partition)
+        .containsExactly(tuple(Flag.SUSPECT, at("10:00"), at("11:00"), "payments-0"));
   }
 }

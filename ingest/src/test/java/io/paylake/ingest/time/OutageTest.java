@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Times;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which silences are outages, in a shop of one order a second unless a test says otherwise. */
 class OutageTest {
@@ -114,5 +116,43 @@ class OutageTest {
     assertThat(shop.runUntil(at("09:00") + 3 * Times.DAY).suspect.keySet())
         .contains(at("20:00"))
         .allMatch(hour -> hour < at("00:00") + 2 * Times.DAY);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 2", "5, 0.15", "15, 0.15"})
+  void paymentsThatAreBookedInBatchesAreLearntAndAnOutageOfThemStillShows(
+      int minutes, double rate) {
+    SimulatedShop shop = openFromNine(1, rate);
+    shop.paidLater = 0;
+    shop.batchMillis = minutes * Times.MINUTE;
+    shop.stop("payments-0", at("16:02"), at("16:58"), false);
+
+    shop.runUntil(at("10:20")).suspect.clear();
+    assertThat(shop.runUntil(at("15:20")).suspect).isEmpty();
+    shop.restart();
+    assertThat(shop.runUntil(at("20:20")).suspect.keySet())
+        .contains(at("16:00"))
+        .isSubsetOf(at("15:00"), at("16:00"));
+  }
+
+  @Test
+  void anOutageOfThePaymentsDoesNotNameOrdersThatOnlyPause() {
+    SimulatedShop shop = openFromNine(4, 500.0 / 3600);
+    shop.stop("payments-.*", at("12:00"), at("15:00"), false);
+
+    assertThat(shop.runUntil(at("15:20")).suspect.get(at("13:00")))
+        .hasSize(4)
+        .allMatch(name -> name.startsWith("payments"));
+  }
+
+  @Test
+  void aNightJobThatTouchesOnePartitionsOldRowsIsNoEvidenceAgainstAnother() {
+    SimulatedShop shop = openFromNine(2, 0);
+    shop.rate = time -> time < at("18:00") ? 0.4 : 0.002;
+    for (shop.runUntil(at("21:00")); shop.now < at("21:10"); shop.runUntil(shop.now + 5_000)) {
+      shop.touchOldPayments(100);
+    }
+
+    assertThat(shop.runUntil(at("23:20")).suspect).isEmpty();
   }
 }

@@ -89,12 +89,12 @@ class PartitionClockTest {
   }
 
   @Test
-  void aShopThatReopensAfterAMonthMovesOnWithItsThirdRecordOnceNoOldOneFollows() {
+  void aShopThatReopensAfterAMonthMovesOnWithItsSixthRecordOnceNoOldOneFollows() {
     clock = with("{strategy: monotonous}");
     long reopened = at("10:00") + 31 * Times.DAY;
     after("10:00", false);
 
-    readAll(reopened, reopened + 1_000);
+    readAll(reopened, reopened + 1, reopened + 2, reopened + 3, reopened + 1_000);
     assertThat(afterAPause() + 1).isEqualTo(at("10:00"));
     assertThat(readAll(reopened + 2_000)).isEqualTo(at("10:00"));
     assertThat(afterAPause() + 1).isEqualTo(reopened + 2_000);

@@ -60,6 +60,9 @@ final class SimulatedShop {
    */
   int runLength = 1;
 
+  /** If set, payments are booked and stamped in the first 20 s of each such span. */
+  long batchMillis;
+
   /** By hour, the partitions for which it was flagged suspect. */
   final Map<Long, Set<String>> suspect = new TreeMap<>();
 
@@ -152,6 +155,13 @@ final class SimulatedShop {
                 partition.name, generator, IDLE_AFTER, 5 * Times.MINUTE, clock.watermark(), now);
         partition.clock.readUpTo(0);
       }
+    }
+  }
+
+  /** Has a job touch so many old payments of the first partition now. */
+  void touchOldPayments(int rows) {
+    for (int row = 0; row < rows; row++) {
+      partitions.get(Input.PAYMENTS).get(0).clock.onEvent(RECORD, now, now, now);
     }
   }
 
@@ -248,6 +258,9 @@ final class SimulatedShop {
           luck < paidInTime
               ? Math.min(RULES.windowMillis(), (long) (random.nextExponential() * meanDelay))
               : random.nextLong(RULES.windowMillis(), LATEST_PAYMENT);
+      if (batchMillis > 0) {
+        delay = ((time + delay) / batchMillis + 1) * batchMillis + random.nextLong(20_000) - time;
+      }
       LongArrayList due = dueAt(time + delay);
       due.add(time + delay);
       due.add(time);

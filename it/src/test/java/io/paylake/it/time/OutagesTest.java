@@ -12,6 +12,7 @@ import io.paylake.common.Times;
 import io.paylake.feed.FeedReader;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,7 +166,8 @@ class OutagesTest {
     assertThat(pipeline.ok("reconcile").out()).contains("2 hours are still suspect");
     assertHeldBack(pipeline.topic(Input.PAYMENTS) + "-1", "suspect-hours");
     assertThat(
-            pipeline.lines("SELECT missing BETWEEN 400 AND 500 FROM seals WHERE hour(hour) = 10"))
+            pipeline.lines(
+                "SELECT missing_payments BETWEEN 400 AND 500 FROM seals WHERE hour(hour) = 10"))
         .containsExactly("true");
 
     pipeline.ok("reconcile", "--accept", "--from", "2026-03-02T11:00:00Z");
@@ -185,6 +187,8 @@ class OutagesTest {
       send(Input.ORDERS, "09:00", "11:30", 1, 0);
 
       pipeline.await("SELECT hour(hour), suspect FROM seals ORDER BY 1", "9,true", "10,true");
+      assertThat(pipeline.lines("SELECT min(missing_payments) > 500 FROM seals"))
+          .containsExactly("true");
     }
   }
 
@@ -197,6 +201,27 @@ class OutagesTest {
     pipeline.ok("run", "--once");
     pipeline.ok("run", "--drain", "--no-reconcile");
 
+    pipeline.ok(WAIT);
+  }
+
+  @Test
+  void paymentsThatEndHoursBeforeTheOrdersShowInStatusAndADrainOrALostSealDoesNotReleaseThem()
+      throws IOException {
+    open(1);
+    send(Input.ORDERS, "09:00", "12:30", 1, 0);
+    send(Input.PAYMENTS, "09:01", "10:20", 1, 0);
+    pipeline.ok("run", "--once");
+    assertThat(pipeline.run("status").out())
+        .contains("The payments are 2h", "orders wait for them");
+
+    pipeline.ok("run", "--drain");
+    assertHeldBack(pipeline.topic(Input.PAYMENTS) + "-0", "payments-silent");
+
+    PathUtils.cleanDirectory(folder.resolve("warehouse/paylake/seals/data"));
+    pipeline.ok("reconcile", "--accept-loss");
+    assertThat(pipeline.run(WAIT).err()).contains("is suspect, as its seal was lost");
+    pipeline.ok("verify");
+    pipeline.ok("reconcile", "--accept");
     pipeline.ok(WAIT);
   }
 

@@ -81,6 +81,18 @@ class StrayTimesTest {
   }
 
   @Test
+  void fivePaidOrdersAtTheEndWithAMistypedYearMoveNoTime() {
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .send(0, traffic(DAY, 110))
+            .send(0, traffic(DAY + YEAR, 1).subList(0, 10));
+
+    assertThat(pipeline.ok("run", "--once").err()).contains("is dated 2025-03-04");
+
+    assertThat(pipeline.lines("SELECT hour(hour) FROM seals")).containsExactly("9");
+  }
+
+  @Test
   void aShopThatReopensAfterAMonthGoesThroughAndItsFirstRejectedOrderComesBack() {
     long reopened = DAY + 31 * Times.DAY;
     Pipeline pipeline = filesWith(order("first", reopened), 1320);

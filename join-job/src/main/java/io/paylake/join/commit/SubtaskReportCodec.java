@@ -1,6 +1,7 @@
 package io.paylake.join.commit;
 
 import io.paylake.common.FlaggedTime;
+import io.paylake.common.Missing;
 import io.paylake.common.PerInput;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -86,7 +87,8 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
     out.writeOptional(time.from());
     out.writeOptional(time.until());
     out.writeOptionalText(time.partition());
-    out.writeUnsigned(time.missing());
+    out.writeUnsigned(time.missing().orders());
+    out.writeUnsigned(time.missing().payments());
   }
 
   static FlaggedTime readFlag(ByteReader in, boolean withPartition) {
@@ -95,6 +97,6 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
         in.readOptional(),
         in.readOptional(),
         withPartition ? in.readOptionalText() : null,
-        withPartition ? in.readUnsigned() : 0);
+        withPartition ? new Missing(in.readUnsigned(), in.readUnsigned()) : Missing.NONE);
   }
 }

@@ -7,6 +7,7 @@ import io.paylake.common.FlaggedTime.Flag;
 import io.paylake.common.Input;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PartitionProgress.State;
+import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.ingest.evidence.Evidence;
 import io.paylake.warehouse.Warehouse;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expressions;
 
 /** The hours that were sealed as suspect, and whether the evidence to clear them is in. */
@@ -34,7 +36,7 @@ final class SuspectHours {
   private static final double BACKLOG_SHARE = 1.0 / 3;
 
   private final NavigableMap<Long, Seal> seals = new TreeMap<>();
-  private final Map<Long, Long> inserted = new HashMap<>();
+  private final PerInput<Map<Long, Long>> inserted = PerInput.of(input -> new HashMap<>());
   private final Set<Long> cleared = new HashSet<>();
   private final StreamStatus stream;
   private final long windowMillis;
@@ -46,7 +48,7 @@ final class SuspectHours {
         .seals()
         .scan(
             Expressions.equal("suspect", true),
-            Selection.ALL.only("suspect", "silent", "missing"),
+            Selection.ALL.only("suspect", "silent", "missing_orders", "missing_payments"),
             seal -> {
               if (seal.flags().contains(Flag.SUSPECT)) {
                 seals.put(seal.hour(), seal);
@@ -68,9 +70,14 @@ final class SuspectHours {
     return seals.keySet().stream().filter(hour -> !cleared.contains(hour)).toList();
   }
 
-  /** Takes what a run has added to an hour. */
+  /** Takes what a run has added to an hour. A repair also adds the rows that were there before. */
   void addInserted(Correction row) {
-    inserted.merge(row.hour(), row.orders().inserted() + row.payments().inserted(), Long::sum);
+    if (row.repair().command() != null) {
+      return;
+    }
+    for (Input input : Input.values()) {
+      inserted.get(input).merge(row.hour(), row.changes(input).inserted(), Long::sum);
+    }
   }
 
   /**
@@ -107,19 +114,22 @@ final class SuspectHours {
   }
 
   /**
-   * A producer that has sent the backlog of an outage's first hours has sent the rest too, however
-   * little that is.
+   * Returns whether each input has made up for an hour. Its last orders also need the payments of
+   * the next.
    */
   boolean hasBacklog(long hour) {
     Seal own = requireNonNull(seals.get(hour));
-    for (Seal seal = own;
-        seal != null && (seal.hour() == hour || !Collections.disjoint(seal.silent(), own.silent()));
-        seal = seals.get(seal.hour() - Times.HOUR)) {
-      if (seal.missing() > NEGLIGIBLE
-          && inserted.getOrDefault(seal.hour(), 0L) >= BACKLOG_SHARE * (double) seal.missing()) {
-        return true;
-      }
-    }
-    return own.missing() <= NEGLIGIBLE;
+    Seal next = seals.get(hour + Times.HOUR);
+    return Stream.of(Input.values()).allMatch(input -> hasBacklog(own, input))
+        && (next == null
+            || cleared.contains(next.hour())
+            || Collections.disjoint(own.silent(), next.silent())
+            || hasBacklog(next, Input.PAYMENTS));
+  }
+
+  private boolean hasBacklog(Seal seal, Input input) {
+    long missing = seal.missing().get(input);
+    return missing <= NEGLIGIBLE
+        || inserted.get(input).getOrDefault(seal.hour(), 0L) >= BACKLOG_SHARE * (double) missing;
   }
 }

@@ -8,8 +8,10 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 
 /**
@@ -30,7 +32,10 @@ public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
   /** Takes lost files out of their tables. The hours are owed first, so a crash loses no work. */
   public void drop(List<LostFile> files) {
     Map<TableName, List<LostFile>> byTable =
-        files.stream().collect(Collectors.groupingBy(lost -> lost.table().name()));
+        files.stream()
+            .collect(
+                Collectors.groupingBy(
+                    lost -> lost.table().name(), TreeMap::new, Collectors.toList()));
     byTable.forEach(
         (name, lost) -> {
           TypedTable<?> corrections = warehouse.corrections().refresh();
@@ -44,11 +49,19 @@ public record AcceptedLoss(Warehouse warehouse, BatchLock lock) {
               commit);
 
           commit.commit();
+          List<DataFile> replacements =
+              name == TableName.SEALS
+                  ? warehouse
+                      .frontier()
+                      .replacements(
+                          lost.stream().map(LostFile::file).toList(), System.currentTimeMillis())
+                  : List.of();
           lock.newCommit(warehouse.table(name))
               .commit(
                   table -> {
                     OverwriteFiles overwrite = table.newOverwrite();
                     lost.forEach(each -> overwrite.deleteFile(each.file()));
+                    replacements.forEach(overwrite::addFile);
                     return overwrite;
                   });
         });

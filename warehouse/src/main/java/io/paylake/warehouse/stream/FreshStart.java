@@ -179,12 +179,11 @@ public record FreshStart(
         time ->
             all.add(
                 time.isOngoing()
-                    ? new FlaggedTime(time.flag(), time.from(), watermark, time.partition(), 0)
+                    ? new FlaggedTime(time.flag(), time.from(), watermark, time.partition())
                     : time));
     if (closedUntil != Times.NONE) {
       all.add(
-          new FlaggedTime(
-              FlaggedTime.Flag.SUSPECT, Times.NONE, closedUntil, FlaggedTime.RECOVERY, 0));
+          new FlaggedTime(FlaggedTime.Flag.SUSPECT, Times.NONE, closedUntil, FlaggedTime.RECOVERY));
     }
     return all;
   }

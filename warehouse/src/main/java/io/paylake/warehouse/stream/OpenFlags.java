@@ -34,7 +34,6 @@ final class OpenFlags {
         FlaggedTime.Flag.valueOf(parts[0]),
         Long.parseLong(parts[1]),
         Long.parseLong(parts[2]),
-        parts.length > 3 ? parts[3] : null,
-        0);
+        parts.length > 3 ? parts[3] : null);
   }
 }

@@ -1,6 +1,7 @@
 package io.paylake.warehouse.stream;
 
 import io.paylake.common.FlaggedTime;
+import io.paylake.common.Missing;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Frontier;
 import io.paylake.warehouse.GuardedCommit;
@@ -173,7 +174,7 @@ public final class StreamWriter {
                       .distinct()
                       .sorted()
                       .toList(),
-                  flagged.stream().mapToLong(FlaggedTime::missing).sum(),
+                  flagged.stream().map(FlaggedTime::missing).reduce(Missing.NONE, Missing::plus),
                   hour + Times.HOUR);
             },
             marked(TableName.SEALS, commit));

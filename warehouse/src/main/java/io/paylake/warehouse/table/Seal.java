@@ -1,6 +1,7 @@
 package io.paylake.warehouse.table;
 
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Missing;
 import io.paylake.common.Times;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +23,22 @@ public record Seal(
     Map<String, Long> snapshotIds,
     Set<Flag> flags,
     List<String> silent,
-    long missing,
+    Missing missing,
     long until) {
   public static final long NO_CHECKPOINT = Long.MIN_VALUE;
 
   /** Makes the seal of one hour that names no partition. */
   public Seal(
       long hour, long sealedAt, long checkpointId, Map<String, Long> snapshotIds, Set<Flag> flags) {
-    this(hour, sealedAt, checkpointId, snapshotIds, flags, List.of(), 0, hour + Times.HOUR);
+    this(
+        hour,
+        sealedAt,
+        checkpointId,
+        snapshotIds,
+        flags,
+        List.of(),
+        Missing.NONE,
+        hour + Times.HOUR);
   }
 
   public Seal covering(long end) {

@@ -6,6 +6,8 @@ import static io.paylake.warehouse.table.Columns.TEXT;
 import static io.paylake.warehouse.table.Columns.TIME;
 
 import io.paylake.common.FlaggedTime.Flag;
+import io.paylake.common.Input;
+import io.paylake.common.Missing;
 import io.paylake.common.Times;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,7 +32,8 @@ record SealsLayout() implements Layout<Seal> {
             "silent",
             TEXT,
             "The partitions that made it suspect, with commas between, or recovery.")
-        .optional("missing", LONG, "About how many of its records those had not sent.")
+        .optional("missing_orders", LONG, "About how many of its orders those had not sent.")
+        .optional("missing_payments", LONG, "The same for its payments.")
         .optional(
             "empty_until", TIME, "If the row stands for a long run of empty hours, their end.");
   }
@@ -56,7 +59,9 @@ record SealsLayout() implements Layout<Seal> {
       out.flag(row.flags().contains(flag));
     }
     out.text(row.silent().isEmpty() ? null : String.join(SEPARATOR, row.silent()));
-    out.number(row.silent().isEmpty() ? Long.MIN_VALUE : row.missing());
+    for (Input input : Input.values()) {
+      out.number(row.silent().isEmpty() ? Long.MIN_VALUE : row.missing().get(input));
+    }
     out.time(row.until() == row.hour() + Times.HOUR ? Times.NONE : row.until());
   }
 
@@ -77,7 +82,7 @@ record SealsLayout() implements Layout<Seal> {
         seal.snapshotIds(),
         flags,
         silent == null ? List.of() : List.of(silent.split(SEPARATOR)),
-        in.count(),
+        new Missing(in.count(), in.count()),
         Math.max(seal.until(), in.time()));
   }
 }
