@@ -69,6 +69,7 @@ public final class FeedCorrections {
     warehouse.orders().refresh();
     warehouse.metrics().refresh();
     warehouse.payments().refresh();
+    warehouse.attemptMetrics().refresh();
     for (Correction row : hours) {
       feed.reconciledBy(row.runId());
       long changes = row.verdictsChanged() + row.orders().evicted() + row.payments().evicted();

@@ -74,7 +74,7 @@ final class FeedObserver implements JoinObserver {
         update.overdue.add(verdict);
       }
     }
-    payments.forEach(update.storedPayments::add);
+    payments.forEach(update::store);
     counted(orders.size());
   }
 

@@ -39,6 +39,7 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
   private final FeedSteps.MetricRows<T> metricRows;
 
   private transient ListState<byte[]> state;
+  private transient ListState<byte[]> attemptsState;
   private transient FeedWriter feed;
   private transient UnpaidAlerts alerts;
   private transient FigureAggregator figures;
@@ -58,8 +59,8 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    var descriptor = new ListStateDescriptor<>("feed-1", BytePrimitiveArraySerializer.INSTANCE);
-    state = context.getOperatorStateStore().getListState(descriptor);
+    state = bytesState(context, "feed-1");
+    attemptsState = bytesState(context, "feed-attempts-1");
     feed = FeedWriter.open(settings).hiding(erased);
     alerts = new UnpaidAlerts(feed);
     figures = new FigureAggregator(Freshness.of(settings), live.unpaidThreshold(), feed);
@@ -68,6 +69,7 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
     if (Handover.isDue(handover, context.getRestoredCheckpointId())) {
       // The join closes the unsealed time again, and gives its figures anew.
       state.clear();
+      attemptsState.clear();
     }
     for (byte[] saved : state.get()) {
       var in = new ByteReader(saved);
@@ -75,6 +77,7 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
       alerts.read(in);
       figures.read(in);
     }
+    attemptsState.get().forEach(figures::restoreAttempts);
     feed.recall(
         flushedAt - RECALL_MARGIN_MILLIS,
         new FeedWriter.Memory() {
@@ -89,6 +92,12 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
           }
         });
     getMetricGroup().addGroup("paylake").gauge("liveMessages", () -> feed.sent());
+  }
+
+  private static ListState<byte[]> bytesState(StateInitializationContext context, String name)
+      throws Exception {
+    var descriptor = new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE);
+    return context.getOperatorStateStore().getListState(descriptor);
   }
 
   @Override
@@ -124,6 +133,7 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
     figures.write(out);
     state.clear();
     state.add(out.toByteArray());
+    attemptsState.update(figures.attemptsState());
   }
 
   /** Unlike a failed snapshot, a failure here is never tolerated: the job restarts and replays. */

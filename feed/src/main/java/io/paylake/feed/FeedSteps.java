@@ -26,6 +26,7 @@ public final class FeedSteps {
       return (task, clock, output) -> JoinObserver.NONE;
     }
     Freshness freshness = Freshness.of(config);
+    boolean countsAttempts = FeedWriter.publishesAttempts(config);
     return (task, clock, output) ->
         new FeedObserver(
             freshness,
@@ -33,7 +34,8 @@ public final class FeedSteps {
             new FeedUpdate.Sender(
                 task.getIndexOfThisSubtask(),
                 task.getNumberOfParallelSubtasks(),
-                clock.watermark()),
+                clock.watermark(),
+                countsAttempts),
             clock,
             System::currentTimeMillis,
             update -> output.collect(FeedUpdate.TAG, new StreamRecord<>(update)));

@@ -1,11 +1,14 @@
 package io.paylake.feed;
 
+import io.paylake.common.Payment;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
 import io.paylake.common.codec.VerdictCodec;
+import io.paylake.feed.publish.Sums;
 import io.paylake.ingest.flink.CodecType;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,44 +31,72 @@ final class FeedUpdate {
   // Provisional changes, from arrivals.
   final WindowSums minutes = new WindowSums();
   final WindowSums payments = new WindowSums();
+  final WindowSums attempts = new WindowSums();
   final UserChanges users = new UserChanges();
 
   // Rows that went to the tables.
   final WindowSums storedPayments = new WindowSums();
+  final WindowSums storedAttempts = new WindowSums();
   final UserChanges storedUsers = new UserChanges();
 
   /** Orders past their deadline: unpaid ones to alert, and paid ones that may have an alert. */
   final List<Verdict> overdue = new ArrayList<>();
 
-  /** A subtask, and the watermark with which all subtasks started. */
-  record Sender(int subtask, int subtasks, long startWatermark) {}
+  /** A subtask, the watermark with which all subtasks started, and whether they count attempts. */
+  record Sender(int subtask, int subtasks, long startWatermark, boolean countsAttempts) {}
 
   FeedUpdate(Sender sender) {
     this.sender = sender;
+  }
+
+  /** Adds a payment or a failed attempt to the provisional figures, or takes it away. */
+  void count(Payment attempt, int sign) {
+    count(attempt, sign, payments, attempts);
+  }
+
+  private void count(Payment attempt, int sign, WindowSums ofPayments, WindowSums ofAttempts) {
+    Sums sums = sign > 0 ? Sums.of(attempt) : Sums.of(attempt).negated();
+    if (!attempt.failed()) {
+      ofPayments.add(WindowSums.groupOf(attempt), sums);
+    }
+    if (sender.countsAttempts()) {
+      ofAttempts.add(Group.of(attempt), sums);
+    }
+  }
+
+  void store(Payment attempt) {
+    count(attempt, 1, storedPayments, storedAttempts);
   }
 
   static void write(FeedUpdate update, ByteWriter out) {
     out.writeUnsigned(update.sender.subtask());
     out.writeUnsigned(update.sender.subtasks());
     out.writeOptional(update.sender.startWatermark());
+    out.writeBoolean(update.sender.countsAttempts());
     out.writeOptional(update.heardUntil);
     out.writeOptional(update.suspectUntil);
     update.minutes.write(out);
     update.payments.write(out);
+    update.attempts.write(out);
     update.users.write(out);
     update.storedPayments.write(out);
+    update.storedAttempts.write(out);
     update.storedUsers.write(out);
     out.writeAll(update.overdue, VerdictCodec.INSTANCE::write);
   }
 
   static FeedUpdate read(ByteReader in) {
-    var update = new FeedUpdate(new Sender(in.readSize(), in.readSize(), in.readOptional()));
+    var update =
+        new FeedUpdate(
+            new Sender(in.readSize(), in.readSize(), in.readOptional(), in.readBoolean()));
     update.heardUntil = in.readOptional();
     update.suspectUntil = in.readOptional();
     update.minutes.read(in);
     update.payments.read(in);
+    update.attempts.read(in);
     update.users.read(in);
     update.storedPayments.read(in);
+    update.storedAttempts.read(in);
     update.storedUsers.read(in);
     update.overdue.addAll(in.readAll(VerdictCodec.INSTANCE::read));
     return update;

@@ -29,17 +29,18 @@ final class FigureAggregator {
   private final FeedPublisher publisher;
 
   // Kept in checkpoints.
-  private final WindowSums storedPayments = new WindowSums();
+  private final PaymentWindows payments;
+  private final PaymentWindows attempts;
   private final NavigableMap<Long, UserMinute> users = new TreeMap<>();
   private boolean begun;
-  private long feedStart = Times.NONE;
+  private boolean attemptsBegun;
   private long lastClosedOrder = Times.NONE;
 
   // Rebuilt from the join's open records.
   private final WindowSums minutes = new WindowSums();
-  private final WindowSums payments = new WindowSums();
+
   private final Set<Group> changedMinutes = new HashSet<>();
-  private final Set<Group> changedPayments = new HashSet<>();
+
   private final Map<Integer, Long> heardUntil = new HashMap<>();
   private boolean allHeard;
   private long runStart = Times.NONE;
@@ -52,17 +53,27 @@ final class FigureAggregator {
     this.freshness = freshness;
     this.threshold = threshold;
     this.publisher = publisher;
+    this.payments = new PaymentWindows(WindowSums.PAYMENT_WINDOW_MILLIS, publisher::payments);
+    this.attempts =
+        new PaymentWindows(
+            Times.MINUTE,
+            (group, sums, isFinal) -> publisher.attempts(sums.asAttempts(group), isFinal));
   }
 
   void add(FeedUpdate update, long now) {
     runStart = update.sender.startWatermark();
-    feedStart = begun ? feedStart : runStart;
+    if (!begun) {
+      payments.countFrom(runStart);
+    }
+    if (!attemptsBegun) {
+      attempts.countFrom(runStart);
+    }
     begun = true;
+    attemptsBegun = update.sender.countsAttempts();
     update.minutes.forEach(minutes::add);
     changedMinutes.addAll(update.minutes.groups());
-    update.payments.forEach(payments::add);
-    changedPayments.addAll(update.payments.groups());
-    update.storedPayments.forEach(storedPayments::add);
+    payments.add(update.payments, update.storedPayments);
+    attempts.add(update.attempts, update.storedAttempts);
     update.users.forEach((minute, userId, change) -> users(minute).change(userId, change));
     update.storedUsers.forEach((minute, userId, count) -> users(minute).store(userId, count));
     if (update.heardUntil != Times.NONE) {
@@ -101,13 +112,9 @@ final class FigureAggregator {
         publisher.minute(group, minutes.get(group), null);
       }
     }
-    for (Group group : changedPayments) {
-      if (group.minute() > feedStart && group.minute() >= freshness.firstWindow(now)) {
-        publisher.payments(group, payments.get(group), false);
-      }
-    }
     changedMinutes.clear();
-    changedPayments.clear();
+    payments.revise(freshness.firstWindow(now));
+    attempts.revise(freshness.firstWindow(now));
     users.forEach(
         (minute, counts) -> {
           if (isProvisional(minute, now)) {
@@ -121,11 +128,15 @@ final class FigureAggregator {
     lastClosedOrder = Math.max(lastClosedOrder, lastOrderTime);
     long lastMinute = lastClosedOrder + 1 - Times.MINUTE;
     closeMinutes(lastMinute);
-    closePayments(lastClosedOrder + 1 - rules.skewMillis() - WindowSums.PAYMENT_WINDOW_MILLIS);
+    long paymentsEnd = lastClosedOrder + 1 - rules.skewMillis();
+    payments.close(paymentsEnd);
+    if (attemptsBegun) {
+      attempts.close(paymentsEnd);
+    }
     Map<Long, UserMinute> closed = users.headMap(lastMinute, true);
     closed.forEach(
         (minute, counts) -> {
-          if (wasOpenAt(minute, feedStart)) {
+          if (wasOpenAt(minute, payments.countedFrom())) {
             counts.finish(publisher);
           }
         });
@@ -141,30 +152,11 @@ final class FigureAggregator {
     }
     finalMinutes.removeIf(row -> row.group().minute() <= lastStart);
     // A group that is left had only orders that turned out to be repeats.
-    for (Group group : startingBy(lastStart, minutes)) {
+    for (Group group : minutes.startingBy(lastStart)) {
       publisher.minute(group, Sums.ZERO, 0L);
       minutes.groups().remove(group);
     }
     changedMinutes.retainAll(minutes.groups());
-  }
-
-  private void closePayments(long lastStart) {
-    Set<Group> closed = startingBy(lastStart, payments);
-    closed.addAll(startingBy(lastStart, storedPayments));
-    for (Group group : closed) {
-      if (group.minute() > feedStart) {
-        publisher.payments(group, storedPayments.get(group), true);
-      }
-    }
-    payments.groups().removeAll(closed);
-    storedPayments.groups().removeAll(closed);
-    changedPayments.removeAll(closed);
-  }
-
-  private static Set<Group> startingBy(long lastStart, WindowSums totals) {
-    Set<Group> groups = new HashSet<>(totals.groups());
-    groups.removeIf(group -> group.minute() > lastStart);
-    return groups;
   }
 
   private boolean isProvisional(long minute, long now) {
@@ -180,9 +172,9 @@ final class FigureAggregator {
   }
 
   void write(ByteWriter out) {
-    out.writeOptional(feedStart);
+    out.writeOptional(payments.countedFrom());
     out.writeOptional(lastClosedOrder);
-    storedPayments.write(out);
+    payments.writeStored(out);
     out.writeAll(
         users.entrySet(),
         (minute, to) -> {
@@ -193,12 +185,26 @@ final class FigureAggregator {
 
   void read(ByteReader in) {
     begun = true;
-    feedStart = in.readOptional();
+    payments.countFrom(in.readOptional());
     lastClosedOrder = in.readOptional();
-    storedPayments.read(in);
-    storedPayments.forEach(payments::add);
+    payments.readStored(in);
     for (int left = in.readSize(); left > 0; left--) {
       users(in.readSigned()).read(in);
     }
+  }
+
+  /** Returns the state of the attempts, which is none unless they are counted. */
+  List<byte[]> attemptsState() {
+    var out = new ByteWriter();
+    out.writeOptional(attempts.countedFrom());
+    attempts.writeStored(out);
+    return attemptsBegun ? List.of(out.toByteArray()) : List.of();
+  }
+
+  void restoreAttempts(byte[] state) {
+    var in = new ByteReader(state);
+    attemptsBegun = true;
+    attempts.countFrom(in.readOptional());
+    attempts.readStored(in);
   }
 }

@@ -27,11 +27,12 @@ import org.jspecify.annotations.Nullable;
 record HourCorrection(
     Warehouse warehouse, String runId, long hour, int threshold, FeedPublisher publisher) {
 
-  /** Publishes the hour. One that the run has not changed is read only once. */
+  /** Publishes the hour. If the run has not changed it, its records are read only once. */
   void publish(boolean changed) {
     publishOrders(changed);
     publishMinutes(changed);
     publishPayments(changed);
+    publishAttempts();
   }
 
   private void publishOrders(boolean changed) {
@@ -99,6 +100,21 @@ record HourCorrection(
     }
     readNow(warehouse.payments(), row -> totals.add(row.payment()));
     totals.forEach((group, sums) -> publisher.payments(group, sums, true));
+  }
+
+  /**
+   * A correction's counts do not say whether failed attempts have changed, so both states are read.
+   */
+  private void publishAttempts() {
+    Set<Group> gone = new HashSet<>();
+    readBefore(warehouse.attemptMetrics(), row -> gone.add(row.group()));
+    readNow(
+        warehouse.attemptMetrics(),
+        row -> {
+          gone.remove(row.group());
+          publisher.attempts(row, true);
+        });
+    gone.forEach(group -> publisher.attempts(Sums.ZERO.asAttempts(group), true));
   }
 
   private <T> void readNow(TypedTable<T> table, Consumer<T> rows) {

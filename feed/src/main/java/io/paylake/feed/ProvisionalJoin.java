@@ -71,8 +71,7 @@ final class ProvisionalJoin {
     }
     for (Payment payment : result.payments()) {
       if (!other.payments().contains(payment)) {
-        Sums sums = Sums.of(payment);
-        update.payments.add(WindowSums.groupOf(payment), sign > 0 ? sums : sums.negated());
+        update.count(payment, sign);
       }
     }
   }

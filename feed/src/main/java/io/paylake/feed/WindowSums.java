@@ -8,11 +8,12 @@ import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.feed.publish.Sums;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** Sums by group: of orders for each minute, or of payments for each five minutes. */
+/** Sums by group: of orders or attempts for each minute, or of payments for each five minutes. */
 final class WindowSums {
   static final long PAYMENT_WINDOW_MILLIS = 5 * Times.MINUTE;
 
@@ -42,6 +43,13 @@ final class WindowSums {
   /** Returns the groups. Removing one removes its sums. */
   Set<Group> groups() {
     return groups.keySet();
+  }
+
+  /** Returns a copy of the groups that start at or before a time. */
+  Set<Group> startingBy(long lastStart) {
+    Set<Group> early = new HashSet<>(groups.keySet());
+    early.removeIf(group -> group.minute() > lastStart);
+    return early;
   }
 
   void write(ByteWriter out) {

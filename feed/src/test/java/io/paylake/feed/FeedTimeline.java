@@ -5,6 +5,7 @@ import io.paylake.common.Input;
 import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.TimeClusters;
@@ -33,25 +34,32 @@ final class FeedTimeline implements FeedPublisher {
   final Map<String, Long> users = new HashMap<>();
   final Map<Group, Sums> minutes = new HashMap<>();
   final Map<Group, Sums> payments = new HashMap<>();
+  final Map<Group, AttemptMetrics> attempts = new HashMap<>();
+  final List<AttemptMetrics> finalAttempts = new ArrayList<>();
+  final FigureAggregator figures;
   long now;
 
   private final EventClock clock;
   final FeedObserver observer;
 
   FeedTimeline(Rules rules, long start) {
+    this(rules, start, Times.NONE);
+  }
+
+  FeedTimeline(Rules rules, long start, long restoredWatermark) {
     now = start;
     clock =
         new EventClock(
             rules, RunMode.LIVE, ClockState.startingAt(Times.NONE, Times.NONE, Map.of()), 1);
     var freshness = new Freshness(rules, 5 * Times.MINUTE);
     var unpaid = new UnpaidAlerts(this);
-    var figures = new FigureAggregator(freshness, 2, this);
+    figures = new FigureAggregator(freshness, 2, this);
     var wire = Codec.of(FeedUpdate::write, FeedUpdate::read);
     observer =
         new FeedObserver(
             freshness,
             RunMode.LIVE,
-            new FeedUpdate.Sender(0, 1, Times.NONE),
+            new FeedUpdate.Sender(0, 1, restoredWatermark, true),
             clock,
             () -> now,
             sent -> {
@@ -125,5 +133,13 @@ final class FeedTimeline implements FeedPublisher {
   @Override
   public void payments(Group group, Sums sums, boolean isFinal) {
     payments.put(group, sums);
+  }
+
+  @Override
+  public void attempts(AttemptMetrics row, boolean isFinal) {
+    attempts.put(row.group(), row);
+    if (isFinal) {
+      finalAttempts.add(row);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.paylake.feed.publish;
 
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import org.jspecify.annotations.Nullable;
@@ -29,4 +30,6 @@ public interface FeedPublisher {
 
   /** Publishes the totals of the five minutes that start at the group's minute. */
   void payments(Group group, Sums sums, boolean isFinal);
+
+  void attempts(AttemptMetrics row, boolean isFinal);
 }

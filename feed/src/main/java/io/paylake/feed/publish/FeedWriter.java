@@ -6,8 +6,10 @@ import io.paylake.common.Dimensions;
 import io.paylake.common.Input;
 import io.paylake.common.Money;
 import io.paylake.common.Order;
+import io.paylake.common.Outcome;
 import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.LiveConfig;
@@ -17,15 +19,18 @@ import io.paylake.warehouse.erasure.ErasedUsers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the feed's messages, and sends each to every destination. It is meant for one thread. */
 public final class FeedWriter implements FeedPublisher, AutoCloseable {
   private final List<FeedSink> sinks = new ArrayList<>();
-  private final List<String> dimensionNames;
+  private final Settings settings;
+  private final Set<MessageKind> kinds = EnumSet.allOf(MessageKind.class);
   private final long windowMillis;
   private @Nullable String run;
   private long sent;
@@ -39,8 +44,20 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
   }
 
   private FeedWriter(Config config) {
-    this.dimensionNames = Settings.of(config).orderDimensions();
+    this.settings = Settings.of(config);
     this.windowMillis = config.rules().windowMillis();
+    if (!publishesAttempts(config)) {
+      kinds.remove(MessageKind.ATTEMPT_METRICS);
+    }
+  }
+
+  /**
+   * Without {@code failed-when} every attempt would seem to succeed, and a database needs no table
+   * for them.
+   */
+  public static boolean publishesAttempts(Config config) {
+    return config.blocks(Input.PAYMENTS).stream()
+        .anyMatch(block -> !block.mapping().setback().isEmpty());
   }
 
   /** Connects to the destinations, and creates the topic and the tables that are missing. */
@@ -52,7 +69,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
         feed.sinks.add(new KafkaFeedSink(live.kafka()));
       }
       if (live.jdbc() != null) {
-        feed.sinks.add(new JdbcFeedSink(live.jdbc()));
+        feed.sinks.add(new JdbcFeedSink(live.jdbc(), feed.kinds));
       }
       return feed;
     } catch (RuntimeException e) {
@@ -85,6 +102,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
   @Override
   public void alert(Verdict verdict, AlertStatus status) {
     Order order = erased.hide(verdict).order();
+    Outcome outcome = verdict.outcome();
     send(
         MessageKind.UNPAID_ALERTS,
         order.orderId(),
@@ -92,12 +110,13 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
         order.userId(),
         order.amount() == Money.ABSENT ? null : Money.toDecimal(order.amount()),
         order.currency(),
-        named(order.dimensions()),
+        named(Input.ORDERS, order.dimensions()),
         time(order.time()),
         time(order.time() + windowMillis),
         verdict.paidAmount(),
         verdict.paymentId(),
-        time(verdict.payTime()));
+        time(verdict.payTime()),
+        outcome == null ? null : outcome.label());
   }
 
   @Override
@@ -111,7 +130,7 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
         MessageKind.ORDER_METRICS,
         time(group.minute()),
         group.currency(),
-        named(erased.hide(Input.ORDERS, group.dimensions())),
+        named(Input.ORDERS, erased.hide(Input.ORDERS, group.dimensions())),
         sums.count(),
         sums.paid(),
         sums.count() - sums.paid(),
@@ -127,7 +146,25 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
     send(MessageKind.PAYMENTS_5MIN, start, group.currency(), sums.count(), sums.amount(), isFinal);
   }
 
+  @Override
+  public void attempts(AttemptMetrics row, boolean isFinal) {
+    Group group = row.group();
+    send(
+        MessageKind.ATTEMPT_METRICS,
+        time(group.minute()),
+        group.currency(),
+        named(Input.PAYMENTS, erased.hide(Input.PAYMENTS, group.dimensions())),
+        row.succeeded(),
+        row.failed(),
+        row.succeededAmount(),
+        row.failedAmount(),
+        isFinal);
+  }
+
   private void send(MessageKind kind, @Nullable Object... fields) {
+    if (!kinds.contains(kind)) {
+      return;
+    }
     List<@Nullable Object> values = new ArrayList<>(Arrays.asList(fields));
     values.add(run);
     values.add(time(System.currentTimeMillis()));
@@ -137,7 +174,8 @@ public final class FeedWriter implements FeedPublisher, AutoCloseable {
   }
 
   /** Sorted and without absent values, so that a key outlives the adding of a dimension. */
-  private Map<String, String> named(Dimensions dimensions) {
+  private Map<String, String> named(Input input, Dimensions dimensions) {
+    List<String> dimensionNames = settings.dimensions(input);
     Map<String, String> named = new TreeMap<>();
     for (int index = 0; index < dimensionNames.size(); index++) {
       String value = dimensions.get(index);

@@ -61,8 +61,7 @@ enum JdbcDialect {
     };
   }
 
-  String upsert(String table, MessageKind kind) {
-    List<Field> fields = kind.fields();
+  String upsert(String table, List<Field> fields) {
     String update = this == POSTGRESQL ? "%1$s = EXCLUDED.%1$s" : "%1$s = VALUES(%1$s)";
     return "INSERT INTO %s (key_hash, %s) VALUES (?, %s) %s %s"
         .formatted(

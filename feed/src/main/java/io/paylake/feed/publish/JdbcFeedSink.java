@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,10 +34,10 @@ final class JdbcFeedSink implements FeedSink {
   /** The writer's alone, from the first message on. */
   private @Nullable JdbcTables tables;
 
-  JdbcFeedSink(LiveConfig.Jdbc jdbc) {
+  JdbcFeedSink(LiveConfig.Jdbc jdbc, Set<MessageKind> kinds) {
     this.jdbc = jdbc;
     try {
-      connected().createMissing();
+      connected().createMissing(kinds);
     } catch (SQLException e) {
       disconnect();
       throw failure(jdbc, e);

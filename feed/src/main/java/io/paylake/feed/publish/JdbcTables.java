@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.LiveConfig;
+import io.paylake.feed.publish.MessageKind.Field;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
@@ -18,11 +19,13 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** One connection to the feed's tables. After a failure it is closed, and a new one is made. */
 final class JdbcTables implements AutoCloseable {
@@ -36,6 +39,7 @@ final class JdbcTables implements AutoCloseable {
   private final String prefix;
   private final JdbcDialect dialect;
   private final Connection connection;
+  private final Map<MessageKind, List<Field>> columns = new EnumMap<>(MessageKind.class);
 
   JdbcTables(LiveConfig.Jdbc jdbc) throws SQLException {
     this.prefix = jdbc.tablePrefix();
@@ -63,13 +67,13 @@ final class JdbcTables implements AutoCloseable {
   }
 
   /** Creates only what is missing, so that a user who may not create tables can use them. */
-  void createMissing() throws SQLException {
+  void createMissing(Set<MessageKind> kinds) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      for (MessageKind kind : MessageKind.values()) {
+      for (MessageKind kind : kinds) {
         try {
           statement.execute(
               "SELECT key_hash, %s FROM %s WHERE 1 = 0"
-                  .formatted(JdbcDialect.names(kind.fields()), table(kind)));
+                  .formatted(JdbcDialect.names(columnsOf(kind)), table(kind)));
         } catch (SQLException e) {
           if (!NO_SUCH_TABLE.contains(String.valueOf(e.getSQLState()))) {
             throw e;
@@ -82,6 +86,30 @@ final class JdbcTables implements AutoCloseable {
     }
   }
 
+  /**
+   * Returns a kind's fields, less the optional ones that its table lacks. The table is the user's
+   * to alter.
+   */
+  private List<Field> columnsOf(MessageKind kind) throws SQLException {
+    List<Field> fields = columns.get(kind);
+    if (fields == null) {
+      Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      try (Statement statement = connection.createStatement();
+          ResultSet none =
+              statement.executeQuery("SELECT * FROM %s WHERE 1 = 0".formatted(table(kind)))) {
+        for (int column = 1; column <= none.getMetaData().getColumnCount(); column++) {
+          present.add(none.getMetaData().getColumnName(column));
+        }
+      }
+      fields =
+          kind.fields().stream()
+              .filter(field -> !field.optional() || present.contains(field.name()))
+              .toList();
+      columns.put(kind, fields);
+    }
+    return fields;
+  }
+
   /** Stores messages with distinct keys, in one transaction. */
   void upsert(Collection<FeedMessage> messages) throws SQLException {
     connection.setAutoCommit(false);
@@ -92,12 +120,15 @@ final class JdbcTables implements AutoCloseable {
   }
 
   private void upsert(MessageKind kind, List<FeedMessage> messages) throws SQLException {
+    List<Field> fields = columnsOf(kind);
+    int[] places = fields.stream().mapToInt(kind.fields()::indexOf).toArray();
     try (PreparedStatement upsert =
-        connection.prepareStatement(dialect.upsert(table(kind), kind))) {
+        connection.prepareStatement(dialect.upsert(table(kind), fields))) {
       for (FeedMessage message : messages) {
         int index = 1;
         upsert.setString(index++, sha256(message.key()));
-        for (Object value : message.values()) {
+        for (int place : places) {
+          Object value = message.values().get(place);
           upsert.setObject(index++, value == null ? null : dialect.parameter(value));
         }
         upsert.addBatch();

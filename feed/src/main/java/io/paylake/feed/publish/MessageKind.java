@@ -17,7 +17,8 @@ enum MessageKind {
       Type.TIME.named("deadline"),
       Type.MONEY.named("paid_amount"),
       Type.TEXT.named("payment_id"),
-      Type.TIME.named("pay_time")),
+      Type.TIME.named("pay_time"),
+      new Field("outcome", Type.TEXT, true)),
   UNPAID_BY_USER(
       List.of(Type.TIME.named("minute"), Type.TEXT.named("user_id")),
       Type.COUNT.named("unpaid_orders"),
@@ -36,6 +37,14 @@ enum MessageKind {
       List.of(Type.TIME.named("window_start"), Type.TEXT.named("currency")),
       Type.COUNT.named("payments"),
       Type.MONEY.named("amount"),
+      Type.FLAG.named("final")),
+  ATTEMPT_METRICS(
+      List.of(
+          Type.TIME.named("minute"), Type.TEXT.named("currency"), Type.OBJECT.named("dimensions")),
+      Type.COUNT.named("succeeded"),
+      Type.COUNT.named("failed"),
+      Type.MONEY.named("succeeded_amount"),
+      Type.MONEY.named("failed_amount"),
       Type.FLAG.named("final"));
 
   /** A field's value is a String, Long, BigDecimal, Instant, Boolean or Map of text, or null. */
@@ -48,11 +57,12 @@ enum MessageKind {
     OBJECT;
 
     Field named(String name) {
-      return new Field(name, this);
+      return new Field(name, this, false);
     }
   }
 
-  record Field(String name, Type type) {}
+  /** An optional field may be missing from a table, which an earlier release made without it. */
+  record Field(String name, Type type, boolean optional) {}
 
   private final int keyFields;
 

@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.common.Dimensions;
 import io.paylake.common.Times;
+import io.paylake.common.answer.AttemptMetrics;
 import io.paylake.common.answer.MinuteMetrics.Group;
 import io.paylake.common.answer.Rules;
+import io.paylake.common.config.Config;
 import io.paylake.feed.FeedReader;
 import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.warehouse.Configs;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +52,42 @@ class FeedWriterTest {
             {"type":"order_metrics","minute":"2026-03-02T10:00:00.000Z","currency":"EUR",\
             "dimensions":{"channel":"app","region":"north"}}
             {"type":"payments_5min","window_start":"2026-03-02T10:05:00.000Z","currency":null}""");
+  }
+
+  @Test
+  void attemptsAreSentOnlyWithFailedWhenAndByThePaymentsDimensions() {
+    var row =
+        new AttemptMetrics(
+            new Group(at("10:00"), "EUR", Dimensions.of("acme")),
+            3,
+            1,
+            BigDecimal.TEN,
+            BigDecimal.ONE);
+    String yaml =
+        "{orders: {files: o.csv, dimensions: [region]}, payments: {files: p.csv, dimensions: [provider], %s}, warehouse: {path: w}, live: {kafka: %s}}";
+    for (String setting : List.of("", "failed-when: {status: failed}")) {
+      try (FeedWriter feed =
+          FeedWriter.open(
+              Config.parse(
+                  yaml.formatted(setting, topic.yaml()), folder.resolve("c.yaml"), Map.of()))) {
+        feed.attempts(row, false);
+        feed.flush();
+      }
+    }
+
+    assertThat(
+            topic.history(
+                "attempt_metrics",
+                "succeeded",
+                "failed",
+                "succeeded_amount",
+                "failed_amount",
+                "final"))
+        .containsExactly("3,1,10,1,false");
+    assertThat(topic.byKey().keySet())
+        .containsExactly(
+"""
+{"type":"attempt_metrics","minute":"2026-03-02T10:00:00.000Z","currency":"EUR","dimensions":{"provider":"acme"}}""");
   }
 
   @Test

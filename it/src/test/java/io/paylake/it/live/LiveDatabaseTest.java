@@ -13,6 +13,8 @@ import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
+import io.paylake.common.answer.Rules;
+import io.paylake.feed.publish.FeedPublisher.AlertStatus;
 import io.paylake.feed.publish.FeedWriter;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
@@ -65,6 +67,7 @@ class LiveDatabaseTest {
   @Test
   void rowsEndEqualToTheTablesThroughACrashAndAReconcile() throws Exception {
     String alerts = "SELECT order_id, status FROM live_unpaid_alerts";
+    FailedAttempts.send(FailedAttempts.keep(pipeline), "A", start + 30_000);
     pipeline.send(placed("a", 1_000), placed("A", 2_000), placed("it's", 3_000));
     pipeline.ok("run", "--once");
     pipeline.set("checkpoints.interval", "1h");
@@ -98,6 +101,12 @@ class LiveDatabaseTest {
                 "SELECT %s, currency, payments, amount FROM live_payments_5min WHERE final"
                     .formatted(millis("window_start"))))
         .containsExactlyInAnyOrderElementsOf(tables.payments());
+    assertThat(
+            lines(
+                "SELECT %s, currency, succeeded, failed, succeeded_amount, failed_amount FROM live_attempt_metrics WHERE final"
+                    .formatted(millis("minute"))))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(tables.attempts());
     assertThat(
             lines(
                 "SELECT %s, user_id, unpaid_orders FROM live_unpaid_by_user WHERE final"
@@ -138,6 +147,29 @@ class LiveDatabaseTest {
 
     assertThat(lines("SELECT unpaid_orders, count(*) FROM live_unpaid_by_user GROUP BY 1"))
         .containsExactly("3,10001");
+  }
+
+  @Test
+  void tablesOfAnEarlierReleaseKeepWorkingAndNeedNoNewOne() {
+    FeedWriter.open(pipeline.config()).close();
+    lines("ALTER TABLE live_unpaid_alerts DROP COLUMN outcome");
+    alert("before");
+    lines("ALTER TABLE live_unpaid_alerts ADD COLUMN outcome TEXT");
+    alert("after");
+
+    assertThat(
+            lines(
+                "SELECT order_id, outcome FROM live_unpaid_alerts WHERE published_at IS NOT NULL"))
+        .containsOnly("before,null", "after,not-attempted");
+    assertThatThrownBy(() -> lines("SELECT 1 FROM live_attempt_metrics"))
+        .hasMessageContaining("live_attempt_metrics");
+  }
+
+  private void alert(String orderId) {
+    try (FeedWriter feed = FeedWriter.open(pipeline.config())) {
+      feed.alert(Rules.DEFAULT.judge(placed(orderId, 0), List.of()), AlertStatus.UNPAID);
+      feed.flush();
+    }
   }
 
   @Test

@@ -33,6 +33,7 @@ class LiveFeedTest {
   private static final String USERS = "unpaid_by_user";
   private static final String MINUTES = "order_metrics";
   private static final String PAYMENTS = "payments_5min";
+  private static final String ATTEMPTS = "attempt_metrics";
 
   private final long start = Times.hourOf(System.currentTimeMillis()) - 5 * HOUR;
   private final FeedReader feed = new FeedReader();
@@ -84,7 +85,7 @@ class LiveFeedTest {
     assertThat(feed.last(USERS, "minute", "user_id", "unpaid_orders"))
         .filteredOn(line -> !line.matches(".*,[01]"))
         .containsExactlyInAnyOrderElementsOf(tables.users(2));
-    for (String type : List.of(MINUTES, PAYMENTS, USERS)) {
+    for (String type : List.of(MINUTES, PAYMENTS, USERS, ATTEMPTS)) {
       assertThat(feed.last(type, "final")).doesNotContain("false");
     }
   }
@@ -126,6 +127,44 @@ class LiveFeedTest {
         .containsExactlyInAnyOrder("b,paid", "c,unpaid", "d,paid");
     assertThat(feed.byKey().get("{\"type\":\"unpaid_alerts\",\"order_id\":\"b\"}").toString())
         .containsPattern("\"reconciled_by\":\"run-\\d+\"");
+  }
+
+  @Test
+  void attemptsGoFromProvisionalToFinalThroughARestartAndFollowRepairs() throws Exception {
+    String counts = "minute,succeeded,failed,final";
+    long minute = start + 9 * MINUTE;
+    FailedAttempts.keep(pipeline).send(placed("a", "ann", 1_000), placed("b", "bob", 5 * MINUTE));
+    try (var run = pipeline.start()) {
+      FailedAttempts.send(pipeline, "a", minute);
+      FailedAttempts.send(pipeline, "a", minute);
+      awaitLast(ATTEMPTS, counts, minute + ",0,1,false");
+      reach(11 * MINUTE);
+      awaitLast(ALERTS, "order_id,outcome", "a,payment-failed");
+      pipeline.await("SELECT order_id FROM failed_payments", "a");
+      Pipeline.stop(run);
+    }
+    pipeline.send(payment("b", minute + 50_000));
+    pipeline.ok("run", "--drain", "--no-reconcile");
+    assertThat(feed.last(ATTEMPTS, counts.split(","))).contains(minute + ",1,1,true");
+    assertAttemptsEqualTable();
+
+    FailedAttempts.send(pipeline, "a", start + MINUTE);
+    pipeline.ok("run", "--drain");
+    assertThat(feed.last(ATTEMPTS, counts.split(","))).contains(start + MINUTE + ",0,1,true");
+    pipeline.ok("delete", "--where", "order_id = 'a'");
+    assertThat(feed.last(ATTEMPTS, counts.split(",")))
+        .contains(start + MINUTE + ",0,0,true", minute + ",1,0,true");
+    assertAttemptsEqualTable();
+  }
+
+  private void assertAttemptsEqualTable() {
+    assertThat(
+            feed.last(
+                ATTEMPTS,
+                "minute,currency,succeeded,failed,succeeded_amount,failed_amount".split(",")))
+        .filteredOn(line -> !line.endsWith(",0,0,0.0000,0.0000"))
+        .containsExactlyInAnyOrderElementsOf(new TableFigures(pipeline).attempts());
+    assertFeedEqualsTables();
   }
 
   @Test

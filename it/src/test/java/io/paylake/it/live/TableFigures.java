@@ -17,6 +17,11 @@ record TableFigures(Pipeline pipeline) {
         "SELECT epoch_ms(window_start), currency, payments, amount FROM payments_5min");
   }
 
+  List<String> attempts() {
+    return pipeline.lines(
+        "SELECT epoch_ms(minute), currency, succeeded, failed, succeeded_amount, failed_amount FROM attempt_metrics");
+  }
+
   List<String> users(int threshold) {
     return pipeline.lines(
         """
