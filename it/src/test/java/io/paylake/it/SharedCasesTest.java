@@ -30,6 +30,15 @@ class SharedCasesTest {
   private static final String PROTO =
       "syntax = \"proto3\"; message Event { string order_id = 1; int64 amount_cents = 2; int64 time = 3; }";
 
+  private static final List<String> SHOW_THE_FAILURE =
+      List.of(
+          "stripe-webhooks",
+          "aws-dms",
+          "paypal-activity",
+          "adyen-webhooks",
+          "suffixed-id",
+          "connect-jdbc");
+
   @TempDir Path folder;
 
   /** A case's folder, its two files, and the settings of each. */
@@ -188,6 +197,11 @@ class SharedCasesTest {
     Cli.ok(words.toArray());
 
     assertThat(answer()).isEqualTo(RIGHT);
+    assertThat(
+            new Example(config())
+                .lines(
+                    "SELECT (SELECT count(*) FROM failed_payments), count(*) FROM orders WHERE outcome = 'payment-failed'"))
+        .containsExactly(SHOW_THE_FAILURE.contains(shape.name()) ? "1,1" : "0,0");
   }
 
   private Path config() {

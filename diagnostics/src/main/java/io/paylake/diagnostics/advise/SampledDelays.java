@@ -74,14 +74,17 @@ final class SampledDelays {
     return facts;
   }
 
-  /** Only a payment from within the sampled orders' span shows whether it has an order. */
+  /**
+   * Only a payment from within the sampled orders' span shows whether it has an order. Failed
+   * attempts move the watermark too, but are no payments.
+   */
   private void match(List<Fact> orders, List<Fact> payments) {
     Map<String, Order> byId = new HashMap<>();
     orders.forEach(order -> byId.putIfAbsent(order.orderId(), (Order) order));
     var span = orders.stream().mapToLong(Fact::time).summaryStatistics();
     for (Fact payment : payments) {
       Order order = byId.get(payment.orderId());
-      if (payment.time() >= span.getMin() && payment.time() <= span.getMax()) {
+      if (!payment.failed() && payment.time() >= span.getMin() && payment.time() <= span.getMax()) {
         delays.addPayments(1);
         if (order != null && config.rules().counts(order, (Payment) payment)) {
           long step = Math.max(1, config.rules().windowMillis() / 100);

@@ -6,14 +6,15 @@ import static io.paylake.diagnostics.setup.InitOptions.quote;
 import io.paylake.common.Input;
 import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
+import io.paylake.common.config.MappingConfig;
 import io.paylake.formats.mapping.ValueShapes;
 import io.paylake.ingest.keys.SharedOrderIds;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class BlockDraft {
   private List<String> idPrefix = List.of();
   private final Map<Role, String> doubts = new EnumMap<>(Role.class);
   private @Nullable SampledColumn undecidedStatus;
+  private @Nullable SetbackDraft setback;
 
   /**
    * Makes a first guess, from this source alone. {@code shared} says that the other input has the
@@ -91,6 +93,9 @@ final class BlockDraft {
     if (id != null) {
       filter.add(id);
     }
+    if (!holdsBoth) {
+      OwnRows.leaveOutTests(filter);
+    }
     SourceTraits traits = traitsBy(id);
     guess = new FieldGuess(filter.kept(), input, traits, id);
     SampledColumn time = guess.column(Role.TIME);
@@ -100,14 +105,19 @@ final class BlockDraft {
         OwnRows.keepPlacing(filter, id, time);
       }
     }
-    if (input == Input.PAYMENTS) {
-      var rows = new PaymentRows(filter, guess, traits);
+    PaymentRows rows = input == Input.PAYMENTS ? new PaymentRows(filter, guess, traits) : null;
+    if (rows != null) {
       if (!idsRecur) {
         rows.doubtTwicePaid();
       }
       undecidedStatus = rows.undecided().orElse(null);
     }
     guess = new FieldGuess(filter.kept(), input, traits, id);
+    setback =
+        (rows == null
+                ? new CancelledRows(filter.kept(), guess, traits).draft()
+                : new FailedRows(rows.ownRows(), filter, guess, traits).draft())
+            .orElse(null);
     guess.timeDoubt().ifPresent(reason -> doubts.put(Role.TIME, reason));
     minorUnits = AmountGuess.unitsByName(guess.column(Role.AMOUNT));
   }
@@ -134,6 +144,21 @@ final class BlockDraft {
   /** Has the order's id begin with some further fields. */
   void setIdPrefix(List<String> fields) {
     idPrefix = fields;
+  }
+
+  /**
+   * Leaves {@code failed-when} or {@code cancelled-when} as a comment, if the block has more
+   * rejects with it than without.
+   */
+  void withholdSetbackIfItRejects(LongSupplier rejects) {
+    SetbackDraft drafted = setback;
+    long with = drafted != null && drafted.isSet() ? rejects.getAsLong() : 0;
+    if (drafted != null && with > 0) {
+      setback =
+          drafted.withheld(
+              "With it, more of the sampled rows would be rejected. To see why, set it and run check.");
+      setback = rejects.getAsLong() < with ? setback : drafted;
+    }
   }
 
   boolean isComplete() {
@@ -186,7 +211,7 @@ final class BlockDraft {
     lines.addAll(look.formatLines());
     lines.add("fields:");
     for (Role role : Role.of(input)) {
-      if (role.hasDefault() || guess.column(role) != null) {
+      if (role.hasDefault() || column(role) != null) {
         lines.add("  " + field(role));
       }
     }
@@ -209,8 +234,44 @@ final class BlockDraft {
           "%s: %s is one of %s. List those of a payment that succeeded in %1$s.where."
               .formatted(label, undecidedStatus.name(), list(undecidedStatus.values())));
     }
-    suggestDimensions(lines);
+    if (setback != null) {
+      lines.add(setbackLine(setback));
+    }
+    lines.addAll(dimensionLines());
     return lines;
+  }
+
+  private String setbackLine(SetbackDraft draft) {
+    String key = MappingConfig.setbackKey(input);
+    if (!draft.isSet()) {
+      advice.add("%s.%s is left as a comment. %s".formatted(label, key, draft.obstacle()));
+      return "# " + key + ": " + draft.condition().yaml();
+    }
+    draft
+        .condition()
+        .conditions()
+        .forEach((field, values) -> summary.add(List.of(label + "." + key, field, values)));
+    return key + ": " + draft.condition().yaml();
+  }
+
+  private List<String> dimensionLines() {
+    Map<String, SampledColumn> picked =
+        input == Input.ORDERS
+            ? Map.of()
+            : DimensionGuess.ofPayments(
+                guess, setback == null ? List.of() : setback.condition().passing());
+    picked
+        .values()
+        .forEach(
+            column -> summary.add(List.of(label + ".dimensions", column.name(), column.example())));
+    return DimensionGuess.lines(
+        picked, guess.free().stream().filter(column -> !filter.reads(column)).toList());
+  }
+
+  private @Nullable SampledColumn column(Role role) {
+    return setback != null && setback.fields().containsKey(role)
+        ? setback.fields().get(role)
+        : guess.column(role);
   }
 
   /** Returns, for the last {@link #lines}, each setting with its field and an example. */
@@ -223,7 +284,7 @@ final class BlockDraft {
   }
 
   private String field(Role role) {
-    SampledColumn column = guess.column(role);
+    SampledColumn column = column(role);
     String setting = label + ".fields." + role.key(input);
     boolean doubted = doubts.containsKey(role);
     if (column != null && !doubted) {
@@ -268,24 +329,6 @@ final class BlockDraft {
       advice.add(
           label
               + ".fields.time names no zone, and is read as UTC. If it is local time, set time-zone.");
-    }
-  }
-
-  private void suggestDimensions(List<String> lines) {
-    List<String> named = new ArrayList<>();
-    for (SampledColumn column : guess.free()) {
-      if (column.isCategory(100)
-          && !column.isAmount()
-          && !filter.reads(column)
-          && !FieldNames.isExpression(column.name())
-          && named.size() < 5) {
-        String name = column.label().replaceAll("[^\\p{L}\\p{N}]+", "_").toLowerCase(Locale.ROOT);
-        named.add(quote(name) + ": " + quote(column.name()));
-      }
-    }
-    if (!named.isEmpty()) {
-      lines.add("# Columns to keep and group by, as column: field.");
-      lines.add("# dimensions: {" + String.join(", ", named) + "}");
     }
   }
 }

@@ -73,10 +73,14 @@ public final class Check {
     String label = block.label();
     TimeZoneAdvice.againstWriteTimes(block, sample.writeLeads()).ifPresent(findings::warn);
 
-    if (sample.rejected() > sample.facts().size()) {
+    if (sample.rejected() > sample.usable()) {
       findings.fail(label + ": more rows are rejected than used. The reasons are above.");
     } else if (sample.rows() == 0) {
       findings.warn(label + " has no rows yet, so its mapping is untested.");
+    } else if (sample.facts().isEmpty() && !sample.failures().isEmpty()) {
+      findings.fail(
+          "%s: every sampled attempt has failed. Look at %1$s.failed-when, which is tested before %1$s.where, or raise --sample."
+              .formatted(label));
     } else if (sample.facts().isEmpty()) {
       findings.fail(
           "%s: every sampled row is filtered. Look at %1$s.where and %1$s.fields.time, or raise --sample."
@@ -85,6 +89,7 @@ public final class Check {
       findings.warn(
           label + ": " + count(sample.rejected()) + " of the sampled rows would be rejected.");
     }
+    new SetbackCheck(config, block, sample, findings).run();
     if (!sample.facts().isEmpty()) {
       checkSources(block, sample);
       checkPaymentIds(block, sample);
@@ -94,18 +99,16 @@ public final class Check {
   }
 
   private void checkDimensions(BlockConfig block, DecodedSample sample) {
-    if (block.input() != Input.ORDERS) {
-      return;
-    }
-    List<String> columns = config.dimensionColumns(Input.ORDERS);
+    List<String> columns = config.dimensionColumns(block.input());
+    String table = block.input() == Input.ORDERS ? "order_metrics" : "attempt_metrics";
     for (int index = 0; index < columns.size(); index++) {
       int column = index;
       long values =
           sample.facts().stream().map(fact -> fact.dimensions().get(column)).distinct().count();
       if (values > MANY_VALUES) {
         findings.warn(
-            "%s.dimensions: %s has %s values in the sample. Each gets its own rows of order_metrics, so a coarser field keeps that table small."
-                .formatted(block.label(), columns.get(column), count(values)));
+            "%s.dimensions: %s has %s values in the sample. Each gets its own rows of %s, so a coarser field keeps that table small."
+                .formatted(block.label(), columns.get(column), count(values), table));
       }
     }
   }

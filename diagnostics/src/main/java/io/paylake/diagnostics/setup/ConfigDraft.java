@@ -61,6 +61,7 @@ public final class ConfigDraft {
     draft.settleKeys();
     draft.settleAmounts();
     draft.settleIdPrefix();
+    draft.settleSetbacks();
     draft.finish();
     return draft;
   }
@@ -146,6 +147,19 @@ public final class ConfigDraft {
                 prefix.stream().map(field -> counterpart(field, block).orElseThrow()).toList()));
   }
 
+  private void settleSetbacks() {
+    List<BlockDraft> blocks = isComplete() ? blocks().toList() : List.of();
+    for (BlockDraft block : blocks) {
+      block.withholdSetbackIfItRejects(
+          () -> {
+            Config config = options.parse(document());
+            return DecodedSample.take(
+                    config, config.blocks().get(blocks.indexOf(block)), SAMPLE_ROWS)
+                .rejected();
+          });
+    }
+  }
+
   private void finish() {
     yaml = document();
     blocks()
@@ -198,7 +212,7 @@ public final class ConfigDraft {
                     TextTable.count(fault.count()),
                     TextTable.count(sample.rows()),
                     fault.first().detail()),
-            sample.rejected() > sample.facts().size());
+            sample.rejected() > sample.usable());
       }
     }
     new JoinCheck(config, samples, SAMPLE_ROWS, findings, new PrintWriter(Writer.nullWriter()))

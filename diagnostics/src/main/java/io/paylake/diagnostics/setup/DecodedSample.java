@@ -23,11 +23,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What a sample of one block decodes to, by the decoders that a run would use. */
@@ -39,11 +41,13 @@ final class DecodedSample {
   record Fault(Reject first, long count) {}
 
   private final List<Fact> facts = new ArrayList<>();
+  private final List<Fact> failures = new ArrayList<>();
   private final Map<String, Fault> faults = new LinkedHashMap<>();
   private final Map<String, Long> unusable = new TreeMap<>();
   private final Set<String> usable = new HashSet<>();
   private String source = "";
   private Function<BlockConfig, List<MappedRow>> mappedRows = block -> List.of();
+  private List<Supplier<SourceRows>> sourceRows = List.of();
   private boolean partial;
   private long rows;
   private long snapshots;
@@ -80,8 +84,9 @@ final class DecodedSample {
     }
     partial = topics.hasMoreThan(size);
     mappedRows = variant -> MappedRow.inMessages(config, variant, messages);
-    SourceRows.ofMessages(config, block, messages)
-        .requireNamedFields("the sample of " + topics.names());
+    SourceRows ofTopics = SourceRows.ofMessages(config, block, messages);
+    ofTopics.requireNamedFields("the sample of " + topics.names());
+    sourceRows = List.of(() -> ofTopics);
     MessageDecoder decoder = MessageDecoder.create(config, block);
     for (KafkaMessage each : messages) {
       String topic = each.position().topic();
@@ -100,6 +105,10 @@ final class DecodedSample {
             .mapToObj(i -> files.get((int) ((long) i * files.size() / count) - 1))
             .toList();
     partial = count < files.size();
+    sourceRows =
+        chosen.stream()
+            .<Supplier<SourceRows>>map(file -> () -> SourceRows.ofFile(config, block, file))
+            .toList();
     mappedRows =
         variant ->
             chosen.stream()
@@ -144,11 +153,10 @@ final class DecodedSample {
     } else if (!usable.contains(topicOrFile)) {
       unusable.merge(topicOrFile, 1L, Long::sum);
     }
-    if (reading instanceof Reading.Usable row) {
-      facts.add(row.fact());
-    } else if (reading instanceof Reading.Snapshot snapshot) {
-      facts.add(snapshot.fact());
-      snapshots++;
+    Fact fact = reading.fact();
+    if (fact != null) {
+      (fact.failed() ? failures : facts).add(fact);
+      snapshots += reading instanceof Reading.Snapshot ? 1 : 0;
     } else if (reading instanceof Reading.Rejected rejected) {
       Reject reject = rejected.reject();
       faults.merge(
@@ -162,11 +170,31 @@ final class DecodedSample {
     return source;
   }
 
-  /**
-   * Returns the sample's records with their rows, under this block's mapping or a variant of it.
-   */
+  /** Returns the {@link #facts} with their rows, under this block's mapping or a variant of it. */
   List<MappedRow> mappedRows(BlockConfig variant) {
-    return mappedRows.apply(variant);
+    return mappedRows.apply(variant).stream().filter(row -> !row.fact().failed()).toList();
+  }
+
+  List<MappedRow> failedRows(BlockConfig block) {
+    return mappedRows.apply(block).stream().filter(row -> row.fact().failed()).toList();
+  }
+
+  /**
+   * Returns the fields of the sampled rows, and looks no further once it has found some wanted
+   * ones.
+   */
+  Set<String> fieldsUntil(List<String> wanted, BlockConfig block) {
+    Set<String> fields = new LinkedHashSet<>();
+    for (int index = 0; index < sourceRows.size() && !fields.containsAll(wanted); index++) {
+      SourceRows part = sourceRows.get(index).get();
+      // A table without one of those columns has been refused already.
+      fields.addAll(part.header().isEmpty() ? part.fields() : wanted);
+    }
+    if (!fields.containsAll(wanted)) {
+      // Only the mapping leads into JSON in a string.
+      mappedRows.apply(block).forEach(row -> fields.addAll(row.values().keySet()));
+    }
+    return fields;
   }
 
   /** Returns whether the source holds more than the sample. */
@@ -174,8 +202,17 @@ final class DecodedSample {
     return partial;
   }
 
+  /** Returns the orders, or the payments that succeeded. */
   List<Fact> facts() {
     return facts;
+  }
+
+  List<Fact> failures() {
+    return failures;
+  }
+
+  long usable() {
+    return (long) facts.size() + failures.size();
   }
 
   /** Returns the topics and files that gave no record, with their numbers of rows. */
@@ -200,7 +237,7 @@ final class DecodedSample {
   }
 
   long filtered() {
-    return rows - facts.size() - rejected();
+    return rows - usable() - rejected();
   }
 
   /** Returns how far each message's time is ahead of when it was written. Files have none. */

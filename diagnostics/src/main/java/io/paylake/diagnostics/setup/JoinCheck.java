@@ -287,7 +287,7 @@ final class JoinCheck {
               cure));
     } else if (50 * twice > byOrder.size()) {
       findings.add(
-          ("%s of %s sampled orders are paid twice over. If those rows are failed attempts or refunds, leave them out with %s.where."
+          ("%s of %s sampled orders are paid twice over. If those rows are refunds, leave them out with %s.where. If they are failed attempts, set %<s.failed-when."
                   + " If they report one payment, name an id that they share in %s.")
               .formatted(
                   count(twice),
@@ -327,7 +327,7 @@ final class JoinCheck {
     return sorted[sorted.length / 2];
   }
 
-  private static String percent(long part, long whole) {
+  static String percent(long part, long whole) {
     return String.format(Locale.ROOT, "%.1f%%", 100.0 * part / whole);
   }
 }

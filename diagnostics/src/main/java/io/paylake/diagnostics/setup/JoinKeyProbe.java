@@ -97,7 +97,13 @@ public final class JoinKeyProbe {
   private static List<Fact> sample(Config config, BlockConfig block) {
     List<Fact> facts = new ArrayList<>();
     BlockReadings.forEach(
-        config, block, ROWS, reading -> Optional.ofNullable(reading.fact()).ifPresent(facts::add));
+        config,
+        block,
+        ROWS,
+        reading ->
+            Optional.ofNullable(reading.fact())
+                .filter(fact -> !fact.failed())
+                .ifPresent(facts::add));
     return facts;
   }
 }

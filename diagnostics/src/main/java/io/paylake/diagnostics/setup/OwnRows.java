@@ -1,11 +1,13 @@
 package io.paylake.diagnostics.setup;
 
 import io.paylake.common.Input;
+import io.paylake.common.expression.RowExpression;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows of a source that are one input's records at all, among other events or a tool's
@@ -80,6 +82,39 @@ final class OwnRows {
                                     || column.values().contains(column.in(row))))
         .min(Comparator.comparingInt(column -> column.values().size()))
         .ifPresent(column -> filter.keep(all.named(column.name()).orElseThrow(), column.values()));
+  }
+
+  /** Leaves out the rows that a flag or a negative amount marks as refunds. */
+  static void leaveOutRefunds(RowFilter filter, @Nullable SampledColumn amount) {
+    filter.kept().columns().stream()
+        .filter(column -> column.isCalled("^is_(refund|reversal|chargeback|payout)$"))
+        .flatMap(flag -> Marker.of(flag, value -> value.matches(StatusWord.YES)))
+        .forEach(refunds -> filter.leaveOut(refunds.column(), refunds.values()));
+    if (amount != null
+        && filter.kept().rows().stream()
+            .anyMatch(row -> amount.in(row).startsWith("-") && amount.in(row).length() > 1)) {
+      filter.require(
+          "(%s == null || !%1$s.startsWith('-'))".formatted(RowExpression.reference(amount.name())),
+          row -> !amount.in(row).startsWith("-"));
+    }
+  }
+
+  /** Leaves out the rows of a test mode, unless the sample has no others. */
+  static void leaveOutTests(RowFilter filter) {
+    for (SampledColumn column : filter.kept().columns()) {
+      Marker.of(column, value -> saysTest(column, value))
+          .filter(tests -> !filter.kept().rows().stream().allMatch(tests::marks))
+          .forEach(tests -> filter.leaveOut(column, tests.values()));
+    }
+  }
+
+  private static boolean saysTest(SampledColumn column, String value) {
+    if (column.isCalled("^(outer_)?(\\$envelope_)?(is_)?live(_?mode)?$")) {
+      return value.matches("(?i)0|n|no|false");
+    }
+    return column.isCalled("^(outer_)?(is_)?(test(_?mode)?|sandbox)$")
+        ? value.matches(StatusWord.YES)
+        : column.isCalled("^(outer_)?(mode|env|environment)$") && value.matches("(?i)test|sandbox");
   }
 
   private static List<String> valuesLike(SampledColumn column, String pattern) {

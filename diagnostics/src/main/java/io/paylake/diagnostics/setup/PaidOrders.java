@@ -55,7 +55,10 @@ final class PaidOrders {
                 config,
                 block,
                 mostRows,
-                reading -> Optional.ofNullable(reading.fact()).ifPresent(facts::add));
+                reading ->
+                    Optional.ofNullable(reading.fact())
+                        .filter(fact -> !fact.failed())
+                        .ifPresent(facts::add));
     distinct(facts, rules)
         .forEach(
             payment ->

@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  * Works out which rows of a source are payments that succeeded, with one row or one id for each.
  */
 final class PaymentRows {
-  private static final String YES = "(?i)1|y|yes|true";
+
   private static final int MOST_UNKNOWN_STATES = 10;
 
   private final RowFilter filter;
+  private final RowFilter ownRows;
   private final @Nullable SampledColumn order;
   private final @Nullable SampledColumn id;
   private final @Nullable SampledColumn amount;
@@ -46,8 +47,18 @@ final class PaymentRows {
         traits.holdsBoth() ? List.<SampledColumn>of() : filter.kept().columns()) {
       filter.kept().named(column.name()).filter(StatusWord::isKind).ifPresent(this::chooseKinds);
     }
+    ownRows = filter.copy();
     chooseStatuses();
     leaveOutTheRest();
+  }
+
+  /** Returns the conditions on what a row is, without those on its status. */
+  RowFilter ownRows() {
+    return ownRows;
+  }
+
+  static String isAbsent(SampledColumn column) {
+    return RowExpression.reference(column.name()) + " == null";
   }
 
   /** Returns the status column whose values do not tell which rows succeeded, if there is one. */
@@ -169,11 +180,7 @@ final class PaymentRows {
                     && column.isCalled("(^|_)(fail|error|declin|reject)")
                     && column.filled() < filter.kept().rows().size()
                     && !column.isAmount())
-        .ifPresent(
-            column ->
-                filter.require(
-                    RowExpression.reference(column.name()) + " == null",
-                    row -> column.in(row).isEmpty()));
+        .ifPresent(column -> filter.require(isAbsent(column), row -> column.in(row).isEmpty()));
   }
 
   /**
@@ -226,7 +233,7 @@ final class PaymentRows {
     List<String> successes =
         status.isCalled("status|state|result|outcome") || !status.mostlyMatches("(?i)[01yn]|yes|no")
             ? withoutTwins(status, StatusWord.SUCCESS.in(status))
-            : status.values().stream().filter(value -> value.matches(YES)).toList();
+            : status.values().stream().filter(value -> value.matches(StatusWord.YES)).toList();
     Stream<String> refunded =
         StatusWord.REFUND.in(status).stream()
             .filter(value -> !successes.isEmpty() && showsPayments(status, value, successes));
@@ -312,34 +319,16 @@ final class PaymentRows {
         : leads[leads.length / 2] / Times.MINUTE;
   }
 
-  /** A negative amount is a refund, and a row with no time of payment is no payment. */
+  /** A row with no time of payment is no payment. */
   private void leaveOutTheRest() {
-    filter
-        .kept()
-        .first(
-            column ->
-                column.isCalled("^is_(refund|reversal|chargeback)$")
-                    && column.values().stream().anyMatch(value -> value.matches(YES)))
-        .ifPresent(
-            flag ->
-                filter.leaveOut(
-                    flag, flag.values().stream().filter(value -> value.matches(YES)).toList()));
-    List<Map<String, String>> rows = filter.kept().rows();
-    SampledColumn money = amount;
-    if (money != null
-        && rows.stream()
-            .anyMatch(row -> money.in(row).startsWith("-") && money.in(row).length() > 1)) {
-      filter.require(
-          "(%s == null || !%1$s.startsWith('-'))".formatted(RowExpression.reference(money.name())),
-          row -> !money.in(row).startsWith("-"));
-    }
+    OwnRows.leaveOutRefunds(filter, amount);
     SampledColumn paid = time;
     if (paid != null
         && Names.namesSuccess(paid.label())
         && !traits.holdsBoth()
         && !traits.isChangeLog()
         && !FieldNames.isExpression(paid.name())
-        && rows.stream()
+        && filter.kept().rows().stream()
             .anyMatch(row -> paid.in(row).isEmpty() && !valueOf(order, row).isEmpty())) {
       filter.require(RowExpression.reference(paid.name()) + " != null", this::hasTime);
     }

@@ -9,15 +9,55 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** A drafted {@code where}, and the sampled rows that it keeps. */
+/** A drafted condition, such as {@code where}, and the sampled rows that it keeps. */
 final class RowFilter {
   private final Map<String, List<String>> allowed = new LinkedHashMap<>();
-  private final List<String> tests = new ArrayList<>();
+  private final Map<String, Predicate<Map<String, String>>> tests = new LinkedHashMap<>();
   private final Map<String, String> notes = new LinkedHashMap<>();
+  private final SampledTable all;
   private SampledTable kept;
 
   RowFilter(SampledTable table) {
+    this.all = table;
     this.kept = table;
+  }
+
+  RowFilter copy() {
+    return without("");
+  }
+
+  /** Returns a copy that does not list a field's values. */
+  RowFilter without(String field) {
+    var copy = new RowFilter(all);
+    copy.allowed.putAll(allowed);
+    copy.allowed.remove(field);
+    copy.tests.putAll(tests);
+    copy.kept = all.where(copy::passes);
+    return copy;
+  }
+
+  SampledTable all() {
+    return all;
+  }
+
+  boolean passes(Map<String, String> row) {
+    return allowed.entrySet().stream()
+            .allMatch(each -> each.getValue().contains(row.getOrDefault(each.getKey(), "")))
+        && tests.values().stream().allMatch(test -> test.test(row));
+  }
+
+  /** Unlike {@link #kept}, this is empty if no row passes. */
+  List<Map<String, String>> passing() {
+    return all.rows().stream().filter(this::passes).toList();
+  }
+
+  /** Returns the fields whose values are listed, with those values. */
+  Map<String, List<String>> listed() {
+    return allowed;
+  }
+
+  boolean requires(String expression) {
+    return tests.containsKey(expression);
   }
 
   SampledTable kept() {
@@ -58,7 +98,7 @@ final class RowFilter {
   }
 
   void require(String expression, Predicate<Map<String, String>> test) {
-    tests.add(expression);
+    tests.put(expression, test);
     kept = kept.where(test);
   }
 
@@ -78,18 +118,21 @@ final class RowFilter {
     Map<String, String> conditions = new LinkedHashMap<>();
     allowed.forEach((field, values) -> conditions.put(field, "[" + InitOptions.list(values) + "]"));
     if (!tests.isEmpty()) {
-      conditions.put(FieldNames.EXPRESSION, InitOptions.quote(String.join(" && ", tests)));
+      conditions.put(FieldNames.EXPRESSION, InitOptions.quote(String.join(" && ", tests.keySet())));
     }
     return conditions;
+  }
+
+  String yaml() {
+    return conditions().entrySet().stream()
+        .map(each -> InitOptions.quote(each.getKey()) + ": " + each.getValue())
+        .collect(Collectors.joining(", ", "{", "}"));
   }
 
   List<String> lines() {
     List<String> lines = new ArrayList<>(notes.values());
     if (!conditions().isEmpty()) {
-      lines.add(
-          conditions().entrySet().stream()
-              .map(each -> InitOptions.quote(each.getKey()) + ": " + each.getValue())
-              .collect(Collectors.joining(", ", "where: {", "}")));
+      lines.add("where: " + yaml());
     }
     return lines;
   }

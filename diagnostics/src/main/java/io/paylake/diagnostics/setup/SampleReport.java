@@ -33,10 +33,13 @@ record SampleReport(Config config, BlockConfig block, DecodedSample sample) {
         "  %s %s sampled: %s usable%s, %s filtered, %s rejected%n",
         count(sample.rows()),
         sample.rows() == 1 ? "row" : "rows",
-        count(sample.facts().size()),
+        count(sample.usable()),
         sample.snapshots() == 0 ? "" : " (" + count(sample.snapshots()) + " from a snapshot)",
         count(sample.filtered()),
         count(sample.rejected()));
+    if (block.input() == Input.PAYMENTS && !mapping().setback().isEmpty() && sample.usable() > 0) {
+      new SampledAttempts(sample, config.rules()).print(out);
+    }
     if (!sample.facts().isEmpty()) {
       LongSummaryStatistics times =
           sample.facts().stream().mapToLong(Fact::time).summaryStatistics();

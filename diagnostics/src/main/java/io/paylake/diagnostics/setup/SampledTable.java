@@ -3,6 +3,7 @@ package io.paylake.diagnostics.setup;
 import io.paylake.common.Times;
 import io.paylake.common.config.FieldNames;
 import io.paylake.common.expression.RowExpression;
+import io.paylake.formats.MappedRow;
 import io.paylake.formats.mapping.ValueShapes;
 import io.paylake.formats.row.Slots;
 import io.paylake.formats.row.WrappedValue;
@@ -27,6 +28,12 @@ record SampledTable(List<SampledColumn> columns, List<Map<String, String>> rows)
   private static final String DATE_ALONE = "\\d{1,4}([-/.])\\w{1,3}\\1\\d{1,4}";
   private static final String TIME_ALONE = "\\d\\d?(:\\d\\d){1,2}(\\.\\d+)?( ?[AaPp][Mm])?";
   private static final String OUTSIDE = "outer.";
+
+  static SampledTable of(List<MappedRow> rows) {
+    List<String> fields =
+        rows.stream().flatMap(row -> row.values().keySet().stream()).distinct().toList();
+    return of(fields, rows.stream().map(MappedRow::values).toList());
+  }
 
   static SampledTable of(List<String> fields, List<Map<String, String>> rows) {
     List<String> single = fields.stream().filter(field -> holdsValues(field, rows)).toList();

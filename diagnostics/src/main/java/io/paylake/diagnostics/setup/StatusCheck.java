@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 record StatusCheck(Config config, BlockConfig block, DecodedSample sample, CheckFindings findings) {
   void run() {
     List<MappedRow> counted = standing(sample.mappedRows(block));
-    SampledTable table = tableOf(counted);
+    SampledTable table = SampledTable.of(counted);
     boolean withOrders =
         config.mayBeAllUnpaid(block)
             || (config.sharesSource(block)
@@ -94,7 +94,7 @@ record StatusCheck(Config config, BlockConfig block, DecodedSample sample, Check
     List<MappedRow> all =
         sample.mappedRows(block.withMapping(block.mapping().withoutCondition(field)));
     SampledColumn status =
-        tableOf(all)
+        SampledTable.of(all)
             .named(field)
             .filter(column -> StatusWord.isStatus(column, withOrders))
             .orElse(null);
@@ -129,11 +129,5 @@ record StatusCheck(Config config, BlockConfig block, DecodedSample sample, Check
                 row.fact().secondaryId() == null
                     || seen.add(List.of(row.fact().orderId(), row.fact().secondaryId())))
         .toList();
-  }
-
-  private static SampledTable tableOf(List<MappedRow> rows) {
-    List<String> fields =
-        rows.stream().flatMap(row -> row.values().keySet().stream()).distinct().toList();
-    return SampledTable.of(fields, rows.stream().map(MappedRow::values).toList());
   }
 }

@@ -18,6 +18,9 @@ enum StatusWord {
           + "|^(true|pay|payment|sale|charge|purchase)$|成功$|完[成了]$|완료$|^已(支付|付款|结算)$|^(berhasil|sukses|lunas|bezahlt|erfolgreich|abgeschlossen|accepté|pago|pagado|aprobado|aprovado|payé|réussi)$"),
   UNKNOWN("");
 
+  static final String YES = "(?i)1|y|yes|true";
+  static final String UNDER_WAY = "pending|wait|retry|review|待";
+
   private static final int MOST_VALUES = 40;
   private static final String OF_OTHER_THINGS =
       "bill|address|ship|deliver|fulfil|refund|dispute|3d|secure|payout|avs|cv[cv]|risk|fraud|退款|发货|物流";
@@ -33,6 +36,16 @@ enum StatusWord {
         .filter(word -> Names.matches(value, word.pattern))
         .findFirst()
         .orElseThrow();
+  }
+
+  /**
+   * Returns whether a value says that an attempt has failed, and not that a retry is due or that
+   * its cancellation has.
+   */
+  static boolean isFailure(String value) {
+    return of(value) == FAILED
+        && !Names.matches(
+            value, UNDER_WAY + "|^false$|cancel|void|(^|_)(no|not|non|without)_(fail|err)|撤销|取消");
   }
 
   /** Returns the values of a column that say this. */

@@ -89,6 +89,41 @@ class JoinCheckTest {
   }
 
   @Test
+  void failedAttemptsAreCountedApartFromPayments() {
+    assertThat(
+            check("where: {channel: web}", "where: {kind: sale}, failed-when: {status: failed}", 0))
+        .contains(SmallShop.RIGHT)
+        .contains("12 usable, 1 filtered", "2 of 7 attempts failed")
+        .doesNotContain("warning");
+  }
+
+  @Test
+  void aFailedWhenThatTakesInOtherRowsIsFound() {
+    assertThat(check("", "failed-when: {status: [failed, paid]}", 1))
+        .contains(
+            "every sampled attempt has failed",
+            "whose status is paid for failed attempts",
+            "whose kind is refund count as failed attempts");
+  }
+
+  @Test
+  void aFieldOfFailuresThatNoRowHasIsNamed() throws IOException {
+    new SmallShop(folder)
+        .payments(
+            "p.csv",
+            "",
+            "{'order_id':<order>,'pay_time':'<time>','state':'ok'}",
+            "{'order_id':<order>,'state':'wait','error':{'code':5}}",
+            "");
+    String settings =
+        "format: json, where: {state: ok}, failed-when: {%s: failed}, fields: {failure: %s}";
+
+    assertThat(check("", settings.formatted("stat", "error.kode"), 0))
+        .contains("payments.failed-when names \"stat\"", "Did you mean \"error.code\"");
+    assertThat(check("", settings.formatted("state", "error.code"), 0)).doesNotContain("warning");
+  }
+
+  @Test
   void failuresAndRefundsMustNotCount() {
     assertThat(check("", "where: {kind: sale}", 1)).contains("status is one of paid, failed");
     assertThat(check("", "where: {status: paid}", 1)).contains("whose kind is refund");
