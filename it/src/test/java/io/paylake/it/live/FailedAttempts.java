@@ -12,8 +12,12 @@ final class FailedAttempts {
   }
 
   static void send(Pipeline pipeline, String orderId, long time) {
+    send(pipeline, orderId, "ann", time);
+  }
+
+  static void send(Pipeline pipeline, String orderId, String user, long time) {
     String row =
-        "{'order_id':'%s','payment_id':'try','amount':40,'currency':'EUR','status':'failed','pay_time':%d}";
-    pipeline.sendText(Input.PAYMENTS, 0, row.formatted(orderId, time).replace('\'', '"'));
+        "{'order_id':'%s','user_id':'%s','payment_id':'try','amount':40,'currency':'EUR','status':'failed','pay_time':%d}";
+    pipeline.sendText(Input.PAYMENTS, 0, row.formatted(orderId, user, time).replace('\'', '"'));
   }
 }

@@ -188,6 +188,8 @@ class LiveFeedTest {
 
   @Test
   void theFeedFollowsRepairsAndNamesNoErasedUser() {
+    FailedAttempts.keep(pipeline).set("payments.dimensions", "{buyer: user_id}");
+    FailedAttempts.send(pipeline, "b", start + 3_000);
     pipeline.send(
         placed("a", "ann", 1_000),
         placed("b", "ann", 2_000),
@@ -195,6 +197,7 @@ class LiveFeedTest {
         payment("c", start + 15 * MINUTE),
         placed("d", "cy", 2 * HOUR + MINUTE));
     reach(2 * HOUR + 15 * MINUTE);
+    FailedAttempts.send(pipeline, "other", start + 2 * HOUR + 15 * MINUTE);
     pipeline
         .send(placed("e", "cy", 2 * HOUR + 16 * MINUTE), placed("f", "cy", 2 * HOUR + 16 * MINUTE))
         .ok("run", "--once");
@@ -205,13 +208,17 @@ class LiveFeedTest {
     pipeline.set("window", "20m").ok("restate");
     assertThat(feed.last(ALERTS, "order_id", "status")).contains("c,paid");
     pipeline.ok("erase", "--user", "cy");
+    FailedAttempts.send(pipeline, "e", "cy", start + 2 * HOUR + 30 * MINUTE);
     reach(3 * HOUR);
     pipeline.ok("run", "--once");
     pipeline.ok("run", "--drain");
 
     assertThat(feed.last(ALERTS, "order_id", "user_id"))
         .anyMatch(alert -> alert.startsWith("e,erased-"));
-    assertFeedEqualsTables();
+    assertThat(feed.history(ATTEMPTS, "dimensions/buyer"))
+        .doesNotContain("cy")
+        .anyMatch(buyer -> buyer.startsWith("erased-"));
+    assertAttemptsEqualTable();
   }
 
   @Test
