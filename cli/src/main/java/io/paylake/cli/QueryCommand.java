@@ -39,7 +39,7 @@ final class QueryCommand extends ConfiguredCommand {
   @Option(
       names = "--from",
       paramLabel = "TIME",
-      description = "Leave earlier event time out of orders, payments and order_metrics.")
+      description = "Leave earlier event time out of the fact tables.")
   private @Nullable String from;
 
   @Option(names = "--to", paramLabel = "TIME", description = "Leave out this time and later.")

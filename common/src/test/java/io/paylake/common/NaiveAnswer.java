@@ -33,7 +33,7 @@ public final class NaiveAnswer {
           .thenComparingLong(fact -> fact.amount() == Money.ABSENT ? Long.MAX_VALUE : fact.amount())
           .thenComparing(Fact::currency, ABSENT_LAST)
           .thenComparing(NaiveAnswer::compareDimensions)
-          .thenComparing(fact -> fact instanceof Order order && order.cancelled())
+          .thenComparing(fact -> !(fact instanceof Order order && order.cancelled()))
           .thenComparing(
               fact -> fact instanceof Payment payment ? payment.failureCode() : null, ABSENT_LAST);
 

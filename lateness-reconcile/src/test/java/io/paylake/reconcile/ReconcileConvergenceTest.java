@@ -78,7 +78,10 @@ class ReconcileConvergenceTest {
         lake.assertHoldsTheAnswer(delivered, until);
         assertThat(lake.pending()).allMatch(fact -> fact.time() >= until);
         checkCounts(lake, Input.ORDERS, lake.orders().size());
-        checkCounts(lake, Input.PAYMENTS, lake.payments().size());
+        checkCounts(
+            lake,
+            Input.PAYMENTS,
+            lake.payments().size() + lake.warehouse.failedPayments().refresh().rows().size());
       }
       assertThat(undelivered).isEmpty();
       assertThat(lake.rejects()).isNotEmpty();

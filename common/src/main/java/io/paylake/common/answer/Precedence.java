@@ -26,7 +26,7 @@ public record Precedence(Rules rules) implements Comparator<Fact> {
           .thenComparingLong(Fact::amount)
           .thenComparing(Fact::currency, TEXT)
           .thenComparing(Fact::dimensions)
-          .thenComparing(fact -> fact instanceof Order order && order.cancelled())
+          .thenComparing(fact -> !(fact instanceof Order order && order.cancelled()))
           .thenComparing(
               fact -> fact instanceof Payment payment ? payment.failureCode() : null, TEXT);
 
