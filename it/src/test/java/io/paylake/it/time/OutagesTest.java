@@ -212,7 +212,7 @@ class OutagesTest {
     send(Input.PAYMENTS, "09:01", "10:20", 1, 0);
     pipeline.ok("run", "--once");
     assertThat(pipeline.run("status").out())
-        .contains("The payments are 2h", "orders wait for them");
+        .contains("The payments are 2.2h", "orders wait for them");
 
     pipeline.ok("run", "--drain");
     assertHeldBack(pipeline.topic(Input.PAYMENTS) + "-0", "payments-silent");
