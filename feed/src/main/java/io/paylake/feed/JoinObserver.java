@@ -9,13 +9,42 @@ import java.util.List;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.streaming.api.operators.Output;
 
-/** How the feed watches one subtask of the join. It has no effect on the rows. */
+/** How the feed and the alerts watch one subtask of the join. It has no effect on the rows. */
 public interface JoinObserver {
   JoinObserver NONE = new JoinObserver() {};
 
   /** Makes the observer of a subtask, which may write to a side output. */
   interface Factory extends Serializable {
     JoinObserver create(TaskInfo task, EventClock clock, Output<?> output);
+  }
+
+  /** Returns an observer that passes each call to two. */
+  static JoinObserver both(JoinObserver first, JoinObserver second) {
+    return new JoinObserver() {
+      @Override
+      public void restored(int shard, PackedFact fact) {
+        first.restored(shard, fact);
+        second.restored(shard, fact);
+      }
+
+      @Override
+      public void arrived(int shard, PackedFact fact) {
+        first.arrived(shard, fact);
+        second.arrived(shard, fact);
+      }
+
+      @Override
+      public void stored(List<Verdict> orders, List<Payment> payments) {
+        first.stored(orders, payments);
+        second.stored(orders, payments);
+      }
+
+      @Override
+      public void flush() {
+        first.flush();
+        second.flush();
+      }
+    };
   }
 
   /** Takes each record that is open at a restore, before any other call. */

@@ -6,6 +6,7 @@ import io.paylake.common.Pseudonyms;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.feed.FeedSteps;
+import io.paylake.feed.alert.AlertSteps;
 import io.paylake.ingest.element.Shards;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.element.SourceElementCodec;
@@ -53,7 +54,11 @@ public record StreamJob(
             options.mode(),
             start.clock(),
             start.handover(),
-            FeedSteps.observers(config, options.mode()));
+            AlertSteps.observers(
+                config,
+                options.mode(),
+                tables.erased(),
+                FeedSteps.observers(config, options.mode())));
     var joined =
         union(blocks)
             .keyBy(element -> Shards.key(((SourceElement.ForShard) element).shard()), Types.INT)
@@ -63,6 +68,7 @@ public record StreamJob(
     var attempts = MinuteMetricsSteps.ofAttempts(joined, config.rules(), start.handover());
     FeedSteps.publish(
         config, tables.erased(), start.handover(), joined, metrics, TableRows::metrics);
+    AlertSteps.announce(config, options.mode(), tables.erased(), start.folder(), joined);
 
     List<DataStream<SubtaskReport>> reports =
         new ArrayList<>(

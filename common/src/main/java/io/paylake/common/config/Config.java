@@ -32,6 +32,7 @@ public record Config(
     CheckpointConfig checkpoints,
     RetentionConfig retention,
     @Nullable LiveConfig live,
+    @Nullable AlertsConfig alerts,
     Passthrough flink)
     implements Serializable {
 
@@ -50,6 +51,7 @@ public record Config(
           "checkpoints",
           "retention",
           "live",
+          "alerts",
           "flink");
 
   private static final long LONGEST_WAIT = 90 * Times.DAY;
@@ -85,6 +87,7 @@ public record Config(
         CheckpointConfig.read(root.section("checkpoints"), warehouse),
         RetentionConfig.read(root.section("retention")),
         LiveConfig.read(root, blocks),
+        AlertsConfig.read(root),
         root.passthrough("flink"));
   }
 
@@ -126,6 +129,7 @@ public record Config(
         checkpoints,
         retention,
         live,
+        alerts,
         flink);
   }
 

@@ -204,6 +204,21 @@ public final class Evidence {
     return outages;
   }
 
+  /** Returns the partitions that are silent now. One whose next records are read is back. */
+  public List<SilentPartition> silentPartitions(long watermark) {
+    List<SilentPartition> silent = new ArrayList<>();
+    silences.beginDue(watermark);
+    for (PartitionTraffic partition : silences.partitions) {
+      Silence silence = partition.silence();
+      if (silence != null && partition.watermark <= watermark) {
+        silences.judgeUnsealed(partition, watermark);
+        silent.add(
+            new SilentPartition(partition.input, partition.name, silence.from, silence.doubted));
+      }
+    }
+    return silent;
+  }
+
   /**
    * Returns the time up to which no payment is thought to be missing, if that is before the
    * watermark.
