@@ -17,8 +17,8 @@ final class RateMonitor {
   /** No burst is conclusive by itself, whatever the volume: it takes three steps. */
   private static final double MOST_FROM_A_STEP = 6;
 
-  final Baseline baseline = new Baseline();
-  final FailureCodes codes = new FailureCodes();
+  final RateBaseline baseline = new RateBaseline();
+  final CommonestCode codes = new CommonestCode();
   private final Cusum fall = new Cusum();
   private double usualRate;
 

@@ -85,7 +85,7 @@ class ManySegmentsTest {
 
   @Test
   void noCodeIsCalledTheCommonestWhereAllDiffer() {
-    var codes = new FailureCodes();
+    var codes = new CommonestCode();
     for (int code = 0; code < MANY; code++) {
       codes.add("code-" + code, 1);
     }

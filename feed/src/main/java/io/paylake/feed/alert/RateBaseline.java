@@ -5,7 +5,7 @@ import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 
 /** A rate's recent level: an average in which older trials count for less. */
-final class Baseline {
+final class RateBaseline {
   private static final double HALF_LIFE_MILLIS = Times.HOUR;
   private static final double LEAST_TRIALS = 50;
 

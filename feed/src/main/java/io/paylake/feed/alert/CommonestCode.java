@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the commonest failure code in fixed memory, after Misra and Gries. It is exact up to twenty
  * codes. Among more, a count may be short by a twentieth of all failures.
  */
-final class FailureCodes {
+final class CommonestCode {
   private static final int MOST = 20;
 
   private final Map<String, Long> counts = new HashMap<>();
