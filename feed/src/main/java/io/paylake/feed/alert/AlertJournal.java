@@ -23,7 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 final class AlertJournal {
   private static final Logger LOG = LoggerFactory.getLogger(AlertJournal.class);
-  private static final String NAME = "journal-%012d.json";
   private static final ObjectMapper JSON =
       new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
@@ -72,7 +71,7 @@ final class AlertJournal {
     List<Path> earlier = newestFirst();
     long last =
         earlier.isEmpty() ? 0 : Long.parseLong(earlier.get(0).getName().replaceAll("\\D", ""));
-    var file = new Path(folder, String.format(Locale.ROOT, NAME, last + 1));
+    var file = new Path(folder, String.format(Locale.ROOT, "journal-%012d.json", last + 1));
     try (var out = files.create(file, FileSystem.WriteMode.NO_OVERWRITE)) {
       out.write(JSON.writeValueAsBytes(entry));
       out.sync();
