@@ -10,7 +10,7 @@ final class OpenFall {
   /** This is nearer the usual rate than a fall is, so a rate between the two does not flap. */
   private static final double STILL_LOW_SHARE = 0.8;
 
-  private static final double RECOVERED = 7;
+  private static final double RECOVERED = 9;
   private static final long LEAST_RECOVERY_MILLIS = Times.MINUTE;
   private static final long LONGEST_MILLIS = Times.DAY;
 

@@ -5,11 +5,11 @@ package io.paylake.feed.alert;
  * out of the baseline until the test has dismissed them.
  */
 final class RateMonitor {
-  /** At the usual rate, chance gives this much evidence less than once in 20 million trials. */
-  static final double CONCLUSIVE = 17;
+  /** At the usual rate, chance gives this much evidence less than once in 8 million trials. */
+  static final double CONCLUSIVE = 16;
 
   /** The test weighs the usual rate against this share of it. */
-  private static final double FALLEN_SHARE = 0.7;
+  private static final double FALLEN_SHARE = 0.73;
 
   /** Against a higher rate, a handful of failures in a row would be conclusive. */
   static final double HIGHEST_RATE = 0.95;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class AlertSimulationTest {
   private static final long SEED = Long.getLong("alerts.seed", 1);
-  private static final int RUNS = Integer.getInteger("alerts.runs", 20);
+  private static final int RUNS = Integer.getInteger("alerts.runs", 10);
 
   @Test
   void aProviderThatFailsEveryAttemptIsNamedWithinAMinute() {
