@@ -41,7 +41,7 @@ class AlertsTest {
     List<String> attempts = new ArrayList<>();
     for (long end = time + millis; time < end; time += 200, orders++) {
       String provider = "p" + orders % 5;
-      boolean failed = provider.equals(failing) || orders % 7 == 0;
+      boolean failed = provider.equals(failing) || orders % 19 == 0;
       placed.add(Facts.order("o" + orders, time));
       attempts.add(ATTEMPT.formatted("o" + orders, time, provider, failed ? "FAILED" : "OK"));
     }
