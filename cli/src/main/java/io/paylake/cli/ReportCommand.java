@@ -1,7 +1,9 @@
 package io.paylake.cli;
 
 import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.ResultPrinter;
 import io.paylake.analytics.reporting.DayReport;
+import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "report", description = "Print a day's headline figures, with a small chart.")
+@Command(name = "report", description = "Print a day's figures, and why its orders went unpaid.")
 final class ReportCommand extends ConfiguredCommand {
 
   @Option(
@@ -19,14 +21,22 @@ final class ReportCommand extends ConfiguredCommand {
       description = "As in 2026-03-02 (default: the day of the newest stored order).")
   private @Nullable String day;
 
-  @Option(names = "--by", paramLabel = "DIMENSION", description = "Break the day down by this.")
+  @Option(
+      names = "--by",
+      paramLabel = "DIMENSION",
+      description = "Break the day down by a dimension of orders or of payments.")
   private @Nullable String dimension;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), csv or json.")
+  private ResultPrinter.Style format = ResultPrinter.Style.TABLE;
 
   @Override
   public Integer call() {
     LocalDate date = day == null ? null : parse(day);
-    try (Database database = Database.open(loadConfig())) {
-      new DayReport(database, out()).print(date, dimension);
+    Config config = loadConfig();
+    try (Database database = Database.open(config)) {
+      new DayReport(config, database, new ResultPrinter(out(), format, false))
+          .print(date, dimension);
       QueryCommand.notePending(database.pendingRecords(), err());
     }
     return 0;

@@ -49,8 +49,10 @@ public final class Shop implements AutoCloseable {
     String yaml =
         """
         orders: {files: orders.csv, dimensions: %s}
-        payments: {files: payments.csv}
         """;
+    if (Stream.of(lines).noneMatch(line -> line.startsWith("payments:"))) {
+      yaml += "payments: {files: payments.csv}\n";
+    }
     if (Stream.of(lines).noneMatch(line -> line.startsWith("warehouse:"))) {
       yaml += "warehouse: {path: warehouse}\n";
     }

@@ -3,10 +3,12 @@ package io.paylake.analytics.query;
 import io.paylake.common.text.TextTable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +30,24 @@ public record ResultPrinter(PrintWriter out, Style format, boolean verbatim) {
   }
 
   public void print(ResultRows rows) {
-    if (rows.columns().isEmpty()) {
-      return;
+    if (!rows.columns().isEmpty()) {
+      print(rows.columns(), rows::next);
     }
+  }
+
+  public void print(List<String> columns, List<ResultRow> rows) {
+    Iterator<ResultRow> each = rows.iterator();
+    print(columns, () -> each.hasNext() ? each.next() : null);
+  }
+
+  private void print(List<String> columns, Supplier<@Nullable ResultRow> rows) {
     List<ResultRow> page = nextPage(rows);
     boolean first = true;
     while ((first || !page.isEmpty()) && !out.checkError()) {
       out.print(
           switch (format) {
-            case TABLE -> (first ? "" : "\n") + table(rows.columns(), page);
-            case CSV -> (first ? csvLine(new ArrayList<>(rows.columns())) : "") + csv(page);
+            case TABLE -> (first ? "" : "\n") + table(columns, page);
+            case CSV -> (first ? csvLine(new ArrayList<>(columns)) : "") + csv(page);
             case JSON -> (first ? "[" : ",") + json(page);
           });
       first = false;
@@ -47,10 +57,10 @@ public record ResultPrinter(PrintWriter out, Style format, boolean verbatim) {
     out.flush();
   }
 
-  private static List<ResultRow> nextPage(ResultRows rows) {
+  private static List<ResultRow> nextPage(Supplier<@Nullable ResultRow> rows) {
     List<ResultRow> page = new ArrayList<>();
     ResultRow row;
-    while (page.size() < PAGE_ROWS && (row = rows.next()) != null) {
+    while (page.size() < PAGE_ROWS && (row = rows.get()) != null) {
       page.add(row);
     }
     return page;

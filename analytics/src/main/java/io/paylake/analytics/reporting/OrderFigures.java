@@ -1,22 +1,25 @@
 package io.paylake.analytics.reporting;
 
-import static io.paylake.warehouse.views.Dialect.DUCKDB;
 import static java.util.stream.Collectors.collectingAndThen;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
 import io.paylake.analytics.query.TimeSpan;
+import io.paylake.common.Outcome;
 import io.paylake.common.Times;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Suggestions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,27 +106,39 @@ record OrderFigures(
                   known.isEmpty() ? "none: add one to orders.dimensions" : String.join(", ", known),
                   Suggestions.didYouMean(dimension, known)));
     }
-    List<ResultRow> rows =
-        database.rows(
-            """
-            WITH parts AS (SELECT %s AS _value, %s FROM minutes GROUP BY ALL),
-            ranked AS (
-              SELECT _value, row_number() OVER (ORDER BY sum(placed) DESC, _value) AS place,
-                count(*) OVER () AS places
-              FROM parts GROUP BY _value)
-            SELECT parts.*, place, places
-            FROM parts JOIN ranked ON parts._value IS NOT DISTINCT FROM ranked._value
-            WHERE place <= ? ORDER BY place, placed DESC, currency"""
-                .formatted(DUCKDB.name(dimension), OrderTotals.COLUMNS),
-            mostGroups);
-    List<Group> groups =
-        rows.stream()
-            .collect(groupingBy(row -> row.number("place"), LinkedHashMap::new, toList()))
-            .values()
-            .stream()
-            .map(own -> new Group((String) own.get(0).get("_value"), OrderTotals.of(own)))
-            .toList();
-    long values = rows.isEmpty() ? 0 : rows.get(0).number("places");
-    return new Breakdown(dimension, groups, values - groups.size());
+    var values =
+        CommonestValues.read(database, "minutes", OrderTotals.COLUMNS, dimension, mostGroups);
+    return new Breakdown(
+        dimension,
+        values.map((value, rows) -> new Group(value, OrderTotals.of(rows))),
+        values.others());
+  }
+
+  /**
+   * Counts the orders of the last {@link #read} by outcome. An earlier version's rows count only
+   * the paid.
+   */
+  static Map<String, Long> outcomesOfLastRead(Database database) {
+    String sums =
+        Stream.of(Outcome.values())
+            .map(each -> ", sum(%1$s) AS %1$s".formatted(each.countColumn()))
+            .collect(joining());
+    ResultRow row = database.row("SELECT sum(orders) AS placed" + sums + " FROM minutes");
+    Map<String, Long> outcomes = new LinkedHashMap<>();
+    Stream.of(Outcome.values())
+        .forEach(each -> outcomes.put(each.label(), row.number(each.countColumn())));
+    long known = outcomes.values().stream().mapToLong(orders -> orders).sum();
+    outcomes.put(DayFigures.UNKNOWN, row.number("placed") - known);
+    return outcomes;
+  }
+
+  /** A local hour may lie across two of UTC's, which are the ones that have a state. */
+  String stateOfHourFrom(long start) {
+    return Stream.of(start, start + Times.HOUR - 1)
+        .map(Times::hourOf)
+        .flatMap(hour -> Stream.of(hours.get(hour), estimated.contains(hour) ? "estimated" : null))
+        .filter(Objects::nonNull)
+        .distinct()
+        .collect(joining(", "));
   }
 }

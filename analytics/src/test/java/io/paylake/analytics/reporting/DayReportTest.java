@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.paylake.analytics.query.Database;
+import io.paylake.analytics.query.ResultPrinter;
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
@@ -79,7 +80,13 @@ class DayReportTest {
 
   private static String report(Shop shop, LocalDate day, String dimension) {
     try (Database database = Database.open(shop.config())) {
-      return Printed.by(out -> new DayReport(database, out).print(day, dimension));
+      return Printed.by(
+          out ->
+              new DayReport(
+                      shop.config(),
+                      database,
+                      new ResultPrinter(out, ResultPrinter.Style.TABLE, false))
+                  .print(day, dimension));
     }
   }
 }
