@@ -4,6 +4,7 @@ import static io.paylake.common.text.TextTable.count;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import io.paylake.analytics.query.Database;
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
@@ -38,7 +39,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Tells the product's story in four steps, with figures read back from the tables. */
+/** Tells the product's story in five steps, with figures read back from the tables. */
 final class Demo {
   static final int HOURS = 4;
   static final int PARTITIONS = 2;
@@ -67,6 +68,7 @@ final class Demo {
 
   static Traffic.Builder shop(int orders) {
     return Traffic.shop()
+        .withSetbacks()
         .orders(orders)
         .rate(orders / (HOURS * 3600.0))
         .late(0.04)
@@ -78,10 +80,12 @@ final class Demo {
     out.println("Which orders were paid within ten minutes?");
     try (LocalBroker broker =
         steps.perform("Starting Kafka", () -> LocalBroker.start(folder.kafka()))) {
-      Files.writeString(folder.config(), NOTE + SampleConfig.forKafka(broker.bootstrapServers()));
+      Files.writeString(
+          folder.config(), NOTE + SampleConfig.forKafka(broker.bootstrapServers(), traffic));
       stream(broker.bootstrapServers());
     }
-    try (Warehouse warehouse = Warehouse.open(Config.load(folder.config()))) {
+    Config config = Config.load(folder.config());
+    try (Warehouse warehouse = Warehouse.open(config)) {
       paragraph(CountsTable.table(totals(warehouse)));
       SortedMap<Long, DemoFigures> streamed = DemoFigures.byHour(warehouse);
       showStreamed(streamed);
@@ -90,6 +94,7 @@ final class Demo {
       heading("4. Reconcile applies them, and corrects the tables.");
       steps.command("Reconciling", "reconcile", "-c", configFile);
       showCorrected(streamed, warehouse);
+      showCause(config);
       suggest(orderToExplain(late, warehouse));
     }
   }
@@ -129,7 +134,7 @@ final class Demo {
   private void showLate(List<LateRecord> late) {
     long orders = late.stream().filter(record -> record.fact().input() == Input.ORDERS).count();
     heading(
-        "3. %s orders and %s payments came after their time had closed. They wait in late_records."
+        "3. %s orders and %s attempts came after their time had closed. They wait in late_records."
             .formatted(count(orders), count(late.size() - orders)));
     var table = new TextTable("input", "order", "happened", "arrived");
     for (LateRecord record : latest(late)) {
@@ -181,8 +186,18 @@ final class Demo {
               + rows.describeDifferences());
     }
     heading(
-        "The figures equal the generator's truth, and so do all %s orders and payments, row by row."
+        "The figures equal the generator's truth, and so do all %s orders and attempts, row by row."
             .formatted(count(rows.rightRows())));
+  }
+
+  private void showCause(Config config) {
+    try (Database database = Database.open(config)) {
+      var cause = new DemoCause(database);
+      heading("5. " + cause.question());
+      paragraph(cause.outcomes());
+      paragraph(cause.providers());
+      heading(cause.answer());
+    }
   }
 
   private static void addRow(
@@ -218,6 +233,7 @@ final class Demo {
     String paylake = System.getProperty("paylake.command", "paylake");
     paragraph(
         """
+        %1$s report -c %2$s --by provider
         %1$s query -c %2$s "SELECT * FROM pay_rate_hourly"
         %1$s query -c %2$s "SELECT reason, count(*) FROM rejects GROUP BY 1"
         %1$s explain -c %2$s %3$s
@@ -238,7 +254,7 @@ final class Demo {
     return Times.format(hour).substring(0, "2026-03-01T09:00".length()).replace('T', ' ');
   }
 
-  private static String clock(long time) {
+  static String clock(long time) {
     return CLOCK.format(Instant.ofEpochMilli(time));
   }
 

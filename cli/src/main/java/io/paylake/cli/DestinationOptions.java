@@ -11,10 +11,12 @@ import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
 import io.paylake.shop.SampleConfig;
 import io.paylake.shop.SampleFormat;
+import io.paylake.shop.Traffic;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,6 +26,8 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code generate} that say where the traffic goes. */
 final class DestinationOptions {
+  private static final String CONFIG_FILE = "paylake.yaml";
+
   @Option(
       names = "--to",
       paramLabel = "FOLDER",
@@ -71,10 +75,22 @@ final class DestinationOptions {
     return configFile == null ? null : Config.load(configFile);
   }
 
-  Destination open(@Nullable Config config) {
+  /** Returns what will read the traffic, given the result of {@link #config}. */
+  SampleReader reader(@Nullable Config config) {
+    if (config != null) {
+      return new SampleReader.Existing(config);
+    }
+    if (folder == null) {
+      return new SampleReader.Unknown();
+    }
+    Path file = folder.resolve(CONFIG_FILE);
+    return Files.exists(file) ? SampleReader.in(file) : new SampleReader.Offered();
+  }
+
+  Destination open(@Nullable Config config, Traffic traffic) {
     if (folder != null) {
       Stream.of(Input.values()).map(format::fileName).map(folder::resolve).forEach(this::claim);
-      return FileDestination.in(folder, format);
+      return FileDestination.in(folder, format, traffic);
     }
     if (config == null || config.firstBlock(Input.ORDERS).source() instanceof SourceConfig.Kafka) {
       if (format != SampleFormat.JSON) {
@@ -94,14 +110,14 @@ final class DestinationOptions {
       throw unusable(config, Input.PAYMENTS);
     }
     requireReadable(config, formatOf(orders));
-    return new FileDestination(orders, payments, formatOf(orders));
+    return new FileDestination(orders, payments, formatOf(orders), traffic);
   }
 
   /** Leaves a configuration beside the files, unless one is there. */
-  void offerConfig(PrintWriter err) throws IOException {
-    Path file = folder == null ? null : folder.resolve("paylake.yaml");
+  void offerConfig(Traffic traffic, PrintWriter err) throws IOException {
+    Path file = folder == null ? null : folder.resolve(CONFIG_FILE);
     if (file != null && !Files.exists(file)) {
-      Files.writeString(file, SampleConfig.forFiles(format));
+      Files.writeString(file, SampleConfig.forFiles(format, traffic));
       err.println("Next: paylake run --drain -c " + file);
     }
   }
@@ -119,6 +135,10 @@ final class DestinationOptions {
       MappingConfig mapping = config.firstBlock(input).mapping();
       Set<String> obstacles = new TreeSet<>(mapping.meaning().keySet());
       obstacles.remove("time-zone");
+      if (SampleConfig.readsStatus(mapping)) {
+        Map<String, String> known = SampleConfig.statusMeaning(input);
+        obstacles.removeIf(key -> Objects.equals(known.get(key), mapping.meaning().get(key)));
+      }
       if (mapping.format() != null && !mapping.format().name().equals(written.name())) {
         obstacles.add("format");
       }

@@ -3,6 +3,7 @@ package io.paylake.cli;
 import static io.paylake.common.text.TextTable.count;
 import static io.paylake.common.text.TextTable.percent;
 
+import io.paylake.common.Outcome;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.Config;
@@ -11,6 +12,7 @@ import io.paylake.common.config.Durations;
 import io.paylake.common.text.ProgressLine;
 import io.paylake.common.text.TextTable;
 import io.paylake.shop.Destination;
+import io.paylake.shop.ProviderOutage;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
 import io.paylake.shop.Truth;
@@ -18,6 +20,7 @@ import io.paylake.shop.TruthFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +44,10 @@ final class GenerateCommand extends BaseCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Config config = where.config();
-    Traffic traffic = what.traffic(config == null ? Rules.DEFAULT : config.rules());
+    SampleReader reader = where.reader(config);
+    Traffic traffic =
+        what.traffic(config == null ? Rules.DEFAULT : config.rules(), reader::readsStatus);
+    reader.requireAgreement(traffic);
     if (!what.realTime() && traffic.end() > System.currentTimeMillis()) {
       throw new ConfigException(
           "The traffic may last until %s, and paylake rejects records from the future."
@@ -51,7 +57,7 @@ final class GenerateCommand extends BaseCommand {
     if (truthFile != null) {
       where.claim(truthFile);
     }
-    try (Destination destination = where.open(config)) {
+    try (Destination destination = where.open(config, traffic)) {
       if (truthFile != null) {
         TruthFile.write(traffic, truthFile);
       }
@@ -60,7 +66,8 @@ final class GenerateCommand extends BaseCommand {
       sender.sentTable().print(out());
     }
     printAnswer(out(), traffic);
-    where.offerConfig(err());
+    reader.advise(traffic, err());
+    where.offerConfig(traffic, err());
     return 0;
   }
 
@@ -85,16 +92,34 @@ final class GenerateCommand extends BaseCommand {
     out.printf(
         "%nThe right answer for seed %d from %s:%n%n",
         traffic.seed(), Times.format(traffic.start()));
-    new TextTable("", "count", "share", "amount")
-        .row("orders", orders, null, truth.amount())
-        .row(
-            "paid within " + Durations.format(traffic.window()),
-            truth.paidInTime(),
-            percent(truth.paidInTime(), orders),
-            truth.paidAmount())
-        .row("paid later", truth.paidLater(), percent(truth.paidLater(), orders), null)
-        .row("never paid", truth.neverPaid(), percent(truth.neverPaid(), orders), null)
-        .row("payments", truth.payments(), null, null)
-        .print(out);
+    TextTable table =
+        new TextTable("", "count", "share", "amount")
+            .row("orders", orders, null, truth.amount())
+            .row(
+                "paid within " + Durations.format(traffic.window()),
+                truth.paidInTime(),
+                percent(truth.paidInTime(), orders),
+                truth.paidAmount())
+            .row("paid later", truth.paidLater(), percent(truth.paidLater(), orders), null)
+            .row("never paid", truth.neverPaid(), percent(truth.neverPaid(), orders), null)
+            .row("payments", truth.payments(), null, null);
+    if (traffic.hasFailures()) {
+      long failed = truth.failedAttempts();
+      table.row("failed attempts", failed, percent(failed, failed + truth.payments()), null);
+    }
+    if (traffic.hasFailures() || traffic.hasCancellations()) {
+      for (Outcome outcome :
+          List.of(Outcome.CANCELLED, Outcome.PAYMENT_FAILED, Outcome.NOT_ATTEMPTED)) {
+        long count = truth.ordersThatAre(outcome);
+        table.row("outcome " + outcome.label(), count, percent(count, orders), null);
+      }
+    }
+    table.print(out);
+    ProviderOutage outage = ProviderOutage.in(traffic);
+    if (outage != null) {
+      out.printf(
+          "%nThe provider %s fails every attempt from %s until %s.%n",
+          outage.provider(), Times.format(outage.from()), Times.format(outage.until()));
+    }
   }
 }

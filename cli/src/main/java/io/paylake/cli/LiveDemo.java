@@ -53,7 +53,7 @@ final class LiveDemo {
     try (LocalBroker broker =
             steps.perform("Starting Kafka", () -> LocalBroker.start(folder.kafka()));
         var topics = KafkaDestination.at(broker.bootstrapServers(), Demo.PARTITIONS)) {
-      String yaml = SampleConfig.forKafka(broker.bootstrapServers());
+      String yaml = SampleConfig.forKafka(broker.bootstrapServers(), traffic);
       Files.writeString(folder.config(), Demo.NOTE + yaml + "checkpoints: {interval: 5s}\n");
       Config config = Config.load(folder.config());
       Warehouse.openForWriting(config).close();

@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.common.Input;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.config.ConfigException;
 import io.paylake.shop.Traffic;
@@ -7,6 +8,8 @@ import io.paylake.shop.TrafficSender;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -90,6 +93,22 @@ final class TrafficOptions {
       description = "Orders placed by one single user.")
   private double hotUser;
 
+  @Option(
+      names = "--failures",
+      paramLabel = "SHARE",
+      converter = ShareConverter.class,
+      description =
+          "Attempts that fail, up to 50%% (default: 12%% in a shop whose configuration reads them).")
+  private @Nullable Double failures;
+
+  @Option(
+      names = "--cancellations",
+      paramLabel = "SHARE",
+      converter = ShareConverter.class,
+      description =
+          "Abandoned orders that are cancelled (default: 25%% in a shop whose configuration reads them).")
+  private @Nullable Double cancellations;
+
   @Option(names = "--uuid-ids", description = "Use UUIDs as order and payment ids.")
   private boolean uuidIds;
 
@@ -97,10 +116,20 @@ final class TrafficOptions {
     return realTime;
   }
 
-  Traffic traffic(Rules rules) {
+  /** Unless asked, it gives a status only to an input whose reader is known to understand it. */
+  Traffic traffic(Rules rules, Predicate<Input> readsStatus) {
     boolean shop = profile == Traffic.Profile.SHOP;
     Traffic.Builder builder = shop ? Traffic.shop() : Traffic.plain();
     size(builder);
+    require(
+        failures == null || failures <= Traffic.MOST_FAILURES, "--failures must be at most 50%.");
+    builder.failures(
+        Objects.requireNonNullElse(
+            failures, shop && readsStatus.test(Input.PAYMENTS) ? Traffic.USUAL_FAILURES : 0));
+    builder.cancellations(
+        Objects.requireNonNullElse(
+            cancellations,
+            shop && readsStatus.test(Input.ORDERS) ? Traffic.USUAL_CANCELLATIONS : 0));
     if (start != null || realTime) {
       builder.start(start != null ? start : System.currentTimeMillis());
     }

@@ -23,8 +23,48 @@ class GenerateCommandTest {
 
     long paid = Files.readAllLines(truth).stream().filter(row -> row.contains(",true,")).count();
     assertThat(out).containsPattern("orders +900 ").containsPattern("paid within 10m +" + paid);
-    assertThat(Files.readAllLines(folder.resolve("orders.jsonl"))).hasSize(900);
+    long cancelled =
+        Files.readAllLines(truth).stream().filter(row -> row.contains(",cancelled,")).count();
+    assertThat(out).containsPattern("outcome cancelled +" + cancelled + " ");
+    assertThat(Files.readAllLines(folder.resolve("orders.jsonl"))).hasSize(900 + (int) cancelled);
+    assertThat(out).containsPattern("failed attempts +" + failuresSent() + " ");
     assertThat(folder.resolve("paylake.yaml")).content().contains("files: payments.jsonl");
+  }
+
+  private long failuresSent() throws IOException {
+    return Files.readAllLines(folder.resolve("payments.jsonl")).stream()
+        .filter(row -> row.contains("FAILED"))
+        .count();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--to, .", "-c, paylake.yaml"})
+  void sendsNoFailureToAConfigurationThatWouldCountIt(String option, String name)
+      throws IOException {
+    Cli.ok("generate", "--to", folder, "--profile=plain", "--orders=1");
+    Path target = folder.resolve(name);
+
+    Cli.ok("generate", option, target, "--orders=900", "--overwrite");
+    Cli.Result asked = Cli.run("generate", option, target, "--failures=10%", "--overwrite");
+
+    assertThat(asked.status()).isEqualTo(2);
+    assertThat(asked.err()).contains("payments needs failed-when: {status: [FAILED]}");
+    assertThat(Files.readAllLines(folder.resolve("orders.jsonl"))).hasSize(900);
+    assertThat(failuresSent()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--to, .", "-c, paylake.yaml"})
+  void sendsFailuresToAConfigurationThatReadsThem(String option, String name) throws IOException {
+    Cli.ok("generate", "--to", folder, "--orders=1");
+    Path target = folder.resolve(name);
+
+    Cli.ok("generate", option, target, "--orders=900", "--overwrite");
+    Cli.Result without = Cli.run("generate", option, target, "--failures=0", "--overwrite");
+
+    assertThat(without.status()).isEqualTo(2);
+    assertThat(without.err()).contains("payments reads a status");
+    assertThat(failuresSent()).isGreaterThan(50);
   }
 
   @Test
@@ -37,7 +77,9 @@ class GenerateCommandTest {
     assertThat(payments).hasContent("precious");
 
     Cli.ok("generate", "--to", folder, "--format=csv", "--orders=5", "--overwrite");
-    assertThat(payments).content().startsWith("order_id,payment_id,amount,currency,pay_time\n");
+    assertThat(payments)
+        .content()
+        .startsWith("order_id,payment_id,amount,currency,provider,status,failure,pay_time\n");
   }
 
   @Test
@@ -88,6 +130,7 @@ class GenerateCommandTest {
   @ParameterizedTest
   @CsvSource({
     "--late=5, is not a share",
+    "--failures=60%, at most 50%",
     "--rate=0, more than zero",
     "--orders=-1, at least 1",
     "--duration=soon, a whole number with a unit",

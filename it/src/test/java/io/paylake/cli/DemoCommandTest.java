@@ -2,6 +2,7 @@ package io.paylake.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.shop.ProviderOutage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,13 @@ class DemoCommandTest {
     Cli.Result demo = Cli.ok("demo", "--dir", folder, "--orders=2000");
 
     assertThat(demo.out()).contains("late_records", "equal the generator's truth");
+    ProviderOutage outage = ProviderOutage.in(Demo.shop(2000).build());
+    assertThat(demo.out())
+        .containsPattern(
+            "The provider "
+                + outage.provider()
+                + " failed all its \\d+ attempts from ..:(09|1.) to ..:(4.|5.)")
+        .contains("code was provider_unavailable");
     assertThat(demo.err()).doesNotContain("warning");
     assertThat(notes).hasContent("mine");
     assertThat(stale).doesNotExist();

@@ -26,7 +26,8 @@ class GeneratedTrafficTest {
 
   @Test
   void damagedCsvRowsAreRejectedAndTheRestGivesTheTruth() {
-    Traffic traffic = Traffic.shop().orders(2000).late(0.05).duplicates(0.1).dirty(0.05).build();
+    Traffic traffic =
+        Traffic.shop().withSetbacks().orders(2000).late(0.05).duplicates(0.1).dirty(0.05).build();
     Cli.ok(
         "generate",
         "--to",
@@ -42,10 +43,12 @@ class GeneratedTrafficTest {
     Path config = folder.resolve("paylake.yaml");
     Cli.ok("run", "--drain", "-c", config);
 
+    Truth truth = Truth.of(traffic);
     try (Warehouse warehouse = Warehouse.open(Config.load(config))) {
       assertThat(TruthComparison.of(traffic, warehouse))
           .isEqualTo(
-              new TruthComparison(2000 + Truth.of(traffic).payments(), List.of(), List.of()));
+              new TruthComparison(
+                  2000 + truth.payments() + truth.failedAttempts(), List.of(), List.of()));
       assertThat(warehouse.rejects().rows()).isNotEmpty();
     }
   }

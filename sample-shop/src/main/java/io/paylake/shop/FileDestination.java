@@ -21,7 +21,7 @@ public final class FileDestination implements Destination {
   private final Map<Input, Path> files;
   private final Map<Input, OutputStream> streams = new EnumMap<>(Input.class);
 
-  public FileDestination(Path orders, Path payments, SampleFormat format) {
+  public FileDestination(Path orders, Path payments, SampleFormat format, Traffic traffic) {
     this.format = format;
     this.files = Map.of(Input.ORDERS, orders, Input.PAYMENTS, payments);
     for (Input input : Input.values()) {
@@ -31,7 +31,7 @@ public final class FileDestination implements Destination {
         var out = new FastBufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES);
         streams.put(input, out);
         if (format == SampleFormat.CSV) {
-          out.write((String.join(",", SampleFormat.fields(input)) + "\n").getBytes(UTF_8));
+          out.write((String.join(",", SampleFormat.fields(input, traffic)) + "\n").getBytes(UTF_8));
         }
       } catch (IOException e) {
         throw failure(input, e);
@@ -40,11 +40,12 @@ public final class FileDestination implements Destination {
   }
 
   /** Writes {@code orders} and {@code payments}, with the format's extension, into a folder. */
-  public static FileDestination in(Path folder, SampleFormat format) {
+  public static FileDestination in(Path folder, SampleFormat format, Traffic traffic) {
     return new FileDestination(
         folder.resolve(format.fileName(Input.ORDERS)),
         folder.resolve(format.fileName(Input.PAYMENTS)),
-        format);
+        format,
+        traffic);
   }
 
   @Override

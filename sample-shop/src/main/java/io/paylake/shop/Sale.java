@@ -13,16 +13,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One order, its payments and their outcome, as a function of the settings and the order's index.
- * Order times never decrease with the index.
+ * One order, its attempts to pay and their outcome, as a function of the settings and the order's
+ * index. Order times never decrease with the index.
  */
 public final class Sale {
   private static final List<String> REGIONS = List.of("north", "south", "east", "west", "central");
   private static final double[] SHOP_PAID_IN_TIME = {0.78, 0.73, 0.70, 0.66, 0.58};
+  private static final String PAYMENT_LETTERS = "pqabcdefghi";
   private static final int USERS = 500_000;
   private static final long UNITS_PER_CENT = 100;
 
@@ -39,8 +39,7 @@ public final class Sale {
   private final int user;
   private final int region;
   private final long cents;
-  private final Fate fate;
-  private final long[] payTimes;
+  private final Checkout checkout;
 
   Sale(Traffic traffic, long index) {
     this.traffic = traffic;
@@ -55,14 +54,15 @@ public final class Sale {
     cents =
         shop ? 499 + 100 * (long) (250 * cube(random.nextDouble())) : random.nextInt(100, 50_000);
     double luck = random.nextDouble() - (shop ? SHOP_PAID_IN_TIME[region] : 0.7);
-    fate = luck < 0 ? Fate.PAID_IN_TIME : luck < 0.1 ? Fate.PAID_LATER : Fate.NEVER_PAID;
+    Fate fate = luck < 0 ? Fate.PAID_IN_TIME : luck < 0.1 ? Fate.PAID_LATER : Fate.NEVER_PAID;
     long deadline = time + traffic.window();
-    payTimes =
+    long[] payTimes =
         switch (fate) {
           case PAID_IN_TIME -> payTimesInWindow(random, shop);
           case PAID_LATER -> new long[] {deadline + 1 + random.nextLong(Traffic.MOST_OVERDUE)};
           case NEVER_PAID -> new long[0];
         };
+    checkout = new Checkout(traffic, time, cents, fate, payTimes, () -> random(3));
   }
 
   /** Returns a generator of this sale's own. Each purpose gets other numbers. */
@@ -100,57 +100,71 @@ public final class Sale {
   }
 
   public Fate fate() {
-    return fate;
+    return checkout.fate();
   }
 
+  public Outcome outcome() {
+    return checkout.outcome();
+  }
+
+  /** Returns the order as it stood at its deadline. */
   public Order order() {
-    return new Order(
-        orderId(),
-        userId(),
-        cents * UNITS_PER_CENT,
-        currency(),
-        Dimensions.of(region()),
-        time,
-        Version.EVENT);
+    var placed =
+        new Order(
+            orderId(),
+            userId(),
+            cents * UNITS_PER_CENT,
+            currency(),
+            Dimensions.of(region()),
+            time,
+            Version.EVENT);
+    return outcome() == Outcome.CANCELLED ? placed.asCancelled() : placed;
   }
 
   /** Returns the payments by time. Together they pay the order's amount. */
   public List<Payment> payments() {
-    return IntStream.range(0, payTimes.length)
-        .mapToObj(
-            part ->
-                new Payment(
-                    orderId(),
-                    paymentId(part),
-                    payCents(part) * UNITS_PER_CENT,
-                    currency(),
-                    Dimensions.NONE,
-                    payTimes[part],
-                    Version.EVENT))
-        .toList();
+    return attempts().stream().filter(attempt -> !attempt.failed()).toList();
+  }
+
+  /** Returns the failed attempts and the payments, by time. */
+  public List<Payment> attempts() {
+    return checkout.attempts().stream().map(this::payment).toList();
+  }
+
+  private Payment payment(Attempt attempt) {
+    var payment =
+        new Payment(
+            orderId(),
+            paymentId(attempt.id()),
+            attempt.cents() * UNITS_PER_CENT,
+            currency(),
+            Dimensions.of(attempt.provider()),
+            attempt.time(),
+            Version.EVENT);
+    return attempt.failed() ? payment.asFailed(attempt.failure()) : payment;
   }
 
   /** Returns the order's row under {@code paid-when: any-payment}, with region as its dimension. */
   public Verdict verdict() {
     Order order = order();
-    return fate == Fate.PAID_IN_TIME
+    return fate() == Fate.PAID_IN_TIME
         ? new Verdict(
             order,
-            Outcome.PAID,
+            outcome(),
             paymentId(0),
-            payTimes[0],
+            checkout.firstPayTime(),
             Money.toDecimal(order.amount()),
             false,
             null)
-        : new Verdict(order, Outcome.NOT_ATTEMPTED, null, Times.NONE, Money.ZERO, false, null);
+        : new Verdict(order, outcome(), null, Times.NONE, Money.ZERO, false, null);
   }
 
   String orderId() {
     return id('o', 0);
   }
 
-  String paymentId(int part) {
-    return id(part == 0 ? 'p' : 'q', 1 + part);
+  String paymentId(int number) {
+    return id(PAYMENT_LETTERS.charAt(number), 1 + number);
   }
 
   private String id(char letter, int position) {
@@ -193,15 +207,11 @@ public final class Sale {
     return cents;
   }
 
-  int paymentCount() {
-    return payTimes.length;
+  Checkout checkout() {
+    return checkout;
   }
 
-  long payTime(int part) {
-    return payTimes[part];
-  }
-
-  long payCents(int part) {
-    return payTimes.length == 1 ? cents : part == 0 ? cents / 3 : cents - cents / 3;
+  Traffic traffic() {
+    return traffic;
   }
 }

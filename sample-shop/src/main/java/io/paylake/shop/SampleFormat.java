@@ -2,6 +2,7 @@ package io.paylake.shop;
 
 import io.paylake.common.Input;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a record is spelt. Generated values hold no character that needs escaping. */
@@ -9,10 +10,35 @@ public enum SampleFormat {
   JSON("jsonl"),
   CSV("csv");
 
+  static final String CANCELLED = "CANCELLED";
+  static final String FAILED = "FAILED";
+
   private static final List<String> ORDER_FIELDS =
       List.of("order_id", "user_id", "amount", "currency", "region", "order_time");
   private static final List<String> PAYMENT_FIELDS =
       List.of("order_id", "payment_id", "amount", "currency", "pay_time");
+  private static final List<String> CHANGING_ORDER_FIELDS =
+      List.of(
+          "order_id",
+          "user_id",
+          "amount",
+          "currency",
+          "region",
+          "status",
+          "updated_at",
+          "order_time");
+  private static final List<String> ATTEMPT_FIELDS =
+      List.of(
+          "order_id",
+          "payment_id",
+          "amount",
+          "currency",
+          "provider",
+          "status",
+          "failure",
+          "pay_time");
+  private static final Set<String> NUMBERS =
+      Set.of("amount", "updated_at", "order_time", "pay_time");
   private static final int AMOUNT = 2;
 
   private final String extension;
@@ -34,34 +60,51 @@ public enum SampleFormat {
     return input.label() + "." + extension;
   }
 
-  static List<String> fields(Input input) {
+  static List<String> fields(Input input, Traffic traffic) {
     return switch (input) {
-      case ORDERS -> ORDER_FIELDS;
-      case PAYMENTS -> PAYMENT_FIELDS;
+      case ORDERS -> traffic.hasCancellations() ? CHANGING_ORDER_FIELDS : ORDER_FIELDS;
+      case PAYMENTS -> traffic.hasFailures() ? ATTEMPT_FIELDS : PAYMENT_FIELDS;
     };
   }
 
-  String order(Sale sale, @Nullable Damage damage) {
-    @Nullable String[] values = {
-      sale.orderId(),
-      sale.userId(),
-      amount(sale.cents()),
-      sale.currency(),
-      sale.region(),
-      Long.toString(sale.time())
-    };
-    return spell(ORDER_FIELDS, values, damage);
+  /** Spells an order as it was placed, or else as its cancellation left it. */
+  String order(Sale sale, boolean cancelled, @Nullable Damage damage) {
+    List<String> fields = fields(Input.ORDERS, sale.traffic());
+    @Nullable String[] values = new String[fields.size()];
+    for (int index = 0; index < values.length; index++) {
+      values[index] =
+          switch (fields.get(index)) {
+            case "order_id" -> sale.orderId();
+            case "user_id" -> sale.userId();
+            case "amount" -> amount(sale.cents());
+            case "currency" -> sale.currency();
+            case "region" -> sale.region();
+            case "status" -> cancelled ? CANCELLED : "PLACED";
+            case "updated_at" ->
+                Long.toString(cancelled ? sale.checkout().cancelledAt() : sale.time());
+            default -> Long.toString(sale.time());
+          };
+    }
+    return spell(fields, values, damage);
   }
 
-  String payment(Sale sale, int part, @Nullable Damage damage) {
-    @Nullable String[] values = {
-      sale.orderId(),
-      sale.paymentId(part),
-      amount(sale.payCents(part)),
-      sale.currency(),
-      Long.toString(sale.payTime(part))
-    };
-    return spell(PAYMENT_FIELDS, values, damage);
+  String payment(Sale sale, Attempt attempt, @Nullable Damage damage) {
+    List<String> fields = fields(Input.PAYMENTS, sale.traffic());
+    @Nullable String[] values = new String[fields.size()];
+    for (int index = 0; index < values.length; index++) {
+      values[index] =
+          switch (fields.get(index)) {
+            case "order_id" -> sale.orderId();
+            case "payment_id" -> sale.paymentId(attempt.id());
+            case "amount" -> amount(attempt.cents());
+            case "currency" -> sale.currency();
+            case "provider" -> attempt.provider();
+            case "status" -> attempt.failed() ? FAILED : "SUCCEEDED";
+            case "failure" -> attempt.failure();
+            default -> Long.toString(attempt.time());
+          };
+    }
+    return spell(fields, values, damage);
   }
 
   private static String amount(long cents) {
@@ -88,7 +131,7 @@ public enum SampleFormat {
     for (int index = 0; index < values.length; index++) {
       if (values[index] != null) {
         text.append(text.isEmpty() ? "{\"" : ",\"").append(fields.get(index)).append("\":");
-        if (bareNumbers && (index == AMOUNT || index == values.length - 1)) {
+        if (bareNumbers && NUMBERS.contains(fields.get(index))) {
           text.append(values[index]);
         } else {
           text.append('"').append(values[index]).append('"');

@@ -1,5 +1,6 @@
 package io.paylake.shop;
 
+import io.paylake.common.Input;
 import io.paylake.common.Times;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
  * @param duplicates the share of records that are sent twice
  * @param dirty the share of records that are followed by a damaged copy
  * @param hotUser the share of orders that one user places
+ * @param failures the share of attempts that fail, apart from a {@link ProviderOutage}
+ * @param cancellations the share of customers who, having no mind to pay, cancel by the deadline
  */
 public record Traffic(
     Profile profile,
@@ -28,8 +31,13 @@ public record Traffic(
     double duplicates,
     double dirty,
     double hotUser,
-    boolean uuidIds) {
+    boolean uuidIds,
+    double failures,
+    double cancellations) {
   public static final long MOST_DISORDER = 4_000;
+  public static final double USUAL_FAILURES = 0.12;
+  public static final double MOST_FAILURES = 0.5;
+  public static final double USUAL_CANCELLATIONS = 0.25;
 
   /** How long after the deadline a payment that misses it may be made. */
   static final long MOST_OVERDUE = 5 * Times.MINUTE;
@@ -52,6 +60,26 @@ public record Traffic(
 
   public static Builder plain() {
     return new Builder(Profile.PLAIN).rate(1000);
+  }
+
+  public boolean hasFailures() {
+    return failures > 0;
+  }
+
+  public boolean hasCancellations() {
+    return cancellations > 0;
+  }
+
+  /** Returns whether an input's records have a status, which a configuration must then read. */
+  public boolean hasStatus(Input input) {
+    return switch (input) {
+      case ORDERS -> hasCancellations();
+      case PAYMENTS -> hasFailures();
+    };
+  }
+
+  boolean hasProviders() {
+    return profile == Profile.SHOP && hasFailures();
   }
 
   /** Returns the event time over which orders are placed. */
@@ -94,6 +122,8 @@ public record Traffic(
     private double dirty;
     private double hotUser;
     private boolean uuidIds;
+    private double failures;
+    private double cancellations;
 
     private Builder(Profile profile) {
       this.profile = profile;
@@ -155,6 +185,23 @@ public record Traffic(
       return this;
     }
 
+    public Builder failures(double share) {
+      this.failures = share;
+      return this;
+    }
+
+    public Builder cancellations(double share) {
+      this.cancellations = share;
+      return this;
+    }
+
+    /**
+     * Adds the usual failures and cancellations, which need the settings of {@link SampleConfig}.
+     */
+    public Builder withSetbacks() {
+      return failures(USUAL_FAILURES).cancellations(USUAL_CANCELLATIONS);
+    }
+
     /** Without a start, takes the last full hour from which everything arrives before now. */
     public Traffic build() {
       return from(
@@ -175,7 +222,9 @@ public record Traffic(
           duplicates,
           dirty,
           hotUser,
-          uuidIds);
+          uuidIds,
+          failures,
+          cancellations);
     }
   }
 }

@@ -3,11 +3,13 @@ package io.paylake.shop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.paylake.common.Input;
+import io.paylake.common.Outcome;
 import io.paylake.common.text.TextTable;
 import io.paylake.shop.SampleFormat.Damage;
 import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectSortedMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -23,6 +25,12 @@ public final class TrafficSender {
   private static final int SALE_SHIFT = 8;
   private static final int RECORD_SHIFT = 4;
   private static final int NIBBLE = 0xF;
+
+  // The records of a sale. Its attempts are numbered from FIRST_ATTEMPT.
+  private static final int PLACED = 0;
+  private static final int CANCELLED = 1;
+  private static final int FIRST_ATTEMPT = 2;
+
   private static final Damage[] DAMAGES = Damage.values();
 
   private final Traffic traffic;
@@ -91,18 +99,23 @@ public final class TrafficSender {
       }
       SplittableRandom random = sale.random(1);
       boolean disordered = random.nextDouble() < traffic.disorder();
-      schedule(0, sale.time() + (disordered ? random.nextLong(Traffic.MOST_DISORDER) : 0), random);
-      for (int part = 0; part < sale.paymentCount(); part++) {
-        schedule(1 + part, sale.payTime(part), random);
+      schedule(
+          PLACED, sale.time() + (disordered ? random.nextLong(Traffic.MOST_DISORDER) : 0), random);
+      List<Attempt> attempts = sale.checkout().attempts();
+      for (int index = 0; index < attempts.size(); index++) {
+        schedule(FIRST_ATTEMPT + index, attempts.get(index).time(), random);
+      }
+      if (sale.outcome() == Outcome.CANCELLED) {
+        schedule(CANCELLED, sale.checkout().cancelledAt(), random);
       }
       scheduledSales++;
     }
     return !entriesBySecond.isEmpty();
   }
 
-  /** Schedules record 0, the order, or one of its payments, with any copies. */
+  /** Schedules one record of a sale, with any copies. */
   private void schedule(int record, long onTime, SplittableRandom random) {
-    Sent sent = record == 0 ? orders : payments;
+    Sent sent = record < FIRST_ATTEMPT ? orders : payments;
     add(onTime + lateness(sent, random), record, 0);
     if (random.nextDouble() < traffic.duplicates()) {
       sent.duplicates++;
@@ -137,10 +150,12 @@ public final class TrafficSender {
     Sale sale = traffic.sale((entry >>> SALE_SHIFT) & (MOST_ORDERS - 1));
     int record = (int) (entry >>> RECORD_SHIFT) & NIBBLE;
     Damage damage = (entry & NIBBLE) == 0 ? null : DAMAGES[(int) (entry & NIBBLE) - 1];
-    Input input = record == 0 ? Input.ORDERS : Input.PAYMENTS;
+    Input input = record < FIRST_ATTEMPT ? Input.ORDERS : Input.PAYMENTS;
     SampleFormat format = destination.format();
     String text =
-        record == 0 ? format.order(sale, damage) : format.payment(sale, record - 1, damage);
+        input == Input.ORDERS
+            ? format.order(sale, record == CANCELLED, damage)
+            : format.payment(sale, sale.checkout().attempts().get(record - FIRST_ATTEMPT), damage);
     long arrival = second * 1000 + (entry >>> MILLIS_SHIFT);
     destination.send(input, sale.orderId(), arrival, text.getBytes(UTF_8));
     sent(input).rows++;

@@ -9,10 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** The right row of {@code orders} for each generated order, as CSV. */
+/** The right row of {@code orders} for each generated order, and its failed attempts, as CSV. */
 public final class TruthFile {
   private static final String HEADER =
-      "order_id,order_time,paid_in_time,payment_id,pay_time,paid_amount\n";
+      "order_id,order_time,paid_in_time,payment_id,pay_time,paid_amount,outcome,failed_attempts\n";
 
   private TruthFile() {}
 
@@ -20,7 +20,8 @@ public final class TruthFile {
     try (Writer out = Files.newBufferedWriter(file)) {
       out.write(HEADER);
       for (long index = 0; index < traffic.orders(); index++) {
-        Verdict verdict = traffic.sale(index).verdict();
+        Sale sale = traffic.sale(index);
+        Verdict verdict = sale.verdict();
         out.write(
             String.join(
                 ",",
@@ -29,7 +30,9 @@ public final class TruthFile {
                 Boolean.toString(verdict.paidInTime()),
                 Objects.requireNonNullElse(verdict.paymentId(), ""),
                 verdict.paidInTime() ? Times.format(verdict.payTime()) : "",
-                verdict.paidAmount().toPlainString()));
+                verdict.paidAmount().toPlainString(),
+                sale.outcome().label(),
+                Long.toString(Truth.of(sale).failedAttempts())));
         out.write('\n');
       }
     } catch (IOException e) {

@@ -3,11 +3,17 @@ package io.paylake.bench.chaos;
 import io.paylake.bench.BrokerProcess;
 import io.paylake.bench.Scratch;
 import io.paylake.common.Counts;
+import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
+import io.paylake.common.Money;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.Payment;
 import io.paylake.common.Reject;
+import io.paylake.common.Times;
 import io.paylake.common.Verdict;
+import io.paylake.common.answer.AttemptMetrics;
+import io.paylake.common.answer.MinuteMetrics;
 import io.paylake.common.text.TextTable;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.Traffic;
@@ -25,6 +31,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -74,6 +81,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
     List<Fault> plan = Fault.plan(faults, new Random(seed));
     Traffic traffic =
         Traffic.shop()
+            .withSetbacks()
             .start(START)
             .seed(seed)
             .rate(ORDERS_AN_HOUR / 3600.0)
@@ -92,7 +100,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
                 PARTITIONS,
                 START,
                 new Random(seed))) {
-      var stage = new Stage(scratch, broker.bootstrapServers(), "");
+      var stage = new Stage(scratch, broker.bootstrapServers(), "", traffic);
       strike(plan, traffic, stage, broker, producers);
       if (repairs > 0) {
         out.println();
@@ -100,8 +108,9 @@ public final class ChaosBenchmark implements Callable<Integer> {
                 scratch.folder("repairs"),
                 broker.bootstrapServers(),
                 seed,
+                repairs,
                 spec.commandLine().getErr())
-            .run(repairs)
+            .run()
             .print(out);
       }
     }
@@ -150,6 +159,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
 
   /**
    * Requires each stray order and payment to be stored once, or else rejected, and leaves them out.
+   * A stored payment must have its own row of metrics, since it names no currency.
    */
   private static TruthComparison withoutStrays(
       TruthComparison rows, List<String> strays, Warehouse warehouse) {
@@ -161,22 +171,31 @@ public final class ChaosBenchmark implements Callable<Integer> {
             .filter(reject -> reject.reason().equals(Reject.STRAY_TIME))
             .map(Reject::conflict)
             .toList();
+    Map<Long, Long> minutes = new TreeMap<>();
     for (String id : strays) {
       for (Input input : Input.values()) {
         Predicate<Object> isIt =
-            row -> {
-              Fact fact = row instanceof Verdict verdict ? verdict.order() : (Fact) row;
-              return fact.input() == input && fact.orderId().equals(id);
-            };
-        if (!extra.stream()
-            .filter(isIt)
-            .findFirst()
-            .map(extra::remove)
-            .orElse(rejected.stream().anyMatch(isIt))) {
+            row ->
+                (row instanceof Verdict verdict ? verdict.order() : row) instanceof Fact fact
+                    && fact.input() == input
+                    && fact.orderId().equals(id);
+        Optional<Object> stored = extra.stream().filter(isIt).findFirst();
+        if (!stored.map(extra::remove).orElse(rejected.stream().anyMatch(isIt))) {
           missing.add(id + " of " + input.label());
+        }
+        if (stored.orElse(null) instanceof Payment payment) {
+          minutes.merge(Times.minuteOf(payment.time()), 1L, Long::sum);
         }
       }
     }
+    minutes.forEach(
+        (minute, payments) -> {
+          var group = new MinuteMetrics.Group(minute, null, Dimensions.NONE);
+          var metrics = new AttemptMetrics(group, payments, 0, Money.ZERO, Money.ZERO);
+          if (!extra.remove(metrics)) {
+            missing.add(metrics);
+          }
+        });
     return new TruthComparison(rows.rightRows(), missing, extra);
   }
 
@@ -190,7 +209,7 @@ public final class ChaosBenchmark implements Callable<Integer> {
         .row("polls by the reader", watcher.polls.get())
         .row("stream commits found clear of sealed time", watcher.streamCommitsChecked.get())
         .row("commits by reconcile", watcher.reconcileCommits.get())
-        .row("orders and payments equal to the truth", rows.rightRows())
+        .row("orders and attempts equal to the truth", rows.rightRows())
         .row("rows missing", rows.missing().size())
         .row("rows doubled or wrong", rows.extra().size());
   }

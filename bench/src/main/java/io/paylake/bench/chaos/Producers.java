@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The shop's producers, one for each partition. They stop for a while and then send their backlog,
@@ -34,7 +34,7 @@ final class Producers implements Destination {
   private final int partitions;
   private final Random random;
   private final Map<Producer, Outage> outages = new HashMap<>();
-  private final Map<Withheld, Long> withheld = new ConcurrentHashMap<>();
+  private final Map<Withheld, List<Long>> withheld = new ConcurrentHashMap<>();
   private final List<String> strays = new ArrayList<>();
   private long now;
 
@@ -42,7 +42,7 @@ final class Producers implements Destination {
 
   private record Outage(long until, long wallUntil, List<Runnable> backlog) {}
 
-  /** A record that an outage kept back. */
+  /** The records of one order in one input, of which an outage kept some back. */
   record Withheld(Input input, String orderId) {}
 
   Producers(Destination topics, int partitions, long start, Random random) {
@@ -97,9 +97,9 @@ final class Producers implements Destination {
     return List.copyOf(strays);
   }
 
-  /** Returns when a record should have arrived, if an outage kept it back. */
-  @Nullable Long dueAt(Withheld record) {
-    return withheld.get(record);
+  /** Returns when those of an order's records that an outage kept back should have arrived. */
+  List<Long> dueTimes(Withheld records) {
+    return withheld.getOrDefault(records, List.of());
   }
 
   /** Ends every outage. */
@@ -123,7 +123,9 @@ final class Producers implements Destination {
     if (outage == null) {
       topics.send(input, orderId, arrival, record);
     } else {
-      withheld.putIfAbsent(new Withheld(input, orderId), arrival);
+      withheld
+          .computeIfAbsent(new Withheld(input, orderId), unused -> new CopyOnWriteArrayList<>())
+          .add(arrival);
       outage.backlog.add(() -> topics.send(input, orderId, arrival, record));
     }
   }

@@ -6,6 +6,7 @@ import io.paylake.common.PaylakeException;
 import io.paylake.common.Verdict;
 import io.paylake.common.text.TextTable;
 import io.paylake.shop.KafkaDestination;
+import io.paylake.shop.Sale;
 import io.paylake.shop.Traffic;
 import io.paylake.shop.TrafficSender;
 import io.paylake.shop.TruthComparison;
@@ -19,10 +20,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
@@ -40,6 +40,8 @@ final class RepairChaos {
   private static final int MOST_ESCAPES = 12;
 
   private final Stage stage;
+  private final Traffic traffic;
+  private final int count;
   private final String servers;
   private final Random random;
   private final PrintWriter err;
@@ -48,16 +50,15 @@ final class RepairChaos {
   private final Map<String, Integer> kills = new LinkedHashMap<>();
   private int repairs;
 
-  RepairChaos(Scratch scratch, String servers, long seed, PrintWriter err) throws IOException {
-    this.stage = new Stage(scratch, servers, "repair-");
+  RepairChaos(Scratch scratch, String servers, long seed, int count, PrintWriter err)
+      throws IOException {
     this.servers = servers;
     this.random = new Random(seed);
+    this.count = count;
     this.err = err;
-  }
-
-  TextTable run(int count) throws IOException, InterruptedException {
-    Traffic traffic =
+    this.traffic =
         Traffic.shop()
+            .withSetbacks()
             .seed(random.nextInt(1_000))
             .rate(1)
             .orders((count + 3) * ORDERS_FOR_EACH_KILL)
@@ -65,6 +66,10 @@ final class RepairChaos {
             .duplicates(0.1)
             .dirty(0.01)
             .build();
+    this.stage = new Stage(scratch, servers, "repair-", traffic);
+  }
+
+  TextTable run() throws IOException, InterruptedException {
     try (var topics =
         new KafkaDestination(
             new KafkaDestination.Topic(servers, "repair-orders"),
@@ -94,7 +99,7 @@ final class RepairChaos {
         .row("repairs that outran their kill", repairs - count)
         .row("orders deleted", deleted.size())
         .row("users erased", erased.size())
-        .row("orders and payments equal to the truth", judge(traffic));
+        .row("orders and attempts equal to the truth", judge());
   }
 
   /** Makes repairs of one kind until one is killed, and returns the commits that it had made. */
@@ -160,14 +165,14 @@ final class RepairChaos {
     }
   }
 
-  private List<Order> someOrders(int count) {
+  private List<Order> someOrders(int wanted) {
     try (Warehouse warehouse = Warehouse.open(stage.config())) {
       List<Order> orders =
           warehouse.orders().rows().stream()
               .map(Verdict::order)
               .sorted(Comparator.comparing(Order::orderId))
               .toList();
-      return random.ints(count, 0, orders.size()).mapToObj(orders::get).toList();
+      return random.ints(wanted, 0, orders.size()).mapToObj(orders::get).toList();
     }
   }
 
@@ -194,56 +199,32 @@ final class RepairChaos {
   }
 
   /** Returns the number of right rows, and fails on any other. */
-  private long judge(Traffic traffic) {
-    Map<Object, Long> expected = new HashMap<>();
+  private long judge() {
     Map<String, String> pseudonyms = new HashMap<>();
     try (Warehouse warehouse = Warehouse.open(stage.config())) {
-      List<Verdict> orders =
-          warehouse.orders().rows().stream().map(TruthComparison::answerIn).toList();
       Map<String, String> users = new HashMap<>();
-      orders.forEach(row -> users.put(row.order().orderId(), row.order().userId()));
-      traffic
-          .sales()
-          .filter(sale -> !deleted.contains(sale.order().orderId()))
-          .forEach(
-              sale -> {
-                Order order = sale.order();
-                String user =
-                    erased.contains(order.userId())
-                        ? pseudonyms.computeIfAbsent(
-                            order.userId(), id -> users.get(order.orderId()))
-                        : order.userId();
-                expected.merge(
-                    sale.verdict()
-                        .withOrder(
-                            new Order(
-                                order.orderId(),
-                                user,
-                                order.amount(),
-                                order.currency(),
-                                order.dimensions(),
-                                order.time(),
-                                order.version())),
-                    1L,
-                    Long::sum);
-                sale.payments().forEach(payment -> expected.merge(payment, 1L, Long::sum));
-              });
-      Map<Object, Long> stored =
-          Stream.<Object>concat(
-                  orders.stream(),
-                  warehouse.payments().rows().stream().map(TruthComparison::answerIn))
-              .collect(Collectors.groupingBy(row -> row, Collectors.counting()));
-      List<Object> wrong =
-          Stream.concat(stored.keySet().stream(), expected.keySet().stream())
-              .filter(row -> !Objects.equals(stored.get(row), expected.get(row)))
-              .toList();
-      if (!wrong.isEmpty()
+      warehouse
+          .orders()
+          .rows()
+          .forEach(row -> users.put(row.order().orderId(), row.order().userId()));
+      Function<Sale, Verdict> rightRow =
+          sale -> {
+            Order order = sale.order();
+            String user =
+                erased.contains(order.userId())
+                    ? pseudonyms.computeIfAbsent(order.userId(), id -> users.get(order.orderId()))
+                    : order.userId();
+            return sale.verdict().withOrder(order.with(user, order.dimensions(), order.version()));
+          };
+      Stream<Sale> kept = traffic.sales().filter(sale -> !deleted.contains(sale.order().orderId()));
+      TruthComparison rows = TruthComparison.of(kept, rightRow, warehouse);
+      if (!rows.isExact()
           || !pseudonyms.values().stream().allMatch(name -> name.startsWith("erased-"))) {
         throw new PaylakeException(
-            "After the repairs %d rows differ from the truth, such as %s. The erased users are %s."
-                .formatted(wrong.size(), wrong.stream().limit(5).toList(), pseudonyms));
+            "After the repairs, the erased users are %s, and %s"
+                .formatted(pseudonyms, rows.describeDifferences()));
       }
-      return stored.size();
+      return rows.rightRows();
     }
   }
 }

@@ -36,7 +36,7 @@ final class Scheduler {
     this.unreleased =
         traffic
             .sales()
-            .<Fact>flatMap(sale -> Stream.concat(Stream.of(sale.order()), sale.payments().stream()))
+            .<Fact>flatMap(sale -> Stream.concat(Stream.of(sale.order()), sale.attempts().stream()))
             .collect(
                 Collectors.groupingBy(
                     fact -> Times.hourOf(fact.time()), TreeMap::new, Collectors.toList()));
@@ -60,11 +60,12 @@ final class Scheduler {
         .refresh()
         .rows(hour, hour + Times.HOUR)
         .forEach(row -> stored.add(TruthComparison.answerIn(row).order()));
-    warehouse
-        .payments()
-        .refresh()
-        .rows(hour, hour + Times.HOUR)
-        .forEach(row -> stored.add(TruthComparison.answerIn(row)));
+    for (var table : List.of(warehouse.payments(), warehouse.failedPayments())) {
+      table
+          .refresh()
+          .rows(hour, hour + Times.HOUR)
+          .forEach(row -> stored.add(TruthComparison.answerIn(row)));
+    }
     long lack = truth.stream().filter(fact -> !stored.contains(fact) && wasWithheld(fact)).count();
     if (lack > MOST_RECORDS && lack > MOST_SHARE * truth.size()) {
       throw new PaylakeException(
@@ -75,8 +76,8 @@ final class Scheduler {
 
   /** A straggler would have been late without the outage too. */
   private boolean wasWithheld(Fact fact) {
-    Long due = producers.dueAt(new Producers.Withheld(fact.input(), fact.orderId()));
-    return due != null && Math.abs(due - fact.time()) < Times.MINUTE;
+    return producers.dueTimes(new Producers.Withheld(fact.input(), fact.orderId())).stream()
+        .anyMatch(due -> Math.abs(due - fact.time()) < Times.MINUTE);
   }
 
   int released() {

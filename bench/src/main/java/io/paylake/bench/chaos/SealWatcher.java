@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -23,7 +24,7 @@ final class SealWatcher {
   static final String RECONCILE_MARK = "paylake.run";
 
   private static final List<TableName> FACTS =
-      List.of(TableName.ORDERS, TableName.PAYMENTS, TableName.ORDER_METRICS);
+      Stream.of(TableName.values()).filter(TableName::isFact).toList();
   private static final List<TableName> OTHERS =
       List.of(TableName.PROGRESS, TableName.LATE_RECORDS, TableName.CORRECTIONS);
 

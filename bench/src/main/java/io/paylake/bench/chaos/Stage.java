@@ -4,7 +4,10 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Scratch;
+import io.paylake.common.Input;
 import io.paylake.common.config.Config;
+import io.paylake.shop.SampleConfig;
+import io.paylake.shop.Traffic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,13 +25,12 @@ final class Stage {
   private static final String CONFIG =
       """
       orders:
-        kafka: {bootstrap-servers: "%1$s", topic: %3$s}
-        dimensions: [region]
+        %1$s
         watermark: {idle-after: 1s}
       payments:
-        kafka: {bootstrap-servers: "%1$s", topic: %4$s}
+        %3$s
         watermark: {idle-after: 1s}
-        null-values: [%7$s]
+        null-values: [%4$s]
       warehouse: {path: %5$s}
       window: %6$s
       checkpoints: {interval: 400ms}
@@ -42,6 +44,7 @@ final class Stage {
   private final AtomicInteger started = new AtomicInteger();
 
   private final String topicPrefix;
+  private final Traffic traffic;
   private int parallelism = 2;
   private Variant variant = Variant.FIRST;
 
@@ -50,7 +53,8 @@ final class Stage {
     static final Variant FIRST = new Variant("warehouse", "10m", "none");
   }
 
-  Stage(Scratch scratch, String servers, String topicPrefix) throws IOException {
+  Stage(Scratch scratch, String servers, String topicPrefix, Traffic traffic) throws IOException {
+    this.traffic = traffic;
     this.topicPrefix = topicPrefix;
     this.scratch = scratch;
     this.servers = servers;
@@ -87,14 +91,18 @@ final class Stage {
   private Path write(Path file, Variant settings) throws IOException {
     String text =
         CONFIG.formatted(
-            servers,
+            block(Input.ORDERS),
             parallelism,
-            topicPrefix + "orders",
-            topicPrefix + "payments",
+            block(Input.PAYMENTS),
+            settings.nullValue(),
             settings.warehouse(),
-            settings.window(),
-            settings.nullValue());
+            settings.window());
     return Files.move(Files.writeString(scratch.resolve("draft.yaml"), text), file, ATOMIC_MOVE);
+  }
+
+  private String block(Input input) {
+    String source = SampleConfig.kafkaSource(servers, topicPrefix + input.label());
+    return SampleConfig.block(input, source, traffic);
   }
 
   Config config() {

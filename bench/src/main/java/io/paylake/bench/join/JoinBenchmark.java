@@ -46,7 +46,7 @@ public final class JoinBenchmark implements Callable<Integer> {
       defaultValue = "interval-rocksdb",
       description =
           "all, none, floor, or {interval,timer,sql}-{heap,rocksdb}. They run on no workload with"
-              + " late records or duplicates, which they would get wrong.")
+              + " late records, duplicates or failures, which they would get wrong.")
   private List<String> peers;
 
   @Option(
@@ -85,7 +85,8 @@ public final class JoinBenchmark implements Callable<Integer> {
         spec.commandLine().getErr().printf("Loading %s orders (%s).%n", count(orders), variant);
         Workload workload = Workload.load(variant, orders, broker.bootstrapServers(), brokerFolder);
         report(
-            workload, measure(workload, variant.isClean() ? jobs : Set.of(Job.PAYLAKE), scratch));
+            workload,
+            measure(workload, variant.suitsPeers() ? jobs : Set.of(Job.PAYLAKE), scratch));
       }
     }
     scratch.delete();

@@ -1,12 +1,15 @@
 package io.paylake.bench.join;
 
+import static io.paylake.common.Outcome.NOT_ATTEMPTED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.paylake.bench.Cost;
 import io.paylake.bench.Jvms;
 import io.paylake.bench.Scratch;
 import io.paylake.bench.Sql;
+import io.paylake.common.Input;
 import io.paylake.common.PaylakeException;
+import io.paylake.shop.SampleConfig;
 import io.paylake.shop.Truth;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,13 +35,12 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
   private static final String CONFIG =
       """
       orders:
-        kafka: {bootstrap-servers: "%1$s", topic: %2$s}
-        dimensions: [region]
+        %s
       payments:
-        kafka: {bootstrap-servers: "%1$s", topic: %3$s}
+        %s
       warehouse: {path: warehouse}
-      checkpoints: {interval: %4$s}
-      flink: {parallelism.default: %5$d}
+      checkpoints: {interval: %s}
+      flink: {parallelism.default: %d}
       """;
 
   private static final String LIVE = "live: {kafka: {bootstrap-servers: '%s', topic: live-%d}}\n";
@@ -60,6 +62,14 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
       LIMIT 3
       """;
 
+  private static final String ATTEMPTS =
+      """
+      SELECT count(*) FILTER (outcome = 'payment-failed'), count(*) FILTER (outcome = 'not-attempted'),
+             (SELECT count(failure) FROM failed_payments), (SELECT sum(failed) FROM attempt_metrics),
+             (SELECT sum(succeeded) FROM attempt_metrics)
+      FROM orders
+      """;
+
   private static final String OPEN_ORDERS =
       "SELECT arg_max(open, sequence) FROM progress WHERE stream = 'orders'";
 
@@ -76,9 +86,8 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     Files.writeString(
         config,
         CONFIG.formatted(
-            workload.servers(),
-            workload.ordersTopic(),
-            workload.paymentsTopic(),
+            block(Input.ORDERS, workload.ordersTopic()),
+            block(Input.PAYMENTS, workload.paymentsTopic()),
             CHECKPOINT_INTERVAL,
             PARALLELISM));
     if (workload.variant() == Workload.Variant.LIVE) {
@@ -88,6 +97,11 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     List<String> run = new ArrayList<>(jvms.paylake("run", "-c", config.toString()));
     run.addAll(List.of(options));
     return Cost.of(run, folder.resolve(OUTPUT));
+  }
+
+  private String block(Input input, String topic) {
+    String source = SampleConfig.kafkaSource(workload.servers(), topic);
+    return SampleConfig.block(input, source, workload.traffic());
   }
 
   /** Has paylake read everything and stop, which must leave every order open. */
@@ -123,6 +137,14 @@ record Trial(Workload workload, Truth truth, Jvms jvms, boolean alignPeers) {
     }
     check(Job.PAYLAKE, Sql.onPaylake(config, ANSWER), folder);
     Sql.require(config, WRONG_METRICS, List.of());
+    String attempts =
+        "%d,%d,%d,%3$d,%d"
+            .formatted(
+                truth.paymentFailed(),
+                truth.ordersThatAre(NOT_ATTEMPTED),
+                truth.failedAttempts(),
+                truth.payments());
+    Sql.require(config, ATTEMPTS, List.of(attempts));
     return outcome(cost, folder.resolve(LOG));
   }
 

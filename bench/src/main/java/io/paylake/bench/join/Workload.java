@@ -23,6 +23,8 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
     HOT_USER,
     LATE,
     DUPLICATES,
+    /** The usual payments, and a failed attempt for every four of them. */
+    FAILURES,
     /** The usual traffic, with the live feed on. */
     LIVE,
     /** Twenty orders a second, so that event time passes fifty times as fast. */
@@ -39,6 +41,7 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
             case HOT_USER -> usual.hotUser(0.5);
             case LATE -> usual.late(0.1);
             case DUPLICATES -> usual.duplicates(0.2);
+            case FAILURES -> usual.failures(0.2);
             case SPARSE -> usual.rate(20);
             case BURST -> usual.rate(orders / 60.0);
           };
@@ -48,6 +51,11 @@ record Workload(Variant variant, Traffic traffic, String servers, String prefix,
     /** Returns whether a job that drops no repeats and corrects nothing can be right. */
     boolean isClean() {
       return this != LATE && this != DUPLICATES;
+    }
+
+    /** Returns whether the peers can be right, which would take failed attempts for payments. */
+    boolean suitsPeers() {
+      return isClean() && this != FAILURES;
     }
 
     @Override

@@ -84,12 +84,13 @@ public final class QueryBenchmark implements Callable<Integer> {
 
   private Path build(Scratch scratch) throws IOException, InterruptedException {
     spec.commandLine().getErr().printf("Building a warehouse of %s orders.%n", count(orders));
-    try (var files = FileDestination.in(scratch.path(), SampleFormat.JSON)) {
-      new TrafficSender(Traffic.plain().orders(orders).build(), files).play();
+    Traffic traffic = Traffic.plain().orders(orders).build();
+    try (var files = FileDestination.in(scratch.path(), SampleFormat.JSON, traffic)) {
+      new TrafficSender(traffic, files).play();
     }
     Path config =
         Files.writeString(
-            scratch.resolve("paylake.yaml"), SampleConfig.forFiles(SampleFormat.JSON));
+            scratch.resolve("paylake.yaml"), SampleConfig.forFiles(SampleFormat.JSON, traffic));
     Cost.of(
         new Jvms("-Xmx8g").paylake("run", "-c", config.toString(), "--drain"),
         scratch.resolve("run.out"));

@@ -23,7 +23,7 @@ class SealWatcherTest {
 
   @Test
   void onlyReconcileMayWriteIntoAnHourThatWasSeenSealed(@TempDir Path folder) {
-    String yaml = SampleConfig.forFiles(SampleFormat.JSON);
+    String yaml = SampleConfig.forFiles(SampleFormat.JSON, traffic);
     Config config = Config.parse(yaml, folder.resolve("paylake.yaml"), Map.of());
     try (Warehouse warehouse = Warehouse.openForWriting(config)) {
       var watcher = new SealWatcher(warehouse);
