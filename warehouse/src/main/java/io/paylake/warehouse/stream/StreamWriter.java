@@ -69,7 +69,9 @@ public final class StreamWriter {
    */
   public void commit(StreamCommit commit, long now) {
     takeOverFrontier();
-    long failedAhead = StreamTable.failedAhead(warehouse, commit);
+    // A copy may number its partition specs anew, so a made commit's files may not be decoded.
+    boolean owed = isMissing(TableName.FAILED_PAYMENTS, commit);
+    long failedAhead = owed ? StreamTable.failedAhead(warehouse, commit) : 0;
     for (TableName name : StreamTable.DATA) {
       if (commit.files().stream().anyMatch(staged -> staged.table() == name)
           && isMissing(name, commit)) {
