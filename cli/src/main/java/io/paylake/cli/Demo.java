@@ -9,6 +9,7 @@ import io.paylake.common.Counts;
 import io.paylake.common.Fact;
 import io.paylake.common.Input;
 import io.paylake.common.LateRecord;
+import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
@@ -147,8 +148,12 @@ final class Demo {
     paragraph(table.row("...", null, null, null));
   }
 
+  /**
+   * Leaves cancellations out, which bear the time of their order and so look later than they are.
+   */
   private static List<LateRecord> latest(List<LateRecord> late) {
     return late.stream()
+        .filter(record -> !(record.fact() instanceof Order order && order.cancelled()))
         .sorted(
             Comparator.comparingLong(
                 record -> record.fact().time() - record.position().sourceTime()))
