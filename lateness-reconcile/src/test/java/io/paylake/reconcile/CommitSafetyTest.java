@@ -60,7 +60,7 @@ class CommitSafetyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
   void nextRunCompletesOneThatDiedAfterAnyCommit(int commits) {
     assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
 
@@ -73,7 +73,7 @@ class CommitSafetyTest {
 
   @Test
   void runThatDiedAfterItsLastCommitIsNotRepeated() {
-    dieAfter(8, lake::reconcile);
+    dieAfter(9, lake::reconcile);
 
     assertThat(lake.reconcile().hours()).isEmpty();
     assertExact();
@@ -81,9 +81,9 @@ class CommitSafetyTest {
 
   @Test
   void recoveryCanItselfDie() {
-    dieAfter(7, lake::reconcile);
-    // Taking the lock over is 8 commits, and the rollback 12 more.
-    for (int commits : new int[] {1, 4, 9, 14, 15, 16, 17}) {
+    dieAfter(8, lake::reconcile);
+    // Taking the lock over is 10 commits, shutting the dead run out 8, and the reversal comes last.
+    for (int commits : new int[] {1, 4, 11, 18, 19, 20, 21}) {
       assertThat(dieAfter(commits, lake::reconcile)).isNotNull();
     }
 
@@ -145,7 +145,7 @@ class CommitSafetyTest {
     lake.everything().stream().filter(row -> !reconciled.contains(row)).forEach(expected::add);
     lake.seal(SEALED + Times.HOUR).reconcile();
 
-    assertThat(dieAfter(10, () -> lake.reconciler().undo(run))).isNotNull();
+    assertThat(dieAfter(12, () -> lake.reconciler().undo(run))).isNotNull();
     lake.reconciler().undo(run);
 
     assertThat(lake.everything()).containsExactlyInAnyOrderElementsOf(expected);
@@ -165,7 +165,7 @@ class CommitSafetyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {5, 6, 7})
+  @ValueSource(ints = {6, 7, 8})
   void rollbackWithoutHistoryKeepsItsMarkUntilTheLossIsAccepted(int commits) throws IOException {
     dieAfter(commits, lake::reconcile);
     for (TableName name : Rollback.COMMIT_ORDER) {
