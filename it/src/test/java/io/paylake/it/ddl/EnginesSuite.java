@@ -207,6 +207,8 @@ class EnginesSuite {
             payment("slow", at("09:10:00.001")),
             payment("nobody", at("09:14:59.999")),
             order("today", at("18:29:59.999")),
+            payment("today", at("18:31")).asFailed("declined"),
+            payment("slow", "first-try", at("09:01"), 100).asFailed(null),
             order("tomorrow", at("18:30")),
             order("open", at("19:00") + Times.DAY))
         .late(order("late", at("09:30")))

@@ -191,8 +191,9 @@ class DebeziumSuite {
                         + SNAPSHOT)
                 .get(0));
     assertThat(stored).isCloseTo(truth, within(0.01));
+    // The snapshot's third day has no touched payment yet, but orders cancelled at an unknown time.
     assertThat(warehouse("SELECT estimated FROM pay_rate_daily"))
-        .containsExactly("true", "true", "false", "false", "false", "false", "false");
+        .containsExactly("true", "true", "true", "false", "false", "false", "false");
   }
 
   private Guide guideFor(TestDatabase database) throws IOException {

@@ -126,7 +126,6 @@ final class PostgresShop {
         ++payments,
         order,
         cents);
-
     return payments;
   }
 
