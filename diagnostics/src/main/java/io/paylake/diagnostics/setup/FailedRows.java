@@ -21,6 +21,7 @@ final class FailedRows {
           FAULT + "(_reason|_type)?$|(^|_)(reason(_code)?|status_(detail|reason))$|失败原因",
           "(^|_)(resp(onse)?|result)_?code$",
           FAULT + "_(message|msg|desc[a-z]*)$");
+  private static final String EVENT_TIME = "attempt|^(event_)?(time(stamp)?|date|ts)$";
   private static final String NO_CODE = "refund|cancel|dispute|network_advice|退款";
   private static final String YES_OR_NO = "(?i)true|false|[01yn]|yes|no";
 
@@ -153,31 +154,56 @@ final class FailedRows {
     Map<Role, SampledColumn> fields = new EnumMap<>(Role.class);
     codeIn(condition.kept(), marker).ifPresent(column -> fields.put(Role.FAILURE, column));
     var draft = new SetbackDraft(condition, fields, null);
-    List<Map<String, String>> undated =
-        condition.passing().stream().filter(row -> !has(row, time)).toList();
-    SampledColumn changed = guess.column(Role.CHANGED);
-    if (undated.stream()
-        .allMatch(
-            row ->
-                has(row, changed)
-                    || (traits.isChangeLog() && has(row, guess.column(Role.CREATED))))) {
-      return Optional.of(draft);
-    }
-    Optional<SampledColumn> when =
-        changed == null || changed.name().equals(time.name())
-            ? timeOfAll(undated, condition.kept())
-            : Optional.empty();
-    when.ifPresent(
-        column ->
-            fields.put(
-                Role.CHANGED,
-                marker.restrict(column, ownRows.without(marker.column().name()).kept())));
     return Optional.of(
-        when.isPresent()
+        addTimes(fields, marker, condition, time)
             ? draft
             : draft.withheld(
                 "Failed rows have no %s, and would be rejected. Name a field that says when they failed as fields.changed."
                     .formatted(time.name())));
+  }
+
+  /**
+   * Adds the fields that date the failed rows with no time of payment, and returns whether all are
+   * dated then. A time of update comes second, since it may be that of a later touch.
+   */
+  private boolean addTimes(
+      Map<Role, SampledColumn> fields, Marker marker, RowFilter condition, SampledColumn time) {
+    List<Map<String, String>> undated =
+        condition.passing().stream().filter(row -> !has(row, time)).toList();
+    if (undated.isEmpty()) {
+      return true;
+    }
+    SampledTable failed = condition.kept();
+    SampledTable own = ownRows.without(marker.column().name()).kept();
+    boolean mayChoose = !traits.isChangeLog() && !FieldNames.isExpression(time.name());
+    Optional<SampledColumn> ofFailure = timeOfAll(failed.rows(), failed, FAULT + "|失败");
+    if (mayChoose && ofFailure.isPresent()) {
+      fields.put(Role.TIME, marker.choose(ofFailure.get(), time, own));
+      return true;
+    }
+    SampledColumn changed = guess.column(Role.CHANGED);
+    SampledColumn created = traits.isChangeLog() ? guess.column(Role.CREATED) : null;
+    if (!undated.stream().allMatch(row -> has(row, changed) || has(row, created))) {
+      Optional<SampledColumn> other =
+          Stream.of(FAULT + "|失败", Names.UPDATING, Names.STARTING + "|" + EVENT_TIME)
+              .flatMap(name -> timeOfAll(undated, failed, name).stream())
+              .findFirst();
+      if (other.isEmpty() || (changed != null && !changed.name().equals(time.name()))) {
+        return false;
+      }
+      if (mayChoose
+          && !other.get().isCalled(Names.UPDATING)
+          && failed.rows().stream().allMatch(row -> has(row, other.get()))) {
+        fields.put(Role.TIME, marker.choose(other.get(), time, own));
+        return true;
+      }
+      fields.put(Role.CHANGED, marker.restrict(other.get(), own));
+    }
+    if (!traits.isChangeLog()) {
+      timeOfAll(undated, failed, Names.STARTING)
+          .ifPresent(column -> fields.put(Role.CREATED, column));
+    }
+    return true;
   }
 
   /** Repeats the other conditions, except one on a field that states the outcome once more. */
@@ -205,24 +231,15 @@ final class FailedRows {
     }
   }
 
-  private Optional<SampledColumn> timeOfAll(List<Map<String, String>> rows, SampledTable failed) {
-    return Stream.of(
-            FAULT + "|失败",
-            Names.UPDATING,
-            Names.STARTING + "|attempt|^(event_)?(time(stamp)?|date|ts)$")
-        .flatMap(
-            name ->
-                failed.columns().stream()
-                    .filter(
-                        column ->
-                            column.isTime()
-                                && column.isCalled(name)
-                                && !column.isCalled(Names.USER)))
-        .filter(
-            column ->
-                !FieldNames.isExpression(column.name())
-                    && rows.stream().allMatch(row -> has(row, column)))
-        .findFirst();
+  private Optional<SampledColumn> timeOfAll(
+      List<Map<String, String>> rows, SampledTable failed, String name) {
+    return failed.first(
+        column ->
+            column.isTime()
+                && column.isCalled(name)
+                && !column.isCalled(Names.USER)
+                && !FieldNames.isExpression(column.name())
+                && rows.stream().allMatch(row -> has(row, column)));
   }
 
   private static Optional<SampledColumn> codeIn(SampledTable failed, Marker marker) {

@@ -46,6 +46,17 @@ record Marker(SampledColumn column, List<String> values) {
             time.label());
   }
 
+  /** Returns a column with one time's values in the marked rows, and another's in the rest. */
+  SampledColumn choose(SampledColumn ofMarked, SampledColumn ofOthers, SampledTable table) {
+    return table.computed(
+        "%s ? %s : %s"
+            .formatted(
+                expression(),
+                RowExpression.reference(ofMarked.name()),
+                RowExpression.reference(ofOthers.name())),
+        ofOthers.label());
+  }
+
   private String expression() {
     return values.isEmpty()
         ? RowExpression.reference(column.name()) + " != null"

@@ -106,7 +106,9 @@ final class RowFilter {
     notes.putIfAbsent(
         column.name(),
         "# In the sample, %s is one of: %s"
-            .formatted(SampleReport.printable(column.name()), InitOptions.list(column.values())));
+            .formatted(
+                SampleReport.printable(column.name()),
+                InitOptions.list(all.named(column.name()).orElse(column).values())));
   }
 
   boolean reads(SampledColumn column) {

@@ -146,8 +146,9 @@ class SetbackDraftTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"failed_at, ''", "created_at, <created>", "updated_at, <time>"})
-  void aFailureWithNoTimeOfPaymentTakesAnother(String column, String ofPaid) throws IOException {
+  @CsvSource({"failed_at, '', time", "created_at, <created>, time", "updated_at, <time>, changed"})
+  void aFailureWithNoTimeOfPaymentTakesAnother(String column, String ofPaid, String role)
+      throws IOException {
     Path payments =
         shop.payments(
             "p.csv",
@@ -157,9 +158,23 @@ class SetbackDraftTest {
             "");
 
     assertThat(drafted(payments))
-        .contains("time: paid_at", TWO_FAILED)
-        .containsPattern("changed: .*" + column)
-        .doesNotContain("warning");
+        .contains("status is one of: paid, failed", TWO_FAILED)
+        .containsPattern("time: .*paid_at")
+        .containsPattern(role + ": .*" + column)
+        .doesNotContain("warning", role.equals("time") ? "changed:" : "created:");
+  }
+
+  @Test
+  void aFailedRowThatMayHaveBeenTouchedSinceGetsItsTimeOfCreationToo() throws IOException {
+    Path payments =
+        shop.payments(
+            "p.csv",
+            "id,order_id,amount,status,paid_at,created_at,updated_at\n",
+            "p<row>,<order>,<amount>,paid,<time>,<created>,<time>",
+            "p<row>,<order>,<amount>,failed,,<created>,<time>",
+            "");
+
+    assertThat(drafted(payments)).contains("time: paid_at", "created: created_at", TWO_FAILED);
   }
 
   @Test
