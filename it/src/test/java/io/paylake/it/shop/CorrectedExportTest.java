@@ -74,6 +74,26 @@ class CorrectedExportTest {
   }
 
   @Test
+  void aFailureWhoseRowHasSinceSucceededIsKeptWithoutAWarning() throws IOException {
+    shop.configure(
+        "orders: {files: orders}\npayments: {files: payments, where: {status: OK}, failed-when: {status: FAILED}}");
+    shop.write("orders/march.csv", ORDERS, Stream.of(order("a", 10), order("b", 10)));
+    shop.write(
+        "payments/march.csv",
+        PAYMENTS,
+        Stream.of(payment("a", "OK", 10), payment("b", "FAILED", 10)));
+    shop.ok("load");
+    shop.write(
+        "payments/march.csv", PAYMENTS, Stream.of(payment("a", "OK", 10), payment("b", "OK", 10)));
+
+    assertThat(shop.ok("load").err()).doesNotContain("warning");
+    assertThat(shop.lines("SELECT order_id FROM failed_payments")).containsExactly("b");
+
+    shop.write("payments/march.csv", PAYMENTS, Stream.of(payment("b", "OK", 10)));
+    assertThat(shop.ok("load").err()).contains("1 stored payments");
+  }
+
+  @Test
   void readingTheOldFileAgainDoesNotUndoItsCorrection() throws IOException {
     Path old = shop.write("orders/march.csv", ORDERS, Stream.of(order("a", 10)));
     shop.write("payments/march.csv", PAYMENTS, Stream.of(payment("a", "OK", 100)));

@@ -50,12 +50,16 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
             Math.max(times.end(), other.times.end())));
   }
 
-  /** Every row that a newer export still has is stored as that one's, so the rest have vanished. */
+  /**
+   * Every row that a newer export still has is stored as that one's, so the rest have vanished. A
+   * failed attempt stays true when its row has moved on, and is no cause for a warning.
+   */
   static List<String> describeVanished(
       Collection<CorrectedFile> files, Warehouse warehouse, long readyUntil) {
     List<String> notices = new ArrayList<>();
     for (Input input : Input.values()) {
       var rows = new LongAdder();
+      var failures = new LongAdder();
       var earliest = new LongAccumulator(Math::min, Long.MAX_VALUE);
       var example = new AtomicReference<String>();
       files.stream()
@@ -66,19 +70,27 @@ record CorrectedFile(Input input, FileState state, Range times) implements TaskR
                       warehouse,
                       readyUntil,
                       fact -> {
-                        rows.increment();
-                        earliest.accumulate(fact.time());
-                        example.compareAndSet(null, fact.orderId());
+                        if (fact.failed()) {
+                          failures.increment();
+                        } else {
+                          rows.increment();
+                          earliest.accumulate(fact.time());
+                          example.compareAndSet(null, fact.orderId());
+                        }
                       }));
       if (rows.sum() > 0) {
         notices.add(
             ("warning: %,d stored %s, such as that of the order \"%s\", are missing from the newer export or no longer pass"
-                    + " %2$s.where. Reading a file only adds and corrects rows, so they stay stored. To remove them, keep only the newer export, and run \"paylake restate --from %4$s\".")
+                    + " %2$s.where. Reading a file only adds and corrects rows, so they stay stored. To remove them, keep only the newer export, and run \"paylake restate --from %4$s\".%5$s")
                 .formatted(
                     rows.sum(),
                     input.label(),
                     example.get(),
-                    Times.format(Times.hourOf(earliest.get())))
+                    Times.format(Times.hourOf(earliest.get())),
+                    failures.sum() == 0
+                        ? ""
+                        : " That also removes, from then on, the failed attempts that only the older export shows (%,d in all)."
+                            .formatted(failures.sum()))
                 .replaceAll("\\p{Cc}", " "));
       }
     }
