@@ -91,7 +91,7 @@ final class IncidentDetector {
         Stream.concat(successRates.open.stream(), Stream.ofNullable(earlyPayFall))
             .filter(each -> each.confirmedAt() >= since)
             .map(each -> each.incident);
-    return Stream.concat(silences.open().stream().filter(unused -> time >= since), falls).toList();
+    return Stream.concat(silences.gatheredBy(time).filter(unused -> time >= since), falls).toList();
   }
 
   /** Returns the incidents that have ended since the last call. */

@@ -18,6 +18,9 @@ final class SilenceIncidents {
   /** A producer that crashes again just after its restart is the same incident. */
   private static final long BACK_FOR_MILLIS = 30 * Times.SECOND;
 
+  /** Partitions that stop together pass {@code idle-after} some seconds apart. */
+  private static final long GATHER_MILLIS = 10 * Times.SECOND;
+
   private final List<Followed> followed = new ArrayList<>();
 
   private static final class Followed {
@@ -87,6 +90,11 @@ final class SilenceIncidents {
 
   List<Incident> open() {
     return followed.stream().map(each -> each.incident).toList();
+  }
+
+  /** Returns the open incidents that have had the time to find all their partitions. */
+  Stream<Incident> gatheredBy(long time) {
+    return open().stream().filter(each -> time - each.detectedAt() >= GATHER_MILLIS);
   }
 
   void resume(List<Incident> open) {

@@ -128,6 +128,15 @@ class IncidentsTest {
   }
 
   @Test
+  void theFirstMessageNamesAnInputThatStoppedSomeSecondsAfterTheOther() {
+    shop.stopped.add(Input.PAYMENTS);
+    shop.run(6 * SECOND).stopped.add(Input.ORDERS);
+    shop.run(2 * MINUTE);
+
+    assertThat(shop.heard.lines()).singleElement().asString().contains("orders-0", "payments-0");
+  }
+
+  @Test
   void bothInputsThatStopTogetherAreOneIncident() {
     shop.stopped.addAll(List.of(Input.values()));
     shop.run(2 * HOUR);
