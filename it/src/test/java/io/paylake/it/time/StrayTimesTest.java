@@ -87,7 +87,10 @@ class StrayTimesTest {
             .send(0, traffic(DAY, 110))
             .send(0, traffic(DAY + YEAR, 1).subList(0, 10));
 
-    assertThat(pipeline.ok("run", "--once").err()).contains("is dated 2025-03-04");
+    pipeline.ok("run", "--once");
+
+    assertThat(pipeline.lines("FROM orders WHERE year(order_time) > 2024")).isEmpty();
+    assertThat(pipeline.lines("FROM rejects")).isEmpty();
 
     assertThat(pipeline.lines("SELECT hour(hour) FROM seals")).containsExactly("9");
   }
