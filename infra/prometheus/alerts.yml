@@ -68,3 +68,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.job_name }} has run at its limit for half an hour."
+
+      - alert: PaylakeWebhookFailing
+        expr: max by (job_name) (flink_taskmanager_job_task_operator_paylake_unsentAlerts) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} alerts of {{ $labels.job_name }} wait for a webhook that does not take them."

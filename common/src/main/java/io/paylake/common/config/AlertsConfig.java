@@ -24,7 +24,8 @@ public record AlertsConfig(URI webhook) implements Serializable {
     URI url = parse(alerts.allowOnly(KEYS).text("webhook").strip());
     if (url == null) {
       throw alerts.error(
-          "webhook", "must be a URL with a host, as in https://hooks.slack.com/services/...");
+          "webhook",
+          "must be a URL as in https://hooks.slack.com/services/..., with only letters, digits, dots and hyphens in its host.");
     }
     if (url.getRawUserInfo() != null) {
       throw alerts.error(

@@ -52,7 +52,7 @@ class ApplicationClusterTest {
       shop.assertExact();
       assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
       assertThat(flink.logs() + plain.logs())
-          .doesNotContain(ObjectStore.SECRET, ClusterShop.KAFKA_SECRET);
+          .doesNotContain(ObjectStore.SECRET, ClusterShop.KAFKA_SECRET, ClusterShop.WEBHOOK_SECRET);
     }
   }
 

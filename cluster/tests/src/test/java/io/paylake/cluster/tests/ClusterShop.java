@@ -22,6 +22,8 @@ final class ClusterShop implements AutoCloseable {
   /** Stands in every Kafka client's settings, and must show nowhere. */
   static final String KAFKA_SECRET = "secret-of-the-kafka-key";
 
+  static final String WEBHOOK_SECRET = "secret-of-the-webhook";
+
   private static final long START = Instant.parse("2026-03-02T08:00:00Z").toEpochMilli();
   private static final int PARTITIONS = 3;
 
@@ -36,6 +38,9 @@ final class ClusterShop implements AutoCloseable {
     pipeline = Pipeline.onKafka(folder, TestKafka.shared(), PARTITIONS);
     pipeline.set("orders.dimensions", "[region]").set("checkpoints.interval", "2s");
     pipeline.set("flink", "{}");
+    pipeline.set(
+        "alerts",
+        "{webhook: 'http://127.0.0.1:%d/%s'}".formatted(Flink.freePort(), WEBHOOK_SECRET));
     for (Input input : Input.values()) {
       pipeline.set(
           input.label() + ".kafka",

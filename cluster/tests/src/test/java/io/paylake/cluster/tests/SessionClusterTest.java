@@ -102,7 +102,7 @@ class SessionClusterTest {
 
     assertRefusesWhatTheClusterCannotDoSafely();
     assertThat(flink.logs() + allPages())
-        .doesNotContain(database.password(), ClusterShop.KAFKA_SECRET);
+        .doesNotContain(database.password(), ClusterShop.KAFKA_SECRET, ClusterShop.WEBHOOK_SECRET);
   }
 
   private void assertRefusesWhatTheClusterCannotDoSafely() throws Exception {
