@@ -32,12 +32,25 @@ public final class OrderIdSample {
   private long nextSince = Times.NONE;
   private long nextIds;
 
+  /** Keeps {@link #prefetch} from being compiled away. */
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
   private final ShopTraffic traffic;
 
   OrderIdSample(ShopTraffic traffic, int subtasks) {
     this.traffic = traffic;
     this.slots = new long[Math.max(LEAST_SLOTS, Integer.highestOneBit(ALL_SLOTS / subtasks))];
     this.nextSlots = new long[slots.length];
+  }
+
+  /** Reads the slots of many hashes at once, so that their cache misses overlap. */
+  public void prefetch(int[] idHashes, int count) {
+    long sum = 0;
+    for (int index = 0; index < count; index++) {
+      sum += nextSlots[slotOf(idHashes[index])];
+    }
+    fetched = sum;
   }
 
   /** Returns whether a record's id is in the sample, as few are in a busy shop. */

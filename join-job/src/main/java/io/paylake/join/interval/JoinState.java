@@ -80,21 +80,23 @@ final class JoinState {
     ShardState shard = requireNonNull(shards.get(batch.shard()));
     idHashes.clear();
     for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
-      int idHash = record.idHash();
-      idHashes.add(idHash);
+      idHashes.add(record.idHash());
+    }
+    sample.prefetch(idHashes.elements(), idHashes.size());
+    shard.prefetch(idHashes.elements(), idHashes.size());
+    int index = 0;
+    for (ShardBatch.Cursor record = batch.cursor(); record.next(); index++) {
+      int idHash = idHashes.getInt(index);
       if (sample.takes(idHash)) {
         addToSample(idHash, record);
       }
-    }
-    shard.prefetch(idHashes.elements(), idHashes.size());
-    for (ShardBatch.Cursor record = batch.cursor(); record.next(); ) {
       Input input = record.input();
       long time = record.time();
       if (schedule.isLate(input, time, watermark)) {
         closer.setAside(record.fact(), new LateArrival(watermark, record.position()));
       } else {
         boolean behind = schedule.mayHaveMissedOrder(input, time, watermark);
-        shard.add(record, behind ? new LateArrival(watermark, record.position()) : null);
+        shard.add(record, idHash, behind ? new LateArrival(watermark, record.position()) : null);
         results.enteredState(input);
         observer.arrived(batch.shard(), record);
         earliestTime = Math.min(earliestTime, time);

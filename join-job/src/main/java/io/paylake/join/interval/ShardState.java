@@ -38,9 +38,8 @@ final class ShardState {
     this.onNewSlice = onNewSlice;
   }
 
-  void add(PackedFact fact, @Nullable LateArrival arrival) throws Exception {
+  void add(PackedFact fact, int idHash, @Nullable LateArrival arrival) throws Exception {
     long due = schedule.sliceOf(fact.input(), fact.time());
-    int idHash = fact.idHash();
     Slice next = index.get(idHash);
     if (next == null || due < next.id) {
       if (next != null) {
@@ -109,7 +108,7 @@ final class ShardState {
       Slice slice = withDisplaced.remove();
       slice.hasDisplaced = false;
       for (BlockCursor entries = store.take(slice); entries.next(); ) {
-        add(entries, entries.arrival());
+        add(entries, entries.idHash(), entries.arrival());
       }
     }
     moveBefore =

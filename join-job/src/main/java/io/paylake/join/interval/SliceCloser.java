@@ -44,7 +44,7 @@ final class SliceCloser implements OrderMatcher.Listener<SliceCloser.Unpacked> {
     matcher.match(records, this);
     for (int index = 0; index < offsetsNotDue.size(); index++) {
       stored.moveTo(offsetsNotDue.getInt(index));
-      shard.add(stored, stored.arrival());
+      shard.add(stored, stored.idHash(), stored.arrival());
       output.enteredState(stored.input());
     }
     offsetsNotDue.clear();

@@ -47,7 +47,7 @@ public final class ParquetOutput<T> {
             .schema(shape.schema)
             .named("table")
             .setAll(DEFAULTS)
-            .setAll(shape.dictionaryProperties())
+            .setAll(shape.columnProperties())
             .setAll(table.properties())
             .metricsConfig(MetricsConfig.forTable(table))
             .createWriterFunc(type -> new LayoutWriter<>(shape.layout, type.getColumns()))

@@ -29,6 +29,7 @@ final class RowOutput {
   private final List<ColumnDescriptor> leaves;
   private final ColumnWriter[] writers;
   private final int[] presentLevels;
+  private final int[] requiredLevels;
   private int column;
   private int repetition;
   private long datedMinute = Times.NONE;
@@ -39,6 +40,8 @@ final class RowOutput {
     this.writers = new ColumnWriter[leaves.size()];
     this.presentLevels =
         leaves.stream().mapToInt(ColumnDescriptor::getMaxDefinitionLevel).toArray();
+    this.requiredLevels =
+        leaves.stream().mapToInt(ColumnDescriptor::getMaxRepetitionLevel).toArray();
   }
 
   void startRowGroup(ColumnWriteStore rowGroup) {
@@ -124,7 +127,7 @@ final class RowOutput {
   }
 
   private void absent() {
-    if (presentLevels[column] == leaves.get(column).getMaxRepetitionLevel()) {
+    if (presentLevels[column] == requiredLevels[column]) {
       throw new IllegalArgumentException("A value is required in " + leaves.get(column));
     }
     writers[column].writeNull(repetition, presentLevels[column++] - 1);
