@@ -50,6 +50,10 @@ final class BlockCursor extends PackedFact {
     return entry;
   }
 
+  void rewind() {
+    next = 0;
+  }
+
   void moveTo(int offset) {
     next = offset;
     next();

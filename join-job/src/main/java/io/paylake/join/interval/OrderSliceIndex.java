@@ -1,5 +1,6 @@
 package io.paylake.join.interval;
 
+import io.paylake.common.codec.ByteWriter;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,6 +34,17 @@ final class OrderSliceIndex {
     long sum = 0;
     for (int index = 0; index < count; index++) {
       sum += slots[firstSlot(hashes[index])];
+    }
+    fetched = sum;
+  }
+
+  /** Does the same for the ends of the slices that they lead to. */
+  void prefetchTails(int[] hashes, int count) {
+    long sum = 0;
+    for (int index = 0; index < count; index++) {
+      Slice next = slices.get((int) slots[firstSlot(hashes[index])]);
+      ByteWriter tail = next == null ? null : next.tail;
+      sum += tail == null ? 0 : tail.buffer()[tail.size() - 1];
     }
     fetched = sum;
   }

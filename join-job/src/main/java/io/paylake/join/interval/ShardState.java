@@ -1,6 +1,7 @@
 package io.paylake.join.interval;
 
 import io.paylake.ingest.element.PackedFact;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
@@ -107,14 +108,25 @@ final class ShardState {
     while (!withDisplaced.isEmpty() && withDisplaced.element().id <= lastSlice) {
       Slice slice = withDisplaced.remove();
       slice.hasDisplaced = false;
-      for (BlockCursor entries = store.take(slice); entries.next(); ) {
-        add(entries, entries.idHash(), entries.arrival());
-      }
+      addAgain(store.take(slice));
     }
     moveBefore =
         withDisplaced.isEmpty()
             ? Long.MAX_VALUE
             : withDisplaced.element().id - schedule.lookahead();
+  }
+
+  private void addAgain(BlockCursor entries) throws Exception {
+    var idHashes = new IntArrayList();
+    while (entries.next()) {
+      idHashes.add(entries.idHash());
+    }
+    index.prefetch(idHashes.elements(), idHashes.size());
+    index.prefetchTails(idHashes.elements(), idHashes.size());
+    entries.rewind();
+    for (int number = 0; entries.next(); number++) {
+      add(entries, idHashes.getInt(number), entries.arrival());
+    }
   }
 
   private Slice slice(long id) {
