@@ -62,20 +62,13 @@ public final class FileShape<T> {
     return requireNonNull(leavesByColumn.get(column));
   }
 
-  /**
-   * Turns off what would be wasted: dictionaries for numbers and for distinct text, and statistics
-   * for sums, which are slow to compare and by which no file can be skipped.
-   */
-  Map<String, String> columnProperties() {
+  /** Turns dictionaries off where they would be wasted: for numbers, and for distinct text. */
+  Map<String, String> dictionaryProperties() {
     Map<String, String> properties = new HashMap<>();
     for (ColumnDescriptor leaf : leaves) {
       if (leaf.getPath().length == 1 && (!isText(leaf) || columns.isDistinct(columnOf(leaf)))) {
         properties.put(
             TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + columnOf(leaf), "false");
-      }
-      if (Columns.SUM.equals(schema.asStruct().fieldType(columnOf(leaf)))) {
-        properties.put(
-            TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + columnOf(leaf), "false");
       }
     }
     return properties;

@@ -47,7 +47,7 @@ public final class ParquetOutput<T> {
             .schema(shape.schema)
             .named("table")
             .setAll(DEFAULTS)
-            .setAll(shape.columnProperties())
+            .setAll(shape.dictionaryProperties())
             .setAll(table.properties())
             .metricsConfig(MetricsConfig.forTable(table))
             .createWriterFunc(type -> new LayoutWriter<>(shape.layout, type.getColumns()))
