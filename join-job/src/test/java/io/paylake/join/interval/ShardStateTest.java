@@ -29,7 +29,7 @@ class ShardStateTest {
     List<ShardBatch> batches = new ArrayList<>();
     builder.flush(batches::add);
     for (ShardBatch.Cursor record = batches.get(0).cursor(); record.next(); ) {
-      shard.add(record, null);
+      shard.add(record, record.idHash(), null);
     }
 
     int handed = 0;
