@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * numbers. Each input has two blocks, a topic and a folder, whose changes and snapshot rows come in
  * any order, with the stream stopped or killed in between.
  */
+@Tag("slow")
 class VersionsConvergenceTest {
 
   private static final int PARTITIONS = 2;

@@ -11,9 +11,11 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchLock;
 import io.paylake.warehouse.upkeep.Upkeep;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class RestoreAfterUpkeepTest {
   private static final long NOW = System.currentTimeMillis();
 
