@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.paylake.common.Eventually;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -23,6 +25,7 @@ final class Flink implements AutoCloseable {
   static final String JOB_JAR = Path.of(System.getProperty("paylake.job.jar")).normalize() + "";
   static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final Path DISTRIBUTION = ROOT.resolve("target/flink/pyflink");
+  private static final AtomicInteger NEXT_PORT = new AtomicInteger(20_000);
 
   private final Path folder;
   private final int restPort = freePort();
@@ -168,11 +171,17 @@ final class Flink implements AutoCloseable {
     return node;
   }
 
+  /** Returns each port once, from below those that the system gives to other sockets meanwhile. */
   static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    while (true) {
+      int port = NEXT_PORT.getAndIncrement();
+      try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        continue;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
