@@ -1,6 +1,7 @@
 package io.paylake.cli;
 
-import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.analytics.dashboard.Dashboard;
+import io.paylake.diagnostics.status.Diagnosis;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +18,7 @@ final class DashboardCommand extends ConfiguredCommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Dashboard dashboard = Dashboard.start(loadConfig(), port)) {
+    try (Dashboard dashboard = Dashboard.start(loadConfig(), port, Diagnosis::healthOf)) {
       out().println(dashboard.address());
       err().println("Open that address in a browser. Ctrl-C stops.");
       new CountDownLatch(1).await();

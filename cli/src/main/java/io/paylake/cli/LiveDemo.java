@@ -3,9 +3,10 @@ package io.paylake.cli;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.join.start.RunOptions;
 import io.paylake.reconcile.Reconciler;
@@ -59,7 +60,7 @@ final class LiveDemo {
       Warehouse.openForWriting(config).close();
       var sender = new TrafficSender(traffic, topics);
       steps.perform("Sending the past hours", () -> sender.playUntil(System.currentTimeMillis()));
-      try (Dashboard dashboard = Dashboard.start(config, port);
+      try (Dashboard dashboard = Dashboard.start(config, port, Diagnosis::healthOf);
           StreamRun stream = StreamRun.start(config, RunOptions.of(RunMode.LIVE), null, err)) {
         out.println("The dashboard is at " + dashboard.address());
         out.println("Orders keep coming, and reconcile runs every five minutes. Ctrl-C stops.");

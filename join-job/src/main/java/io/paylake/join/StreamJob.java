@@ -24,6 +24,7 @@ import io.paylake.join.metrics.MinuteMetricsSteps;
 import io.paylake.join.start.RunOptions;
 import io.paylake.join.start.StartPoint;
 import io.paylake.warehouse.KnownFiles;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.stream.Submission;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +69,6 @@ public record StreamJob(
     var attempts = MinuteMetricsSteps.ofAttempts(joined, config.rules(), start.handover());
     FeedSteps.publish(
         config, tables.erased(), start.handover(), joined, metrics, TableRows::metrics);
-    AlertSteps.announce(config, options.mode(), tables.erased(), start.folder(), joined);
 
     List<DataStream<SubtaskReport>> reports =
         new ArrayList<>(
@@ -77,6 +77,8 @@ public record StreamJob(
                 write(metrics, "metrics"),
                 write(attempts, "attempts"),
                 joined.getSideOutput(REPORTS)));
+    AlertSteps.announce(config, options.mode(), tables.erased(), start.folder(), joined)
+        .ifPresent(incidents -> reports.add(report(incidents)));
     for (int index = 0; index < blocks.size(); index++) {
       String name = config.blocks().get(index).id() + "-bypass";
       reports.add(write(blocks.get(index).getSideOutput(SourceDispatcher.BYPASS), name));
@@ -86,7 +88,13 @@ public record StreamJob(
         .transform(
             "commit",
             Types.VOID,
-            new Committer(config, start.fresh(), submission, start.outdated(), start.lastHold()))
+            new Committer(
+                config,
+                start.fresh(),
+                submission,
+                start.outdated(),
+                start.lastHold(),
+                tables.erased()))
         .uid(Committer.UID)
         .setParallelism(1)
         .setMaxParallelism(1);
@@ -109,6 +117,17 @@ public record StreamJob(
         .transform("dispatch", SourceElementCodec.TYPE, new SourceDispatcher(block.input()))
         .uid(block.id() + "-dispatch")
         .setParallelism(source.getParallelism());
+  }
+
+  private static DataStream<SubtaskReport> report(DataStream<String> incidents) {
+    return incidents
+        .<SubtaskReport>map(
+            sentence -> new SubtaskReport.Provisional(OpenFigures.ofIncidents(List.of(sentence))),
+            SubtaskReportCodec.TYPE)
+        .name("open incidents")
+        .uid("open-incidents")
+        .setParallelism(1)
+        .setMaxParallelism(1);
   }
 
   private static <T> DataStream<T> union(List<? extends DataStream<T>> streams) {

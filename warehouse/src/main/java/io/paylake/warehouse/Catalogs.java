@@ -63,7 +63,12 @@ final class Catalogs {
   }
 
   static Catalog connect(WarehouseConfig config) {
-    return isEmbedded(config) ? embedded(folder(config)) : configured(config);
+    return connect(config, Map.of());
+  }
+
+  /** Takes defaults for the properties of a catalog that is not the embedded one. */
+  static Catalog connect(WarehouseConfig config, Map<String, String> defaults) {
+    return isEmbedded(config) ? embedded(folder(config)) : configured(config, defaults);
   }
 
   static Path folder(WarehouseConfig config) {
@@ -109,8 +114,9 @@ final class Catalogs {
     return catalog;
   }
 
-  private static Catalog configured(WarehouseConfig config) {
+  private static Catalog configured(WarehouseConfig config, Map<String, String> defaults) {
     Map<String, String> properties = properties(config);
+    defaults.forEach(properties::putIfAbsent);
     if (!properties.containsKey(CatalogUtil.ICEBERG_CATALOG_TYPE)
         && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
       throw new ConfigException(

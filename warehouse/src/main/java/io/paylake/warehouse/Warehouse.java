@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,6 +51,9 @@ public final class Warehouse implements AutoCloseable {
   private final Set<String> passedOver;
   private final Map<TableName, TypedTable<?>> tables = new EnumMap<>(TableName.class);
 
+  /** Empty, unless it is {@linkplain #fixedAt fixed}. */
+  private final Map<TableName, Table> fixed = new EnumMap<>(TableName.class);
+
   private Warehouse(Config config, Catalog catalog, Table seals) {
     this(
         config,
@@ -72,7 +76,11 @@ public final class Warehouse implements AutoCloseable {
 
   /** Opens an existing warehouse, whatever its settings, and changes nothing. */
   public static Warehouse open(Config config) {
-    return find(config)
+    return open(config, Map.of());
+  }
+
+  static Warehouse open(Config config, Map<String, String> catalogDefaults) {
+    return find(config, catalogDefaults)
         .orElseThrow(
             () ->
                 new PaylakeException(
@@ -82,10 +90,14 @@ public final class Warehouse implements AutoCloseable {
 
   /** Like {@link #open}, but empty when there is none. */
   public static Optional<Warehouse> find(Config config) {
+    return find(config, Map.of());
+  }
+
+  private static Optional<Warehouse> find(Config config, Map<String, String> catalogDefaults) {
     if (Catalogs.isMissing(config.warehouse())) {
       return Optional.empty();
     }
-    Catalog catalog = Catalogs.connect(config.warehouse());
+    Catalog catalog = Catalogs.connect(config.warehouse(), catalogDefaults);
     Optional<Warehouse> found = Optional.empty();
     try {
       found =
@@ -172,6 +184,16 @@ public final class Warehouse implements AutoCloseable {
     return new Warehouse(config, catalog, seals().iceberg(), Settings.of(config), passedOver);
   }
 
+  /** Returns the same warehouse with these as all its tables. It is closed with this one. */
+  Warehouse fixedAt(Map<TableName, Table> states) {
+    Table seals = Objects.requireNonNull(states.get(TableName.SEALS));
+    WarehouseSetup.checkUsable(seals, config);
+    var warehouse = new Warehouse(config, catalog, seals);
+    warehouse.fixed.putAll(states);
+    states.keySet().forEach(warehouse::table);
+    return warehouse;
+  }
+
   /** Adds the columns that the tables lack under this one's settings. */
   public void addColumns() {
     new WarehouseSetup(catalog, config, settings)
@@ -242,7 +264,10 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Until a writer upgrades a warehouse, the tables that it lacks read as empty. */
-  private Table loadTable(TableName name) {
+  Table loadTable(TableName name) {
+    if (fixed.containsKey(name)) {
+      return fixed.get(name);
+    }
     try {
       return catalog.loadTable(WarehouseSetup.identifier(config, name));
     } catch (NoSuchTableException e) {
@@ -323,7 +348,9 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
-    close(catalog);
+    if (fixed.isEmpty()) {
+      close(catalog);
+    }
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // As in Layout.of.

@@ -10,16 +10,20 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.MappingHistory;
 import io.paylake.warehouse.mapping.OtherMapping;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.views.View;
 import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables and views by their bare names, at the point at which it was opened. A table's files
@@ -29,20 +33,55 @@ import org.apache.iceberg.expressions.Expressions;
  * time. A faulty statement throws {@link io.paylake.common.config.ConfigException}.
  */
 public final class Database implements AutoCloseable {
-  private final Warehouse warehouse;
-  private final WarehouseSnapshot pinned;
   private final DuckDb engine;
-  private final ParquetScans scans;
+  private final ParquetScans scans = new ParquetScans();
   private final Set<TableName> tables = EnumSet.noneOf(TableName.class);
   private final Set<View> views = EnumSet.noneOf(View.class);
+  private final Set<OpenMetrics> openTables = EnumSet.noneOf(OpenMetrics.class);
+  private Warehouse warehouse;
+  private WarehouseSnapshot pinned;
+  private Supplier<OpenFigures> open;
   private TimeSpan span = TimeSpan.ALL;
+  private @Nullable Map<TableName, List<DataFile>> onlyFiles;
   private boolean tolerant;
 
   private Database(Warehouse warehouse, WarehouseSnapshot pinned, DuckDb engine) {
     this.warehouse = warehouse;
     this.pinned = pinned;
     this.engine = engine;
-    this.scans = new ParquetScans(engine.scratch());
+    this.open = () -> pinned.openFigures().orElse(OpenFigures.NONE);
+  }
+
+  /** Reads a warehouse that {@link io.paylake.warehouse.FollowedWarehouse} has fixed. */
+  public static Database over(Warehouse fixed) {
+    return new Database(fixed, pinAll(fixed), DuckDb.start(fixed.settings().timeZone()));
+  }
+
+  /**
+   * Turns to another fixed state of the warehouse, without limits. Tables that statements have made
+   * stay.
+   */
+  public void moveTo(Warehouse fixed, OpenFigures figures) {
+    if (!fixed.settings().equals(settings())) {
+      engine.useZone(fixed.settings().timeZone());
+    }
+    warehouse = fixed;
+    pinned = pinAll(fixed);
+    open = () -> figures;
+    views.clear();
+    openTables.clear();
+    span = TimeSpan.ALL;
+    onlyFiles = null;
+    forgetTables();
+  }
+
+  private static WarehouseSnapshot pinAll(Warehouse warehouse) {
+    return WarehouseSnapshot.of(warehouse, EnumSet.allOf(TableName.class));
+  }
+
+  private void forgetTables() {
+    tables.clear();
+    scans.release();
   }
 
   /** Opens the warehouse for any statements. */
@@ -89,6 +128,12 @@ public final class Database implements AutoCloseable {
   public void limitTo(TimeSpan eventTime) {
     span = eventTime;
     tables.removeIf(TableName::isFact);
+  }
+
+  /** From now on, each table holds just the rows of these files, and the other tables none. */
+  public void limitTo(Map<TableName, List<DataFile>> files) {
+    onlyFiles = files;
+    forgetTables();
   }
 
   /**
@@ -175,6 +220,12 @@ public final class Database implements AutoCloseable {
         tables.add(table);
       }
     }
+    for (OpenMetrics table : needs.open()) {
+      if (!openTables.contains(table)) {
+        table.define(engine, settings(), open.get());
+        openTables.add(table);
+      }
+    }
     for (View view : needs.views()) {
       if (views.add(view)) {
         createView(
@@ -193,7 +244,19 @@ public final class Database implements AutoCloseable {
         .othersThan(warehouse.config());
   }
 
+  /**
+   * Has {@code late_records} hold no file whose records are all applied. The view {@code hours}
+   * needs no more.
+   */
+  public void limitToPending() {
+    TableName late = TableName.LATE_RECORDS;
+    define(late.label(), late, filesOf(late, Expressions.isNull("applied_by")));
+  }
+
   private List<DataFile> filesOf(TableName name, Expression filter) {
+    if (onlyFiles != null) {
+      return onlyFiles.getOrDefault(name, List.of());
+    }
     TypedTable<?> table = pinned.table(name);
     return tolerant
         ? table.files(filter).stream()
@@ -208,8 +271,11 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    try (warehouse) {
+    forgetTables();
+    try {
       engine.close();
+    } finally {
+      warehouse.close();
     }
   }
 }

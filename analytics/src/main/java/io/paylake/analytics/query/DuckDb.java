@@ -34,13 +34,12 @@ public final class DuckDb implements AutoCloseable {
 
   private final Connection connection;
   private final Path scratch;
-  private final ZoneId zone;
+  private ZoneId zone = ZoneOffset.UTC;
   private boolean inTransaction;
 
-  private DuckDb(Connection connection, Path scratch, ZoneId zone) {
+  private DuckDb(Connection connection, Path scratch) {
     this.connection = connection;
     this.scratch = scratch;
-    this.zone = zone;
   }
 
   static void loadDriver() {
@@ -59,8 +58,8 @@ public final class DuckDb implements AutoCloseable {
       options.setProperty("autoinstall_known_extensions", "false");
       options.setProperty("autoload_known_extensions", "false");
       options.setProperty("temp_directory", scratch.resolve("spill").toString());
-      var engine = new DuckDb(new DuckDBDriver().connect("jdbc:duckdb:", options), scratch, zone);
-      engine.run("SET TimeZone = " + DUCKDB.text(namedZone(zone))).close();
+      var engine = new DuckDb(new DuckDBDriver().connect("jdbc:duckdb:", options), scratch);
+      engine.useZone(zone);
       engine.run(View.MACROS).close();
       return engine;
     } catch (IOException e) {
@@ -88,8 +87,9 @@ public final class DuckDb implements AutoCloseable {
     return rules.getOffset(RECENT_PAST).equals(offset) && rules.nextTransition(RECENT_PAST) == null;
   }
 
-  Path scratch() {
-    return scratch;
+  void useZone(ZoneId next) {
+    run("SET TimeZone = " + DUCKDB.text(namedZone(next))).close();
+    zone = next;
   }
 
   /** Runs a statement in a transaction of its own, which lasts until the next one. */

@@ -10,15 +10,13 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.table.FileShape;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -35,12 +33,9 @@ public final class ParquetScans {
   private static final String WITH_IMPLIED_OUTCOME =
       "* REPLACE (coalesce(outcome, CASE WHEN paid_in_time THEN 'paid' WHEN paid_amount <> 0 THEN 'partly-paid' END) AS outcome)";
 
-  private final Path folder;
-  private final Map<String, Path> copies = new ConcurrentHashMap<>();
+  private final Queue<String> copiesInUse = new ConcurrentLinkedQueue<>();
 
-  ParquetScans(Path folder) {
-    this.folder = folder;
-  }
+  ParquetScans() {}
 
   /** Names remote files by their addresses, for a DuckDB that can fetch them. */
   public static String inPlace(TypedTable<?> table, List<DataFile> files) {
@@ -48,7 +43,6 @@ public final class ParquetScans {
   }
 
   String of(TypedTable<?> table, List<DataFile> files) {
-
     files.stream()
         .filter(file -> LocalFileIO.isLocal(file.location()))
         .forEach(file -> requireWhole(table, file));
@@ -87,22 +81,28 @@ public final class ParquetScans {
   }
 
   private Path copyOf(TypedTable<?> table, DataFile file) {
-    Path copy = copies.get(file.location());
-    if (copy == null) {
-      copy = folder.resolve(UUID.randomUUID() + ".parquet");
-      try (InputStream in = table.iceberg().io().newInputFile(file).newStream()) {
-        if (Files.copy(in, copy) != file.fileSizeInBytes()) {
-          requireWhole(table, file);
-        }
-      } catch (NotFoundException e) {
+    LocalCopies copies = LocalCopies.shared();
+    copiesInUse.add(file.location());
+    return copies.acquire(file.location(), file.fileSizeInBytes(), to -> fetch(table, file, to));
+  }
+
+  private static void fetch(TypedTable<?> table, DataFile file, Path target) throws IOException {
+    try (InputStream in = table.iceberg().io().newInputFile(file).newStream()) {
+      if (Files.copy(in, target) != file.fileSizeInBytes()) {
         requireWhole(table, file);
-        throw e;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
       }
-      copies.put(file.location(), copy);
+    } catch (NotFoundException e) {
+      requireWhole(table, file);
+      throw e;
     }
-    return copy;
+  }
+
+  /** Says that none of the SELECTs written so far will run again. */
+  void release() {
+    if (!copiesInUse.isEmpty()) {
+      LocalCopies.shared().release(copiesInUse);
+      copiesInUse.clear();
+    }
   }
 
   private static String withoutWildcards(String path) {

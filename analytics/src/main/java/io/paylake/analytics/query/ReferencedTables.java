@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * The tables and views that a statement may read: those whose names occur in it as words. A column
  * or a string with a table's name costs a little time, and does no harm.
  */
-record ReferencedTables(Set<TableName> tables, Set<View> views) {
+record ReferencedTables(Set<TableName> tables, Set<View> views, Set<OpenMetrics> open) {
   private static final Pattern WORD = Pattern.compile("\\w+");
 
   /** Places where no table can stand. {@code orders} is also a column, of a much smaller table. */
@@ -26,7 +26,11 @@ record ReferencedTables(Set<TableName> tables, Set<View> views) {
       Pattern.compile("show|show_tables|information_schema|sqlite_master|(duckdb|pg)_\\w+");
 
   static ReferencedTables of(String sql) {
-    var needs = new ReferencedTables(EnumSet.noneOf(TableName.class), EnumSet.noneOf(View.class));
+    var needs =
+        new ReferencedTables(
+            EnumSet.noneOf(TableName.class),
+            EnumSet.noneOf(View.class),
+            EnumSet.noneOf(OpenMetrics.class));
     needs.add(sql);
     return needs;
   }
@@ -41,6 +45,11 @@ record ReferencedTables(Set<TableName> tables, Set<View> views) {
     for (TableName table : TableName.values()) {
       if (all || words.contains(table.label())) {
         tables.add(table);
+      }
+    }
+    for (OpenMetrics table : OpenMetrics.values()) {
+      if (all || words.contains(table.label())) {
+        open.add(table);
       }
     }
     for (View view : View.values()) {

@@ -43,6 +43,15 @@ public record ResultRow(List<String> columns, List<@Nullable Object> values) {
     return Values.text(get(column));
   }
 
+  /** Returns this row with one more column. */
+  ResultRow with(String column, String value) {
+    List<String> names = new ArrayList<>(columns);
+    List<@Nullable Object> cells = new ArrayList<>(values);
+    names.add(column);
+    cells.add(value);
+    return new ResultRow(names, cells);
+  }
+
   public List<String> texts() {
     List<String> texts = new ArrayList<>(values.size());
     values.forEach(value -> texts.add(Values.text(value)));

@@ -2,11 +2,16 @@ package io.paylake.analytics.query;
 
 import static io.paylake.warehouse.views.Dialect.DUCKDB;
 
+import io.paylake.common.Times;
+import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.TypedTable;
+import io.paylake.warehouse.views.WarehouseSnapshot;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Optional;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 
 /** The times {@code from <= t < to}, in epoch milliseconds. The extremes of a long set no bound. */
 public record TimeSpan(long from, long to) {
@@ -16,6 +21,14 @@ public record TimeSpan(long from, long to) {
     return new TimeSpan(
         day.atStartOfDay(zone).toInstant().toEpochMilli(),
         day.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli());
+  }
+
+  /** Returns the minutes from the first stored order to the last, by the files' statistics. */
+  public static Optional<TimeSpan> ofStoredOrders(WarehouseSnapshot pinned) {
+    TypedTable<?> metrics = pinned.table(TableName.ORDER_METRICS);
+    return pinned.files(TableName.ORDER_METRICS, Expressions.alwaysTrue()).stream()
+        .map(file -> new TimeSpan(metrics.firstTime(file), metrics.lastTime(file) + Times.MINUTE))
+        .reduce((a, b) -> new TimeSpan(Math.min(a.from, b.from), Math.max(a.to, b.to)));
   }
 
   /** Returns the filter by which Iceberg skips files. */

@@ -4,7 +4,6 @@ import static io.paylake.common.text.TextTable.count;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.TimeSpan;
-import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Suggestions;
@@ -33,7 +32,7 @@ final class DayReader {
   DayReader(Config config, Database database, @Nullable String by) {
     this.database = database;
     this.settings = database.settings();
-    this.coverage = FailureCoverage.of(config, database);
+    this.coverage = FailureCoverage.of(config, database.otherMappings());
     this.by = by;
     List<String> known =
         Stream.concat(settings.orderDimensions().stream(), settings.paymentDimensions().stream())
@@ -96,9 +95,8 @@ final class DayReader {
   }
 
   private DayFigures figures(LocalDate day, TimeSpan span, int mostAttemptGroups) {
-    var hours = new TimeAxis(span.from(), span.to(), Times.HOUR);
     boolean ofOrders = by != null && settings.orderDimensions().contains(by);
-    OrderFigures sales = OrderFigures.read(database, hours, ofOrders ? by : null, MOST_GROUPS);
+    OrderFigures sales = OrderFigures.read(database, span, ofOrders ? by : null, MOST_GROUPS);
     List<String> dimensions =
         isOfPayments(by)
             ? List.of(by)

@@ -27,7 +27,7 @@ public final class DayReport {
   /** Prints a day, by default that of the newest stored order. */
   public void print(@Nullable LocalDate wanted, @Nullable String dimension) {
     TimeSpan stored =
-        TimeAxis.stored(database)
+        TimeSpan.ofStoredOrders(database.pinned())
             .orElseThrow(
                 () ->
                     new PaylakeException(

@@ -1,11 +1,11 @@
 package io.paylake.analytics.reporting;
 
-import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Input;
 import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.MappingConfig;
+import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
  * @param blindBlocks the payments' blocks that have no {@code failed-when}
  * @param gaps the time that was stored under another {@code failed-when}, or under none
  */
-record FailureCoverage(boolean configured, List<String> blindBlocks, List<TimeSpan> gaps) {
+public record FailureCoverage(boolean configured, List<String> blindBlocks, List<TimeSpan> gaps) {
 
-  static FailureCoverage of(Config config, Database database) {
+  public static FailureCoverage of(Config config, List<OtherMapping> others) {
     List<BlockConfig> blocks = config.blocks(Input.PAYMENTS);
     List<String> blind =
         blocks.stream()
@@ -29,7 +29,7 @@ record FailureCoverage(boolean configured, List<String> blindBlocks, List<TimeSp
     }
     String key = "." + MappingConfig.setbackKey(Input.PAYMENTS) + ".";
     List<TimeSpan> gaps =
-        database.otherMappings().stream()
+        others.stream()
             .filter(
                 other ->
                     other.changes().stream()
@@ -40,13 +40,13 @@ record FailureCoverage(boolean configured, List<String> blindBlocks, List<TimeSp
   }
 
   /** Returns the condition that a time lies in no gap. */
-  String sql(String column) {
+  public String sql(String column) {
     return gaps.stream()
         .map(gap -> " AND NOT (" + gap.sql(column) + ")")
         .collect(Collectors.joining("", "true", ""));
   }
 
-  boolean hasGapIn(TimeSpan span) {
+  public boolean hasGapIn(TimeSpan span) {
     return gaps.stream().anyMatch(gap -> gap.from() < span.to() && span.from() < gap.to());
   }
 }

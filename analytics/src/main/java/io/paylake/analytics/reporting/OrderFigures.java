@@ -25,15 +25,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that {@code order_metrics} tells of a span of time.
  *
- * @param steps by the start of each step that has orders
- * @param timeToPay paid orders, in equal parts of the window; empty if there are no orders
+ * @param steps by the start of each hour that has orders, counted from the start of the span
  * @param hours the state of each hour that has one, by its start
  * @param estimated the starts of the hours that are flagged so
  */
 record OrderFigures(
     OrderTotals totals,
     Map<Long, OrderTotals> steps,
-    List<Long> timeToPay,
     Map<Long, String> hours,
     Set<Long> estimated,
     @Nullable Breakdown breakdown) {
@@ -49,17 +47,18 @@ record OrderFigures(
   record Group(@Nullable String value, OrderTotals totals) {}
 
   static OrderFigures read(
-      Database database, TimeAxis axis, @Nullable String dimension, int mostGroups) {
-    database.limitTo(axis.span());
+      Database database, TimeSpan span, @Nullable String dimension, int mostGroups) {
+    database.limitTo(span);
     // The table has a small file for each commit, so it is read only once.
     database.execute("CREATE OR REPLACE TEMP TABLE minutes AS FROM order_metrics");
     String sums = "SELECT %s FROM minutes GROUP BY ALL ORDER BY %s";
     List<ResultRow> totals =
         database.rows(sums.formatted(OrderTotals.COLUMNS, "placed DESC, currency"));
-    List<ResultRow> steps =
-        database.rows(
-            sums.formatted(axis.stepOf("minute") + " AS step, " + OrderTotals.COLUMNS, "1"));
-    String within = new TimeSpan(Times.hourOf(axis.from()), axis.to()).sql("hour");
+    String step =
+        "%1$s + (epoch_ms(minute) - %1$s) // %2$s * %2$s AS step, "
+            .formatted(span.from(), Times.HOUR);
+    List<ResultRow> steps = database.rows(sums.formatted(step + OrderTotals.COLUMNS, "1"));
+    String within = new TimeSpan(Times.hourOf(span.from()), span.to()).sql("hour");
     Map<Long, String> states = new LinkedHashMap<>();
     Set<Long> estimated = new TreeSet<>();
     for (ResultRow row :
@@ -72,7 +71,6 @@ record OrderFigures(
     return new OrderFigures(
         OrderTotals.of(totals),
         gather(steps, row -> row.number("step")),
-        timeToPay(database),
         states,
         estimated,
         dimension == null ? null : breakdown(database, dimension, mostGroups));
@@ -81,19 +79,6 @@ record OrderFigures(
   private static <K> Map<K, OrderTotals> gather(List<ResultRow> rows, Function<ResultRow, K> key) {
     return rows.stream()
         .collect(groupingBy(key, LinkedHashMap::new, collectingAndThen(toList(), OrderTotals::of)));
-  }
-
-  private static List<Long> timeToPay(Database database) {
-    return database
-        .rows(
-            """
-            SELECT sum(n) AS paid FROM (
-              SELECT unnest(time_to_pay_histogram) AS n,
-                generate_subscripts(time_to_pay_histogram, 1) AS part FROM minutes)
-            GROUP BY part ORDER BY part""")
-        .stream()
-        .map(row -> row.number("paid"))
-        .toList();
   }
 
   private static Breakdown breakdown(Database database, String dimension, int mostGroups) {

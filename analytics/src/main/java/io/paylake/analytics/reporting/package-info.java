@@ -1,5 +1,2 @@
-/**
- * The dashboard, the daily report, and the figures that both show. The dashboard's page is among
- * the resources of this package.
- */
+/** The daily report, and the figures that it shows. */
 package io.paylake.analytics.reporting;

@@ -6,7 +6,6 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.paylake.common.PaylakeException;
 import io.paylake.common.Printed;
 import io.paylake.warehouse.Shop;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ class ExplanationTest {
           .containsPattern("stuck .* pending");
       assertThat(explain(shop, "a")).contains("decided by   pay-a after 600s");
       assertThatThrownBy(() -> explain(shop, "a' OR '1'='1"))
-          .isExactlyInstanceOf(PaylakeException.class)
+          .isInstanceOf(OrderHistory.NotFound.class)
           .hasMessageContaining("holds nothing about");
     }
   }

@@ -7,17 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultPrinter;
-import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Dimensions;
 import io.paylake.common.Order;
 import io.paylake.common.Printed;
-import io.paylake.common.Times;
 import io.paylake.common.Version;
 import io.paylake.warehouse.SampleShop;
 import io.paylake.warehouse.Shop;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,14 +56,6 @@ class DayReportTest {
       assertThat(report(shop, LocalDate.parse("2026-04-01"), null))
           .contains("run from 2026-03-02 to 2026-03-03");
     }
-  }
-
-  @Test
-  void anAxisStartsAtARoundLocalTime() {
-    var zone = ZoneId.of("Asia/Kolkata");
-    long end = at("08:07") + 7 * Times.DAY;
-    assertThat(TimeAxis.over(new TimeSpan(at("08:07"), end), zone))
-        .isEqualTo(new TimeAxis(at("07:30"), end, Times.HOUR));
   }
 
   @Test

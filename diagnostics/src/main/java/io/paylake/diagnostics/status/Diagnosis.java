@@ -1,5 +1,9 @@
 package io.paylake.diagnostics.status;
 
+import io.paylake.analytics.dashboard.PipelineHealth;
+import io.paylake.analytics.query.Database;
+import io.paylake.common.config.Config;
+import io.paylake.warehouse.Warehouse;
 import java.util.Locale;
 
 /** The first thing to know about the stream, as a stable word and as a sentence. */
@@ -44,6 +48,15 @@ public record Diagnosis(Cause cause, String sentence) {
 
   public static Diagnosis of(Status status) {
     return new DiagnosisRules(status).first();
+  }
+
+  /** Diagnoses a fixed state of a warehouse, for the dashboard. */
+  public static PipelineHealth healthOf(Warehouse warehouse) {
+    Diagnosis found =
+        of(
+            Status.read(
+                warehouse, () -> Database.over(warehouse), null, System.currentTimeMillis()));
+    return new PipelineHealth(found.healthy(), Config.spelling(found.cause), found.sentence);
   }
 
   static Diagnosis diagnosis(Cause cause, String format, Object... values) {

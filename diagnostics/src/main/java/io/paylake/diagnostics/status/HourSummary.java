@@ -10,7 +10,7 @@ import io.paylake.warehouse.LostFiles;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.mapping.OtherMapping;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +73,10 @@ public record HourSummary(
         }
       }
     }
-    HourSummary hours = read(config, from, until, database -> {});
+    HourSummary hours;
+    try (Database database = openTables(config)) {
+      hours = read(database, from, until);
+    }
     if (hours.suspect() > 0) {
       return "the hour from "
           + Times.format(hours.firstSuspect())
@@ -93,32 +96,36 @@ public record HourSummary(
     };
   }
 
-  /** Sums up all hours, as far as the tables can be read. */
-  static HourSummary readAll(Config config) {
-    return read(config, Times.NONE, Long.MAX_VALUE, Database::tolerateFaults);
+  static Database openTables(Config config) {
+    return Database.openFor(config, SQL);
   }
 
-  private static HourSummary read(
-      Config config, long from, long until, Consumer<Database> prepare) {
-    try (Database database = Database.openFor(config, SQL)) {
-      prepare.accept(database);
-      ResultRow row = database.row(SQL, from, until);
-      long lastHour = row.time("last_hour");
-      return new HourSummary(
-          lastHour == Times.NONE ? Times.NONE : lastHour + Times.HOUR,
-          row.time("sealed_at"),
-          row.time("reconciled_at"),
-          row.number("suspect"),
-          row.time("first_suspect"),
-          row.text("first_silent"),
-          row.number("unreconciled"),
-          row.time("first_unreconciled"),
-          row.number("pending"),
-          row.time("pending_since"),
-          row.number("other_mapping"),
-          row.number("other_mapping") == 0
-              ? null
-              : OtherMapping.advice(row.number("other_mapping"), database.otherMappings()));
+  /** Sums up all hours, as far as the tables can be read. */
+  static HourSummary readAll(Supplier<Database> tables) {
+    try (Database database = tables.get()) {
+      database.tolerateFaults();
+      return read(database, Times.NONE, Long.MAX_VALUE);
     }
+  }
+
+  private static HourSummary read(Database database, long from, long until) {
+    database.limitToPending();
+    ResultRow row = database.row(SQL, from, until);
+    long lastHour = row.time("last_hour");
+    return new HourSummary(
+        lastHour == Times.NONE ? Times.NONE : lastHour + Times.HOUR,
+        row.time("sealed_at"),
+        row.time("reconciled_at"),
+        row.number("suspect"),
+        row.time("first_suspect"),
+        row.text("first_silent"),
+        row.number("unreconciled"),
+        row.time("first_unreconciled"),
+        row.number("pending"),
+        row.time("pending_since"),
+        row.number("other_mapping"),
+        row.number("other_mapping") == 0
+            ? null
+            : OtherMapping.advice(row.number("other_mapping"), database.otherMappings()));
   }
 }

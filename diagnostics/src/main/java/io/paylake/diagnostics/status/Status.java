@@ -1,5 +1,6 @@
 package io.paylake.diagnostics.status;
 
+import io.paylake.analytics.query.Database;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.BlockConfig;
@@ -57,39 +58,44 @@ public record Status(
    */
   public static Status read(Config config, @Nullable String cluster, long now) {
     try (Warehouse warehouse = Warehouse.open(config)) {
-      StreamStatus stream = StreamStatus.read(warehouse);
-      StreamHeartbeat heartbeat = stream.heartbeat();
-      String id = StreamStatus.idOf(warehouse);
-      String address =
-          cluster != null ? cluster : heartbeat != null ? heartbeat.webAddress() : null;
-      var job = aside(() -> address == null ? null : JobHealth.ask(config, address, id));
-      Map<Input, ProgressRow> earlier = Baseline.read(warehouse, config, stream);
-      var inputs =
-          stream.latest().values().stream()
-              .map(row -> aside(() -> describe(config, row, earlier, now)))
-              .toList();
-      var blockFault = aside(() -> JoinKeyProbe.amongSeveralBlocks(config));
-      HourSummary hours = HourSummary.readAll(config);
-      List<String> obstacles = BatchObstacles.in(warehouse, now);
-      List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
-      // A warehouse with its own catalog is written on this machine, so a closed port is proof.
-      boolean gone =
-          heartbeat != null
-              && config.warehouse().catalog().values().isEmpty()
-              && job.join() == null
-              && JobHealth.isRefusedAt(config, heartbeat.webAddress());
-      Stream state = gone ? Stream.SILENT : stateOf(stream, known, now);
-      return new Status(
-          config,
-          now,
-          state,
-          known,
-          hours,
-          job.join(),
-          unmatchedPayments(warehouse, obstacles).or(blockFault::join).orElse(null),
-          stream.silent(),
-          obstacles);
+      return read(warehouse, () -> HourSummary.openTables(config), cluster, now);
     }
+  }
+
+  static Status read(
+      Warehouse warehouse, Supplier<Database> tables, @Nullable String cluster, long now) {
+    Config config = warehouse.config();
+    StreamStatus stream = StreamStatus.read(warehouse);
+    StreamHeartbeat heartbeat = stream.heartbeat();
+    String id = StreamStatus.idOf(warehouse);
+    String address = cluster != null ? cluster : heartbeat != null ? heartbeat.webAddress() : null;
+    var job = aside(() -> address == null ? null : JobHealth.ask(config, address, id));
+    Map<Input, ProgressRow> earlier = Baseline.read(warehouse, config, stream);
+    var inputs =
+        stream.latest().values().stream()
+            .map(row -> aside(() -> describe(config, row, earlier, now)))
+            .toList();
+    var blockFault = aside(() -> JoinKeyProbe.amongSeveralBlocks(config));
+    HourSummary hours = HourSummary.readAll(tables);
+    List<String> obstacles = BatchObstacles.in(warehouse, now);
+    List<InputStatus> known = inputs.stream().map(CompletableFuture::join).toList();
+    // A warehouse with its own catalog is written on this machine, so a closed port is proof.
+    boolean gone =
+        heartbeat != null
+            && config.warehouse().catalog().values().isEmpty()
+            && job.join() == null
+            && JobHealth.isRefusedAt(config, heartbeat.webAddress());
+    Stream state = gone ? Stream.SILENT : stateOf(stream, known, now);
+    return new Status(
+        config,
+        now,
+        state,
+        known,
+        hours,
+        job.join(),
+        unmatchedPayments(warehouse, obstacles).or(blockFault::join).orElse(null),
+        stream.silent(),
+        obstacles);
   }
 
   private static Optional<String> unmatchedPayments(Warehouse warehouse, List<String> obstacles) {

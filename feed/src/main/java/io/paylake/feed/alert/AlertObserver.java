@@ -23,6 +23,7 @@ final class AlertObserver implements JoinObserver {
   private final int subtasks;
   private final boolean hasFailures;
   private final EventClock clock;
+  private final long firstRecord;
   private final Consumer<AlertUpdate> out;
   private final FirstAttempts attempts;
   private final EarlyPayments earlyPayments;
@@ -34,11 +35,13 @@ final class AlertObserver implements JoinObserver {
       int subtask,
       int subtasks,
       EventClock clock,
+      long firstRecord,
       Consumer<AlertUpdate> out) {
     this.subtask = subtask;
     this.subtasks = subtasks;
     this.hasFailures = settings.hasFailures();
     this.clock = clock;
+    this.firstRecord = firstRecord;
     this.out = out;
     this.attempts = new FirstAttempts(settings.rules(), erased);
     this.earlyPayments = new EarlyPayments(settings.rules());
@@ -51,6 +54,9 @@ final class AlertObserver implements JoinObserver {
 
   @Override
   public void arrived(int shard, PackedFact fact) {
+    if (fact.time() < firstRecord) {
+      return;
+    }
     earlyPayments.add(shard, fact);
     if (hasFailures && fact.input() == Input.PAYMENTS) {
       attempts.add(shard, fact);

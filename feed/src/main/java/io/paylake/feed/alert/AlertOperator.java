@@ -16,14 +16,15 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The detector as a Flink operator. A checkpoint holds its baselines, and waits for no message. */
-final class AlertOperator extends AbstractStreamOperator<Void>
-    implements OneInputStreamOperator<AlertUpdate, Void> {
+final class AlertOperator extends AbstractStreamOperator<String>
+    implements OneInputStreamOperator<AlertUpdate, String> {
   private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
 
-  private final AlertsConfig destination;
+  private final @Nullable AlertsConfig destination;
   private final AlertSettings settings;
   private final ZoneId zone;
   private final ErasedUsers erased;
@@ -31,11 +32,13 @@ final class AlertOperator extends AbstractStreamOperator<Void>
 
   private transient ListState<byte[]> state;
   private transient IncidentDetector detector;
-  private transient Outbox outbox;
+  private transient ErasedSegments segments;
+  private transient AlertText text;
+  private transient @Nullable Outbox outbox;
   private transient Announcer announcer;
 
   AlertOperator(
-      AlertsConfig destination,
+      @Nullable AlertsConfig destination,
       AlertSettings settings,
       ZoneId zone,
       ErasedUsers erased,
@@ -51,26 +54,39 @@ final class AlertOperator extends AbstractStreamOperator<Void>
   public void initializeState(StateInitializationContext context) throws Exception {
     var descriptor = new ListStateDescriptor<>("alerts-1", BytePrimitiveArraySerializer.INSTANCE);
     state = context.getOperatorStateStore().getListState(descriptor);
-    var segments = new ErasedSegments(erased, settings.dimensions());
+    segments = new ErasedSegments(erased, settings.dimensions());
     detector = new IncidentDetector(settings);
     for (byte[] saved : state.get()) {
       detector.restore(saved, segment -> !segments.hide(segment).equals(segment));
     }
+    text = new AlertText(EarlyPayments.periodMillis(settings.rules()), zone);
+    MetricGroup metrics = getMetricGroup().addGroup("paylake");
+    announcer =
+        destination == null
+            ? new Announcer(settings, detector, AlertJournal.Entry.EMPTY, Announcer.Listener.NONE)
+            : announcerTo(new Webhook(destination.webhook(), REQUEST_TIMEOUT), metrics);
+  }
+
+  private Announcer announcerTo(Webhook webhook, MetricGroup metrics) {
     var journal = new AlertJournal(journalFolder);
     AlertJournal.Entry last = journal.read().map(segments::hide);
-    var message =
-        new SlackMessage(new AlertText(EarlyPayments.periodMillis(settings.rules()), zone));
-    var webhook = new Webhook(destination.webhook(), REQUEST_TIMEOUT);
-    outbox = new Outbox(journal, last, webhook, message::bodyOf, FIRST_PAUSE);
-    announcer = new Announcer(settings, detector, last, outbox);
-    MetricGroup metrics = getMetricGroup().addGroup("paylake");
-    metrics.gauge("openIncidents", () -> outbox.open());
-    metrics.gauge("unsentAlerts", () -> outbox.unsent());
+    var messages = new Outbox(journal, last, webhook, new SlackMessage(text)::bodyOf, FIRST_PAUSE);
+    outbox = messages;
+    metrics.gauge("openIncidents", messages::open);
+    metrics.gauge("unsentAlerts", messages::unsent);
+    return new Announcer(settings, detector, last, messages);
   }
 
   @Override
   public void processElement(StreamRecord<AlertUpdate> element) {
     announcer.accept(element.getValue(), System.currentTimeMillis());
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    for (Incident incident : announcer.open()) {
+      output.collect(new StreamRecord<>(text.of(segments.hide(incident))));
+    }
   }
 
   @Override

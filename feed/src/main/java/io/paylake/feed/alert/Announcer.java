@@ -20,6 +20,15 @@ import java.util.TreeMap;
 final class Announcer {
   /** Where announcements go. */
   interface Listener {
+    Listener NONE =
+        new Listener() {
+          @Override
+          public void announce(long time, List<Incident> news, List<Incident> open) {}
+
+          @Override
+          public void caughtUp() {}
+        };
+
     /** Takes the incidents that have begun or ended, and all that are now announced and open. */
     void announce(long time, List<Incident> news, List<Incident> open);
 
@@ -75,10 +84,14 @@ final class Announcer {
     }
   }
 
+  List<Incident> open() {
+    return List.copyOf(announced.values());
+  }
+
   private void resumeBefore(long time) {
     if (!resumed && time > journalTime) {
       resumed = true;
-      detector.resume(journalTime, List.copyOf(announced.values()));
+      detector.resume(journalTime, open());
     }
   }
 
@@ -98,7 +111,7 @@ final class Announcer {
       }
     }
     if (changed) {
-      listener.announce(time, news, List.copyOf(announced.values()));
+      listener.announce(time, news, open());
     }
   }
 }

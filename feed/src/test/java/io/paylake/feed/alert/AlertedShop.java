@@ -83,6 +83,7 @@ final class AlertedShop {
             0,
             1,
             clock,
+            Long.MIN_VALUE,
             sent -> {
               AlertUpdate update = AlertUpdate.CODEC.fromBytes(AlertUpdate.CODEC.toBytes(sent));
               tap.accept(update);

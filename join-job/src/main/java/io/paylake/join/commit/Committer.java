@@ -3,12 +3,17 @@ package io.paylake.join.commit;
 import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.stream.CommitLineage;
 import io.paylake.warehouse.stream.FreshStart;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.Submission;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.core.fs.Path;
@@ -36,9 +41,12 @@ public final class Committer extends AbstractStreamOperator<Void>
   private final Submission submission;
   private final List<String> outdated;
   private final long lastHold;
+  private final ErasedUsers erased;
 
   private transient ListState<CommitterState> checkpointed;
   private transient PendingCommits commits;
+  private transient List<OpenFigures> openParts;
+  private transient Map<Long, OpenFigures> openByCheckpoint;
   private transient @Nullable RetryingCommitter retrying;
   private transient volatile long committedAt;
   private transient volatile long frontier;
@@ -54,7 +62,9 @@ public final class Committer extends AbstractStreamOperator<Void>
       FreshStart start,
       Submission submission,
       List<String> outdated,
-      long lastHold) {
+      long lastHold,
+      ErasedUsers erased) {
+    this.erased = erased;
     this.lastHold = lastHold;
     this.outdated = outdated;
     this.jobConfig = config;
@@ -72,6 +82,8 @@ public final class Committer extends AbstractStreamOperator<Void>
       lineage = saved.lineage();
     }
     commits = new PendingCommits(jobConfig.rules(), state, start);
+    openParts = new ArrayList<>();
+    openByCheckpoint = new HashMap<>();
     frontier = Times.NONE;
     retrying = new RetryingCommitter(jobConfig, submission, start.frontier());
     retrying.claim(lineage, lastHold);
@@ -116,12 +128,20 @@ public final class Committer extends AbstractStreamOperator<Void>
 
   @Override
   public void processElement(StreamRecord<SubtaskReport> element) {
-    commits.add(element.getValue());
+    if (element.getValue() instanceof SubtaskReport.Provisional part) {
+      openParts.add(part.figures());
+    } else {
+      commits.add(element.getValue());
+    }
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     checkpointed.update(List.of(commits.prepare(context.getCheckpointId(), submission.token())));
+    if (!openParts.isEmpty()) {
+      openByCheckpoint.put(context.getCheckpointId(), OpenFigures.sum(openParts, erased));
+      openParts.clear();
+    }
   }
 
   @Override
@@ -130,7 +150,8 @@ public final class Committer extends AbstractStreamOperator<Void>
   }
 
   private void commit(StreamCommit commit) {
-    Objects.requireNonNull(retrying).commit(commit);
+    OpenFigures open = openByCheckpoint.remove(commit.mark().checkpointId());
+    Objects.requireNonNull(retrying).commit(commit, open);
     committedAt = System.currentTimeMillis();
     frontier = commit.frontier();
   }

@@ -9,6 +9,7 @@ import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.CommitLineage;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.stream.StreamCommit;
 import io.paylake.warehouse.stream.StreamRefusedException;
 import io.paylake.warehouse.stream.StreamWriter;
@@ -40,6 +41,7 @@ final class RetryingCommitter implements AutoCloseable {
   private final Submission submission;
   private final long frontierAtStart;
   private final ThrottledWarning warning = new ThrottledWarning();
+  private final ThrottledWarning unpublished = new ThrottledWarning();
   private @Nullable Warehouse warehouse;
   private @Nullable StreamWriter writer;
 
@@ -60,8 +62,28 @@ final class RetryingCommitter implements AutoCloseable {
         });
   }
 
-  void commit(StreamCommit commit) {
-    retryUntilDone(writer -> writer.commit(commit, System.currentTimeMillis()));
+  void commit(StreamCommit commit, @Nullable OpenFigures open) {
+    retryUntilDone(
+        writer -> {
+          if (open != null) {
+            publish(writer, commit, open);
+          }
+          writer.commit(commit, System.currentTimeMillis());
+        });
+  }
+
+  /** Provisional figures are not worth holding up the tables for. */
+  private void publish(StreamWriter writer, StreamCommit commit, OpenFigures open) {
+    try {
+      writer.publish(commit.mark(), open);
+      unpublished.passed("The open figures are written again.");
+    } catch (RuntimeException e) {
+      unpublished.failed(
+          "error",
+          "The open figures cannot be written (%s), so the dashboard lacks the newest minutes."
+              .formatted(ExceptionUtils.getRootCauseMessage(e)),
+          e);
+    }
   }
 
   private void retryUntilDone(Consumer<StreamWriter> step) {

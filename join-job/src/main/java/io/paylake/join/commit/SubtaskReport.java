@@ -4,6 +4,7 @@ import io.paylake.common.Counts;
 import io.paylake.common.FlaggedTime;
 import io.paylake.common.PerInput;
 import io.paylake.common.Progress;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.stream.StagedFiles;
 import java.util.List;
 
@@ -15,6 +16,9 @@ public sealed interface SubtaskReport {
 
   /** Finished data files. */
   record Staged(StagedFiles files) implements SubtaskReport {}
+
+  /** A part of what is open at this checkpoint. No checkpoint keeps it. */
+  record Provisional(OpenFigures figures) implements SubtaskReport {}
 
   /**
    * What one reader read since its last report.

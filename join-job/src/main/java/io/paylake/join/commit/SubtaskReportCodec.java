@@ -9,6 +9,7 @@ import io.paylake.common.codec.Codec;
 import io.paylake.common.codec.ProgressCodec;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.warehouse.TableName;
+import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.stream.StagedFiles;
 import org.apache.flink.util.OutputTag;
 
@@ -23,7 +24,8 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
   private enum Kind {
     STAGED,
     READ,
-    JOINED
+    JOINED,
+    PROVISIONAL
   }
 
   @Override
@@ -35,6 +37,9 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
       out.writeEnum(Kind.READ);
       ProgressCodec.INSTANCE.write(read.progress(), out);
       out.writeOptional(read.gapUntil());
+    } else if (report instanceof SubtaskReport.Provisional provisional) {
+      out.writeEnum(Kind.PROVISIONAL);
+      out.writeText(provisional.figures().toJson());
     } else {
       var joined = (SubtaskReport.Joined) report;
       out.writeEnum(Kind.JOINED);
@@ -52,6 +57,7 @@ public final class SubtaskReportCodec implements Codec<SubtaskReport> {
     return switch (in.readEnum(Kind.values())) {
       case STAGED -> new SubtaskReport.Staged(readFiles(in));
       case READ -> new SubtaskReport.Read(ProgressCodec.INSTANCE.read(in), in.readOptional());
+      case PROVISIONAL -> new SubtaskReport.Provisional(OpenFigures.fromJson(in.readText()));
       case JOINED ->
           new SubtaskReport.Joined(
               in.readSize(),

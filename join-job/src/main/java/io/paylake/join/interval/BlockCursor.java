@@ -3,6 +3,7 @@ package io.paylake.join.interval;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.PositionCodec;
 import io.paylake.ingest.element.PackedFact;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,12 @@ final class BlockCursor extends PackedFact {
             : new LateArrival(in.readOptional(), PositionCodec.INSTANCE.read(in));
     next = in.position();
     return true;
+  }
+
+  void forEach(Consumer<PackedFact> visitor) {
+    while (next()) {
+      visitor.accept(this);
+    }
   }
 
   /** Returns where this entry starts, for {@link #moveTo}. */

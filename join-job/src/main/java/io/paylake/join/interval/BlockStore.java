@@ -8,6 +8,7 @@ import io.paylake.ingest.element.Shards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.streaming.api.operators.KeyContext;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,18 @@ final class BlockStore {
       slice.storedBlocks = 0;
     }
     return new BlockCursor(all.buffer(), all.size());
+  }
+
+  /** Shows each entry of a slice, and leaves it there. */
+  void forEachEntry(Slice slice, Consumer<PackedFact> visitor) throws Exception {
+    keys.setCurrentKey(Shards.key(slice.shard));
+    for (int number = 0; number < slice.storedBlocks; number++) {
+      byte[] block = requireNonNull(blocks.get(key(slice, number)));
+      new BlockCursor(block, block.length).forEach(visitor);
+    }
+    if (slice.tail != null) {
+      new BlockCursor(slice.tail.buffer(), slice.tail.size()).forEach(visitor);
+    }
   }
 
   void forEachBlock(int shard, Visitor visitor) throws Exception {

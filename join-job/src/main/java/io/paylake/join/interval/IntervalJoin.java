@@ -196,7 +196,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   }
 
   @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) {
+  public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
     // The watermark goes first, so the metrics of all that is reported closed are in this commit.
     long closed = emitClosedWatermark();
     SubtaskReport report =
@@ -208,6 +208,10 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
             clock.takeFlags(),
             clock.evidence().outages(clock.watermark()));
     output.collect(SubtaskReportCodec.REPORTS, new StreamRecord<>(report));
+    if (mode != RunMode.DRAIN) {
+      var open = new SubtaskReport.Provisional(records.countOpen());
+      output.collect(SubtaskReportCodec.REPORTS, new StreamRecord<>(open));
+    }
     nameStrays();
   }
 

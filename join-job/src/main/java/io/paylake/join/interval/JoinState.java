@@ -11,6 +11,7 @@ import io.paylake.feed.JoinObserver;
 import io.paylake.ingest.element.PackedFact;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.evidence.OrderIdSample;
+import io.paylake.warehouse.stream.OpenFigures;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,12 +68,7 @@ final class JoinState {
   /** Takes every record of a shard that is not yet restored out of keyed state. */
   void clearShard(int number, Consumer<Fact> records) throws Exception {
     store.forEachBlock(
-        number,
-        (slice, entries) -> {
-          while (entries.next()) {
-            records.accept(entries.fact());
-          }
-        });
+        number, (slice, entries) -> entries.forEach(packed -> records.accept(packed.fact())));
     store.clear(number);
   }
 
@@ -156,6 +152,11 @@ final class JoinState {
   /** Returns the least event time taken in since the start, or {@code Long.MAX_VALUE}. */
   long earliestTime() {
     return earliestTime;
+  }
+
+  OpenFigures countOpen() throws Exception {
+    long open = results.open(Input.ORDERS) + results.open(Input.PAYMENTS);
+    return OpenRecordsCensus.of(shards.values(), open, rules);
   }
 
   /** Moves everything that is only on the heap to keyed state. */

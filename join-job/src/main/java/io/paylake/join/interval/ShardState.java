@@ -90,6 +90,16 @@ final class ShardState {
         });
   }
 
+  int number() {
+    return number;
+  }
+
+  void forEachRecord(Consumer<PackedFact> visitor) throws Exception {
+    for (Slice slice : slices.values()) {
+      store.forEachEntry(slice, visitor);
+    }
+  }
+
   void storeTails() throws Exception {
     for (Slice slice : slices.values()) {
       store.store(slice);

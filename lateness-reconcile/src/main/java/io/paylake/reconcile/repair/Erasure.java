@@ -25,6 +25,7 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.erasure.ErasedUsers;
+import io.paylake.warehouse.stream.OpenFiguresFiles;
 import io.paylake.warehouse.table.Correction;
 import io.paylake.warehouse.table.LateRow;
 import io.paylake.warehouse.table.PaymentRow;
@@ -152,6 +153,7 @@ public final class Erasure {
         last -> users.addTo(last.set(Rollback.POINT_OF_NO_RETURN, "" + run.lock().run().number())));
     RunCommitter.commit(warehouse, run.lock(), repair, audit());
     run.listener().onProgress().accept("deleting the old files");
+    new OpenFiguresFiles(warehouse.progress()).deleteAll();
     long snapshots =
         Rollback.COMMIT_ORDER.stream().map(warehouse::table).toList().parallelStream()
             .mapToLong(table -> Purge.run(table, run.lock()::newCommit))

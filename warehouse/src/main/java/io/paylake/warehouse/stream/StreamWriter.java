@@ -100,6 +100,11 @@ public final class StreamWriter {
     }
   }
 
+  /** Writes what is open at a commit that is about to be made. */
+  public void publish(CommitMark commit, OpenFigures open) {
+    new OpenFiguresFiles(warehouse.progress()).write(commit, open);
+  }
+
   /** Makes the commits that a stream which has ended still owes, and shuts that stream out. */
   public static void finish(Warehouse warehouse, CommitLineage lineage) {
     var writer =

@@ -8,12 +8,15 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.Rollback;
 import io.paylake.warehouse.batch.RunId;
 import io.paylake.warehouse.stream.CommitMark;
+import io.paylake.warehouse.stream.OpenFigures;
+import io.paylake.warehouse.stream.OpenFiguresFiles;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * run has committed on top of them.
  */
 public final class WarehouseSnapshot {
-  private static final List<TableName> LOAD_ORDER =
+  public static final List<TableName> LOAD_ORDER =
       List.of(
           TableName.SEALS,
           TableName.PROGRESS,
@@ -90,6 +93,13 @@ public final class WarehouseSnapshot {
       }
     }
     return CommitMark.sequenceIn(progress.properties());
+  }
+
+  /** Returns what the stream held open at that commit, as long as it is one of its newest. */
+  public Optional<OpenFigures> openFigures() {
+    return asOf == LATEST
+        ? new OpenFiguresFiles(table(TableName.PROGRESS)).read()
+        : Optional.empty();
   }
 
   /** Returns the snapshot to read, or null for a table that is still empty. */

@@ -1,0 +1,105 @@
+package io.paylake.analytics.query;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies of remote data files, for DuckDB to read. A data file never changes, so a copy serves
+ * every later statement. Beyond a bound, those that have been out of use longest are deleted.
+ */
+final class LocalCopies {
+  private static final long MOST_BYTES = 2L << 30;
+  private static @Nullable LocalCopies shared;
+
+  private final Path folder;
+  private final long mostBytes;
+  private final Map<String, Copy> copies = new LinkedHashMap<>(16, 0.75f, true);
+  private long bytes;
+
+  /** Writes a remote file to a path. */
+  interface Fetch {
+    void to(Path target) throws IOException;
+  }
+
+  private static final class Copy {
+    final Path path;
+    final long bytes;
+    int users;
+    boolean whole;
+
+    Copy(Path path, long bytes) {
+      this.path = path;
+      this.bytes = bytes;
+    }
+  }
+
+  LocalCopies(Path folder, long mostBytes) {
+    this.folder = folder;
+    this.mostBytes = mostBytes;
+  }
+
+  /** Returns those of this process, in a private folder that goes when it exits. */
+  static synchronized LocalCopies shared() {
+    if (shared == null) {
+      try {
+        Path folder = Files.createTempDirectory("paylake-copies");
+        Runtime.getRuntime()
+            .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+        shared = new LocalCopies(folder, MOST_BYTES);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return shared;
+  }
+
+  /** Returns a file's copy, which stays until it is released. Release it after a failure too. */
+  Path acquire(String location, long size, Fetch fetch) {
+    Copy copy = reserve(location, size);
+    synchronized (copy) {
+      if (!copy.whole) {
+        try {
+          Files.deleteIfExists(copy.path);
+          fetch.to(copy.path);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+        copy.whole = true;
+      }
+    }
+    return copy.path;
+  }
+
+  private synchronized Copy reserve(String location, long size) {
+    Copy copy = copies.get(location);
+    if (copy == null) {
+      copy = new Copy(folder.resolve(UUID.randomUUID() + ".parquet"), size);
+      copies.put(location, copy);
+      bytes += size;
+    }
+    copy.users++;
+    return copy;
+  }
+
+  /** Takes a location once for each time that it was acquired. */
+  synchronized void release(Collection<String> locations) {
+    locations.stream().map(copies::get).forEach(copy -> copy.users--);
+    for (Iterator<Copy> each = copies.values().iterator(); bytes > mostBytes && each.hasNext(); ) {
+      Copy copy = each.next();
+      if (copy.users == 0) {
+        FileUtils.deleteQuietly(copy.path.toFile());
+        bytes -= copy.bytes;
+        each.remove();
+      }
+    }
+  }
+}
