@@ -5,7 +5,8 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.analytics.dashboard.Dashboard;
+import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.common.Times;
 import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.Shop;
@@ -110,7 +111,7 @@ class ReadingCommandsTest {
 
   @Test
   void dashboardFailsOnAPortInUse() {
-    try (var first = Dashboard.start(shop.config(), 0)) {
+    try (var first = Dashboard.start(shop.config(), 0, Diagnosis::healthOf)) {
       Cli.Result result = Cli.on(shop, "dashboard", "--port", first.address().getPort());
 
       assertThat(result.status()).isEqualTo(1);

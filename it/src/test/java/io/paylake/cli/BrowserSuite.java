@@ -2,7 +2,7 @@ package io.paylake.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.paylake.analytics.reporting.Dashboard;
+import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.common.Facts;
 import io.paylake.common.FileState;
 import io.paylake.common.Version;

@@ -149,6 +149,9 @@ final class PipelineCards {
                 "open",
                 "late",
                 "duplicates",
+                "superseded",
+                "deferred",
+                "deletes",
                 "filtered",
                 "rejected"));
     for (String histogram : List.of("arrival_delay", "disorder")) {

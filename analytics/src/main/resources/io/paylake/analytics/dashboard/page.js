@@ -1,104 +1,90 @@
-// Fetches the figures, keeps them fresh, and keeps the reader's choices in the address.
+// Puts the page together, and draws it again whenever the address, the figures or the status change.
 
-import {byId, clockOf, duration, element, show} from './format.js';
-import {showFigures, showUsers} from './panels.js';
+import {Address, followLink} from './address.js';
+import {cardFrame} from './card.js';
+import {controls, header} from './controls.js';
+import {SECOND} from './format.js';
+import {repeat} from './lit/directives/repeat.js';
+import {html, nothing, render} from './lit/lit-html.js';
+import {Loader} from './loader.js';
+import {health, notes} from './notices.js';
+import {cardsOf, titleOf} from './screens.js';
+import {ask, pause} from './server.js';
 
-const REFRESH_MILLIS = 5000;
-const NO_ORDERS = 'No order is stored yet. An order is stored once its window has closed.';
+const STATUS_PATIENCE = 30 * SECOND;
+const STATUS_PAUSE = 5 * SECOND;
+const BAD_REQUEST = 400;
 
-const choices = new URLSearchParams(location.search);
-const range = () => choices.get('range') ?? '24h';
-const figures = feed('figures.json', ['range', 'by']);
-const users = feed('users.json', ['range']);
+const loader = new Loader(cardsOf, draw);
+let address;
+let status;
+let arrive;
 
-/** Polls an address, one request at a time, and draws the page when its answer changes. */
-function feed(path, parameters) {
-  let text;
-  let timer;
-  let request;
-  const self = {
-    data: null,
-    error: null,
-    async refresh() {
-      clearTimeout(timer);
-      request?.abort();
-      const {signal} = (request = new AbortController());
-      const query = new URLSearchParams([...choices].filter(([key]) => parameters.includes(key)));
-      const [ok, body] = await fetch(`${path}?${query}`, {signal})
-        .then(async response => [response.ok, await response.text()])
-        .catch(() => [false, 'The dashboard does not answer, so these figures may be old.']);
-      if (signal.aborted) {
-        return;
-      }
-      timer = setTimeout(() => document.hidden || self.refresh(), REFRESH_MILLIS);
-      self.error = ok ? null : body;
-      if (ok && (body !== text || !self.data)) {
-        text = body;
-        self.data = JSON.parse(body);
-        draw();
-      }
-      showStatus();
-    },
-  };
-  return self;
+function cards(shown) {
+  const visible = shown.cards.filter(card => card.body && (card.isShown?.(shown) ?? true));
+  return html`${notes(shown)}
+    <div class="cards">
+      ${repeat(
+        visible,
+        card => card.id,
+        card => cardFrame(card, shown, address),
+      )}
+    </div>`;
 }
 
-function refresh() {
-  figures.refresh();
-  users.refresh();
-}
-
-function choose(key, value) {
-  choices.set(key, value);
-  history.replaceState(null, '', `?${choices}`);
-  if (key === 'range') {
-    users.data = null;
+function content({shown, failure}) {
+  if (failure?.status === BAD_REQUEST) {
+    return html`<p class="notice bad" id="refusal" role="alert">
+      This address cannot be shown. ${failure.message} <a href="/?">Go to the opening view</a>
+    </p>`;
   }
-  draw();
-  refresh();
-}
-
-function showStatus() {
-  const isEmpty = figures.data?.sales.totals.orders === 0;
-  const notice = figures.error ?? users.error ?? (isEmpty ? NO_ORDERS : '');
-  show('notice', notice);
-  byId('notice').hidden = !notice;
-  const committedAt = figures.data?.inputs[0]?.committedAt;
-  const seconds = Math.max(1, Math.round((Date.now() - committedAt) / 1000));
-  show('freshness', committedAt ? `Last commit ${duration(1000 * seconds)} ago` : '');
-}
-
-function showSelect(id, key, values, chosen) {
-  const select = byId(id);
-  select.hidden = values.length < 2;
-  select.onchange = () => choose(key, select.value);
-  // Replacing the options would close the list under the reader's pointer.
-  if (String([...select.options].map(option => option.value)) !== String(values)) {
-    show(id, ...values.map(value => element('option', {value}, value || 'no currency')));
-  }
-  select.value = chosen;
+  return shown ? cards(shown) : failure ? nothing : html`<p class="empty">Loading…</p>`;
 }
 
 function draw() {
-  const {data} = figures;
-  if (!data || data.sales.totals.orders === 0) {
-    return;
+  const {shown, failure} = loader;
+  const isLoading = !failure && shown?.address !== address;
+  document.title = `${titleOf(address)} · paylake`;
+  render(
+    html`${header(address)}
+      ${health(status, shown?.view, failure?.status === BAD_REQUEST ? null : failure)}
+      ${controls(address, shown, isLoading)}
+      <main tabindex="-1" aria-busy=${isLoading}>${content(loader)}</main>`,
+    document.body,
+  );
+  if (!isLoading) {
+    arrive?.();
+    arrive = null;
   }
-  const currencies = Object.keys(data.sales.totals.money);
-  const currency = currencies.find(each => each === choices.get('currency')) ?? currencies[0];
-  const view = {...data, currency, clock: clockOf(data.timeZone)};
-  const {clock, axis} = view;
-  document.querySelector('main').hidden = false;
-  show('period', `${clock.full(axis.from)} – ${clock.full(axis.to)} (${clock.zone})`);
-  show('ranges', ...data.ranges.map(each => element(
-    'button', {ariaPressed: each === range(), onclick: () => choose('range', each)}, each)));
-  showSelect('currency', 'currency', currencies, currency);
-  showSelect('dimension', 'by', data.dimensions, choices.get('by') ?? data.dimensions[0]);
-  showFigures(view);
-  showUsers(view, users.data);
 }
 
-addEventListener('resize', draw);
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', draw);
-document.addEventListener('visibilitychange', () => document.hidden || refresh());
-refresh();
+function navigate() {
+  const before = address;
+  address = Address.current();
+  const top = history.state?.scrollY ?? (before?.screen === address.screen ? null : 0);
+  arrive = () => {
+    if (top != null) {
+      scrollTo({top});
+    }
+    // The link that was followed may be gone, and the keyboard would start from the top.
+    if (before && document.activeElement === document.body) {
+      document.querySelector('main').focus({preventScroll: true});
+    }
+  };
+  loader.follow(address);
+  draw();
+  document.querySelectorAll('form').forEach(form => form.reset());
+}
+
+async function watchStatus() {
+  for (;;) {
+    status = await ask('status.json', STATUS_PATIENCE);
+    draw();
+    await pause(STATUS_PAUSE);
+  }
+}
+
+addEventListener('popstate', navigate);
+addEventListener('click', followLink);
+navigate();
+watchStatus();

@@ -1,4 +1,4 @@
-package io.paylake.analytics.reporting;
+package io.paylake.analytics.dashboard;
 
 import static io.paylake.common.Facts.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -25,7 +25,7 @@ class DashboardTest {
   @BeforeAll
   static void start(@TempDir Path folder) {
     shop = SampleShop.in(folder);
-    dashboard = Dashboard.start(shop.config(), 0);
+    dashboard = Dashboard.start(shop.config(), 0, w -> new PipelineHealth(true, "", ""));
   }
 
   @AfterAll
@@ -77,7 +77,7 @@ class DashboardTest {
   @Test
   void anEmptyWarehouseFillsAsCommitsCome(@TempDir Path folder) throws IOException {
     try (var empty = new Shop(folder, "[region, value]");
-        var served = Dashboard.start(empty.config(), 0)) {
+        var served = Dashboard.start(empty.config(), 0, w -> new PipelineHealth(true, "", ""))) {
       assertThat(get(served, "figures.json").at("/sales/totals/orders").asInt(-1)).isZero();
       empty.store(SampleShop.sale("a", "bob", 1, "EUR", "east", "08:00")).progress();
       assertThat(get(served, "figures.json").at("/sales/totals/orders").asInt()).isOne();
@@ -98,7 +98,7 @@ class DashboardTest {
 
   @Test
   void aPortInUseIsAnErrorWithAWayOut() {
-    assertThatThrownBy(() -> Dashboard.start(shop.config(), dashboard.address().getPort()))
+    assertThatThrownBy(() -> Dashboard.start(shop.config(), dashboard.address().getPort(), w -> new PipelineHealth(true, "", "")))
         .isExactlyInstanceOf(PaylakeException.class)
         .hasMessageContaining("Choose another with --port");
   }

@@ -1,0 +1,22 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: {globals: {...globals.browser, uPlot: 'readonly'}},
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      'no-shadow': 'error',
+      'no-var': 'error',
+      'prefer-const': 'error',
+      // Users' text must stay text.
+      'no-restricted-properties': [
+        'error',
+        {property: 'innerHTML'},
+        {property: 'outerHTML'},
+        {property: 'insertAdjacentHTML'},
+      ],
+    },
+  },
+];
