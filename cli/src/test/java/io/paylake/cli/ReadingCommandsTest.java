@@ -6,8 +6,8 @@ import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.paylake.analytics.dashboard.Dashboard;
-import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.common.Times;
+import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.warehouse.HourSpan;
 import io.paylake.warehouse.Shop;
 import io.paylake.warehouse.batch.BatchLock;

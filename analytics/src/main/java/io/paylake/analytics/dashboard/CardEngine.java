@@ -57,6 +57,9 @@ final class CardEngine implements AutoCloseable {
       if (database == null) {
         database = Database.over(moment.warehouse());
         database.execute("SET memory_limit = '1GB'");
+        // The cards put the smaller side of a join on the right. DuckDB's guesses at the sizes
+        // of filtered Parquet files would swap them, which doubles the time.
+        database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'");
       }
       database.moveTo(
           moment.warehouse(), Objects.requireNonNullElse(moment.open(), OpenFigures.NONE));

@@ -145,8 +145,12 @@ record RecordSubqueries(Scope scope) {
     return "epoch_ms(%s.pay_time) - epoch_ms(%s.order_time)".formatted(attempt, order);
   }
 
+  /**
+   * Each side of a comparison names one table, or DuckDB would make a semi join by nested loops.
+   */
   static String delayWithin(String attempt, String order, long skew, long longest) {
-    return "%s BETWEEN -%s AND %s".formatted(delay(attempt, order), skew, longest);
+    return "epoch_ms(%1$s.pay_time) BETWEEN epoch_ms(%2$s.order_time) - %3$s AND epoch_ms(%2$s.order_time) + %4$s"
+        .formatted(attempt, order, skew, longest);
   }
 
   /** Returns payments and failed attempts as one table, with the column {@code failed}. */

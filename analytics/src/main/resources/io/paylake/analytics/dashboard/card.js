@@ -7,6 +7,8 @@
 //   body        draws its result; a card without one only supplies other cards
 //   rows        how many rows its table shows at first
 //   slow        it scans orders, so the others do not wait for it
+//   input       the input whose metrics it reads
+//   isShown     says whether its result is worth a card
 //   unfiltered  filters do not apply; uncompared is the same for the week before
 
 import {points, share} from './format.js';
@@ -60,9 +62,14 @@ function takeAway(card, {address, view}, title, sql) {
 }
 
 /** A card is dimmed while the wanted address asks for other figures than it shows. */
-export function cardFrame(card, shown, wanted) {
+export function cardFrame(card, newest, wanted) {
+  const shown = newest.sources.get(card.id) ?? newest;
   const result = shown.results.get(card.id);
-  const isOutdated =
+  if (card.isShown && !(result && card.isShown(result))) {
+    return nothing;
+  }
+  const isLoading =
+    !newest.results.get(card.id) ||
     wanted.screen !== shown.address.screen ||
     describe(card, wanted) !== describe(card, shown.address);
   const isReady = result && !(result instanceof Failure);
@@ -71,11 +78,11 @@ export function cardFrame(card, shown, wanted) {
     id=${card.id}
     class="card width-${card.width}"
     aria-label=${title}
-    aria-busy=${isOutdated || !result}
+    aria-busy=${isLoading}
   >
-    <h2>${title} <span>${card.aside?.(shown)}</span></h2>
+    <h2>${title} <span>${isLoading ? 'Loading…' : card.aside?.(shown)}</span></h2>
     <div class="body">
-      ${isReady ? card.body(result, shown, card) : result ? html`<p class="failure" role="alert">${result.message}</p>` : empty('Loading…')}
+      ${isReady ? card.body(result, shown, card) : result ? html`<p class="failure" role="alert">${result.message}</p>` : nothing}
     </div>
     ${isReady ? takeAway(card, shown, title, result.sql) : nothing}
   </section>`;

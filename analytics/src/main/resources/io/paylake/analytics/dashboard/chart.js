@@ -8,7 +8,7 @@
 //   isShare, spellTick
 
 import {html, nothing, render} from './lit/lit-html.js';
-import {plot} from './plot.js';
+import {drawChart} from './plot.js';
 
 const LEAST_DRAG_PIXELS = 8;
 const DARK = matchMedia('(prefers-color-scheme: dark)');
@@ -69,7 +69,7 @@ class StepChart extends HTMLElement {
   #draw() {
     if (this.clientWidth > 0) {
       this.#plot?.destroy();
-      this.#plot = plot(this, this.#chart);
+      this.#plot = drawChart(this, this.#chart);
     }
     this.#mark(this.#at);
   }

@@ -23,7 +23,7 @@ export const payingUsers = {
     if (!row.users) {
       return row.orders_without_user ? NO_USERS : nothingIn(shown, 'order');
     }
-    return html`<dl>
+    return html`<dl class="stacked">
         <div>
           <dt>Ordered</dt>
           <dd>${figure(row, 'users', count)}</dd>

@@ -77,6 +77,7 @@ export function verdict(rate, {address, view, results}) {
 /** The first two rows in the server's own order, however the table is sorted. */
 export const verdictOf = rate => ({
   id: `${rate.card}-verdict`,
+  input: rate.input,
   request: () => ({card: `${rate.card}-drivers`}),
   rows: 2,
   uncompared: true,
@@ -88,6 +89,7 @@ function hasBaseline(rate, {results}) {
 
 export const driversOf = rate => ({
   id: `${rate.card}-drivers`,
+  input: rate.input,
   width: 6,
   rows: 6,
   uncompared: true,

@@ -27,6 +27,10 @@ export function queryOf(card, address, {period: {from, to}}) {
 
 export const rowsOf = (card, address) => address.get(`rows.${card.id}`) ?? card.rows;
 
+/** A card scans orders if it is filtered by the other input, since the metrics do not join them. */
+const isSlow = ({slow, input}, {filters}) =>
+  slow || (input && filters.some(([key]) => !key.startsWith(input)));
+
 function pathOf(card, address, view) {
   const query = queryOf(card, address, view);
   query.set('moment', view.moment);
@@ -43,7 +47,10 @@ function named(result) {
 }
 
 export class Loader {
-  /** The figures on the page: {address, view, cards, results}. A result is absent while it loads. */
+  /**
+   * The figures on the page: {address, view, cards, results, sources}. A card's result is absent
+   * while it loads. Its source is then what was shown when it last had one, so that nothing jumps.
+   */
   shown = null;
 
   /** Why the newest address, or its refresh, could not be loaded. */
@@ -104,25 +111,32 @@ export class Loader {
       const path = paths.get(card);
       answers.set(path, answers.get(path) ?? named(await ask(path, CARD_PATIENCE, signal)));
     };
+    const isOutdated = () => [...answers.values()].some(answer => answer.status === GONE);
     const show = () => {
-      const results = new Map(cards.map(card => [card.id, answers.get(paths.get(card))]));
-      this.shown = {address, view, cards, results};
       this.#answers = answers;
-      this.failure = null;
-      this.#changed();
+      this.#show({
+        address,
+        view,
+        cards,
+        results: new Map(cards.map(card => [card.id, answers.get(paths.get(card))])),
+      });
     };
-    await Promise.all(cards.filter(card => !card.slow).map(load));
+    await Promise.all(cards.filter(card => !isSlow(card, address)).map(load));
     // One at a time, so that the server is left with little when the reader moves on.
-    for (const card of cards.filter(each => each.slow)) {
-      if (!isRefresh) {
+    for (const card of cards.filter(each => isSlow(each, address))) {
+      if (!isRefresh && !isOutdated()) {
         show();
       }
       await load(card);
     }
-    if ([...answers.values()].some(answer => answer.status === GONE)) {
-      await this.#load(address, signal);
-    } else {
-      show();
-    }
+    return isOutdated() ? this.#load(address, signal) : show();
+  }
+
+  #show(shown) {
+    const sourceOf = ({id}) => (shown.results.get(id) ? shown : this.shown?.sources.get(id));
+    shown.sources = new Map(shown.cards.map(card => [card.id, sourceOf(card)]));
+    this.shown = shown;
+    this.failure = null;
+    this.#changed();
   }
 }

@@ -21,7 +21,7 @@ let status;
 let arrive;
 
 function cards(shown) {
-  const visible = shown.cards.filter(card => card.body && (card.isShown?.(shown) ?? true));
+  const visible = shown.cards.filter(card => card.body);
   return html`${notes(shown)}
     <div class="cards">
       ${repeat(

@@ -53,7 +53,7 @@ function rangeOf({isShare, lines}) {
 }
 
 /** Fills a holder with a chart, as chart.js describes it. */
-export function plot(holder, chart) {
+export function drawChart(holder, chart) {
   const {steps, lines} = chart;
   const ticks = chart.ticks(Math.max(2, Math.floor(holder.clientWidth / TICK_PIXELS) - 1));
   const axis = {font: FONT, stroke: colour('muted')};

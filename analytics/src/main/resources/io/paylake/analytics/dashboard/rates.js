@@ -9,6 +9,7 @@ import {linesOf, perStep, timeChart} from './time-chart.js';
 /** The columns and words of the orders' rate, and of the attempts'. */
 export const RATES = {
   orders: {
+    input: 'orders',
     card: 'pay-rate',
     all: 'orders',
     good: 'paid_orders',
@@ -18,6 +19,7 @@ export const RATES = {
     noun: 'order',
   },
   payments: {
+    input: 'payments',
     card: 'success-rate',
     all: 'attempts',
     good: 'succeeded',
@@ -51,6 +53,7 @@ function rateBody(rate, rows, shown) {
 
 export const payRate = {
   id: 'pay-rate',
+  input: 'orders',
   width: 6,
   request: () => ({card: 'pay-rate'}),
   title: ({view}) => `Orders paid within ${duration(view.windowMillis)}`,
@@ -75,6 +78,7 @@ function coverage({blindBlocks, gap}) {
 
 export const successRate = {
   id: 'success-rate',
+  input: 'payments',
   width: 6,
   request: () => ({card: 'success-rate'}),
   title: () => 'Attempts that succeeded',

@@ -53,6 +53,7 @@ function outcomesBody({rows}, shown) {
 
 export const outcomes = {
   id: 'outcomes',
+  input: 'orders',
   width: 8,
   request: () => ({card: 'outcomes'}),
   title: () => 'Why orders went unpaid',
@@ -62,6 +63,7 @@ export const outcomes = {
 
 export const failures = {
   id: 'failures',
+  input: 'payments',
   width: 4,
   rows: 10,
   request: () => ({card: 'failures'}),
@@ -94,12 +96,13 @@ export function breakdownBy(key, view) {
   const hasRate = input === 'orders' || view.failures.configured;
   return {
     id: `by-${key}`,
+    input,
     width: 4,
     rows: 25,
     request: () => ({card: 'breakdown', by: key}),
     title: () => `${hasRate ? rate.label : 'Payments'} by ${dimensionName(key)}`,
     // Most shops have one currency, which needs no card.
-    isShown: ({results}) => key !== 'orders.currency' || results.get(`by-${key}`).total > 1,
+    isShown: key === 'orders.currency' ? result => result.total > 1 : undefined,
     body: (result, shown, card) =>
       result.total === 0
         ? nothingIn(shown, rate.noun)

@@ -8,8 +8,6 @@ import {RATES, now, payRate, successRate} from './rates.js';
 import {breakdownBy, failures, outcomes, payCurve} from './reasons.js';
 import {amounts, orders} from './volumes.js';
 
-const hasRejects = ({results}) => results.get(rejects.id).total > 0;
-
 const nothingStored = {
   ...payRate,
   id: 'nothing-stored',
@@ -29,7 +27,7 @@ const nothingStored = {
 function paymentCards(view) {
   const newest = view.newest ? [now] : [];
   if (!view.stored) {
-    return [...newest, nothingStored, {...rejects, isShown: hasRejects}];
+    return [...newest, nothingStored, {...rejects, isShown: result => result.total !== 0}];
   }
   const hasFailures = view.failures.configured;
   const rates = hasFailures ? [RATES.orders, RATES.payments] : [RATES.orders];

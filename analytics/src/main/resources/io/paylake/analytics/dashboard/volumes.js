@@ -32,6 +32,7 @@ function volume(name, rows, shown, [all, label], paid, spell) {
 
 export const orders = {
   id: 'orders',
+  input: 'orders',
   width: 6,
   request: () => ({card: 'pay-rate'}),
   title: () => 'Orders',
@@ -92,6 +93,7 @@ function amountsBody({rows}, shown) {
 
 export const amounts = {
   id: 'amounts',
+  input: 'orders',
   width: 6,
   request: () => ({card: 'amounts'}),
   title: () => 'Amount',

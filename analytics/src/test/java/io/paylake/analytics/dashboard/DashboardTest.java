@@ -98,7 +98,12 @@ class DashboardTest {
 
   @Test
   void aPortInUseIsAnErrorWithAWayOut() {
-    assertThatThrownBy(() -> Dashboard.start(shop.config(), dashboard.address().getPort(), w -> new PipelineHealth(true, "", "")))
+    assertThatThrownBy(
+            () ->
+                Dashboard.start(
+                    shop.config(),
+                    dashboard.address().getPort(),
+                    w -> new PipelineHealth(true, "", "")))
         .isExactlyInstanceOf(PaylakeException.class)
         .hasMessageContaining("Choose another with --port");
   }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.analytics.dashboard.Dashboard;
-import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.cli.Cli;
+import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
 import io.paylake.runtime.StreamRun;
@@ -41,7 +41,8 @@ class CatalogsTest {
       assertThat(withoutPlugin.err()).contains("checkpoints.path", "FLINK_PLUGINS_DIR");
       shop.assertExact();
       assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
-      try (Dashboard dashboard = Dashboard.start(shop.pipeline().config(), 0, Diagnosis::healthOf)) {
+      try (Dashboard dashboard =
+          Dashboard.start(shop.pipeline().config(), 0, Diagnosis::healthOf)) {
         var figures = Http.json(dashboard.address() + "figures.json");
         assertThat(figures.at("/sales/totals/orders").asLong()).isEqualTo(10_000);
       }
