@@ -36,6 +36,10 @@ export function nothingIn({address}, noun) {
   );
 }
 
+function fraction({good, all}, total, suffix) {
+  return html`${figure(total, good + suffix, count)} of ${figure(total, all + suffix, count)}`;
+}
+
 function rateBody(rate, rows, shown) {
   const total = totalOf(rows);
   if (!total?.[rate.all]) {
@@ -43,9 +47,7 @@ function rateBody(rate, rows, shown) {
   }
   return html`<p class="figure">
       <b class=${rate.colour}>${figure(total, rate.rate, share)}</b>
-      <span
-        >${figure(total, rate.good, count)} of ${figure(total, rate.all, count)} ${rate.all}</span
-      >
+      <span>${fraction(rate, total, '')} ${rate.all}${shown.address.isCompared ? html`, was ${fraction(rate, total, '_week_before')}` : nothing}</span>
     </p>
     <p class="verdict">${verdict(rate, shown)}</p>
     ${timeChart(rate.label, rows, linesOf(rows, rate.rate, {label: rate.label, colour: rate.colour, spell: share}), shown)}`;
