@@ -22,5 +22,9 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,7 @@ final class HealthWatch {
   private final FollowedWarehouse warehouse;
   private final Function<Warehouse, PipelineHealth> diagnose;
   private @Nullable PipelineHealth last;
+  private long lastWorkMillis;
   private long freshUntil;
 
   HealthWatch(FollowedWarehouse warehouse, Function<Warehouse, PipelineHealth> diagnose) {
@@ -27,7 +28,10 @@ final class HealthWatch {
     if (last == null || started >= freshUntil) {
       last = diagnose.apply(warehouse.now());
       long ended = System.currentTimeMillis();
-      long rest = Math.min((ended - started) * REST_FOR_EACH_UNIT_OF_WORK, LONGEST_REST_MILLIS);
+      // One slow diagnosis, such as the first, is no reason to rest.
+      long work = Math.min(ended - started, lastWorkMillis);
+      lastWorkMillis = ended - started;
+      long rest = Math.min(work * REST_FOR_EACH_UNIT_OF_WORK, LONGEST_REST_MILLIS);
       freshUntil = ended + Math.max(FRESH_MILLIS, rest);
     }
     return last;

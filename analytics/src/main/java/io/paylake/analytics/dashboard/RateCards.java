@@ -57,6 +57,11 @@ record RateCards(
           WINDOW same AS (PARTITION BY dimension)))
       WHERE alternatives > 1 OR dimension = ''""";
 
+  /** A large value has a large part in any change, so only what exceeds its share ranks it. */
+  private static final String BEYOND_ITS_SIZE =
+      "(part - coalesce((overall - overall_before) * total / all_total, 0))"
+          + " * if(overall > overall_before, -1, 1)";
+
   /** Gives a row for each step, and first one without a step for the whole period. */
   Card overTime(Scope scope) {
     return overTime(scope, figures());
@@ -109,7 +114,7 @@ record RateCards(
             share("good_before", "total_before") + " AS " + rate + "_before",
             "round(part, 6) AS effect"),
         EFFECTS.formatted(values.indent(8)),
-        "dimension <> '', part * if(overall > overall_before, -1, 1), dimension, value");
+        "dimension <> '', " + BEYOND_ITS_SIZE + ", dimension, value");
   }
 
   private List<String> figures() {

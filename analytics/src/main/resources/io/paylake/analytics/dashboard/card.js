@@ -22,18 +22,19 @@ export const code = text => html`<code>${text}</code>`;
 /** Returns a row's figure a week before, which is undefined unless the page compares. */
 export const weekBefore = (row, name) => row?.[`${name}_week_before`];
 
+export const plainFigure = (row, name, spell) =>
+  html`<span data-figure=${name}>${spell(row?.[name])}</span>`;
+
 /** Shows a figure, and its value a week before if the row has that. */
 export function figure(row, name, spell) {
   const before = weekBefore(row, name);
+  if (before === undefined) {
+    return plainFigure(row, name, spell);
+  }
   const isChange = spell === share && before != null && row[name] != null;
   const change = isChange ? ` (${points(row[name] - before)})` : '';
-  return html`<span data-figure=${name}>${spell(row?.[name])}</span>${
-      before === undefined
-        ? nothing
-        : html` <small class="was"
-            >was <span data-figure="${name}_week_before">${spell(before)}</span>${change}</small
-          >`
-    }`;
+  return html`${plainFigure(row, name, spell)}
+    <small class="was">was ${plainFigure(row, `${name}_week_before`, spell)}${change}</small>`;
 }
 
 /** Returns the row of a card over time that stands for the whole period. */

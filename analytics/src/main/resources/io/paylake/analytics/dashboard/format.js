@@ -55,8 +55,9 @@ export function span(from, to) {
     const last = new Date(Date.parse(to.slice(0, 10)) - DAY).toISOString();
     return date(from) === date(last) ? date(from) : `${date(from)} – ${date(last)}`;
   }
-  const end = date(from) === date(to) ? clock(to) : `${date(to)} ${clock(to)}`;
-  return `${date(from)} ${clock(from)} – ${end}`;
+  const time = each => clock(each) + (offset(from) === offset(to) ? '' : ` ${offset(each)}`);
+  const end = date(from) === date(to) ? time(to) : `${date(to)} ${time(to)}`;
+  return `${date(from)} ${time(from)} – ${end}`;
 }
 
 /** Spells a dimension's value, which may be absent. */

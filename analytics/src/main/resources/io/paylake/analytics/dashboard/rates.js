@@ -1,6 +1,6 @@
 // The cards that say whether payments are healthy: the newest minutes, and the two rates.
 
-import {code, empty, figure, totalOf} from './card.js';
+import {code, empty, figure, plainFigure, totalOf} from './card.js';
 import {verdict} from './drivers.js';
 import {MINUTE, count, dayAndTime, duration, clock, seconds, share} from './format.js';
 import {html, nothing} from './lit/lit-html.js';
@@ -37,7 +37,8 @@ export function nothingIn({address}, noun) {
 }
 
 function fraction({good, all}, total, suffix) {
-  return html`${figure(total, good + suffix, count)} of ${figure(total, all + suffix, count)}`;
+  return html`${plainFigure(total, good + suffix, count)} of
+  ${plainFigure(total, all + suffix, count)}`;
 }
 
 function rateBody(rate, rows, shown) {
@@ -47,7 +48,10 @@ function rateBody(rate, rows, shown) {
   }
   return html`<p class="figure">
       <b class=${rate.colour}>${figure(total, rate.rate, share)}</b>
-      <span>${fraction(rate, total, '')} ${rate.all}${shown.address.isCompared ? html`, was ${fraction(rate, total, '_week_before')}` : nothing}</span>
+      <span
+        >${fraction(rate, total, '')}
+        ${rate.all}${shown.address.isCompared ? html`, was ${fraction(rate, total, '_week_before')}` : nothing}</span
+      >
     </p>
     <p class="verdict">${verdict(rate, shown)}</p>
     ${timeChart(rate.label, rows, linesOf(rows, rate.rate, {label: rate.label, colour: rate.colour, spell: share}), shown)}`;

@@ -1,22 +1,28 @@
 package io.paylake.analytics.dashboard;
 
-import static io.paylake.common.Facts.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.paylake.common.Fact;
+import io.paylake.common.Facts;
 import io.paylake.common.PaylakeException;
 import io.paylake.warehouse.SampleShop;
 import io.paylake.warehouse.Shop;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DashboardTest {
   private static Shop shop;
@@ -25,13 +31,17 @@ class DashboardTest {
   @BeforeAll
   static void start(@TempDir Path folder) {
     shop = SampleShop.in(folder);
-    dashboard = Dashboard.start(shop.config(), 0, w -> new PipelineHealth(true, "", ""));
+    dashboard = serve(shop, 0);
   }
 
   @AfterAll
   static void stop() {
     dashboard.close();
     shop.close();
+  }
+
+  private static Dashboard serve(Shop served, int port) {
+    return Dashboard.start(served.config(), port, unused -> new PipelineHealth(true, "", ""));
   }
 
   private static JsonNode get(Dashboard from, String path) throws IOException {
@@ -46,65 +56,103 @@ class DashboardTest {
     }
   }
 
+  /** Returns a card's rows as JSON, without quotation marks. */
+  private static String rows(Dashboard from, String query) throws IOException {
+    return get(from, "card.json?card=" + query).get("rows").toString().replace("\"", "");
+  }
+
   @Test
-  void figuresKeepCurrenciesAndStatesApart() throws IOException {
-    JsonNode figures = get(dashboard, "figures.json");
-    assertThat(figures.at("/sales/totals").toString().replace("\"", ""))
-        .isEqualTo(
-            "{orders:5,paidOrders:3,money:{EUR:{amount:120.0000,paidAmount:60.0000},"
-                + "JPY:{amount:3000.0000,paidAmount:3000.0000}}}");
-    assertThat(figures.at("/sales/hours"))
-        .map(JsonNode::asText)
-        .containsExactly("reconciled", "sealed", "suspect", "open");
-    assertThat(figures.at("/sales/timeToPay").toString()).isEqualTo("[2," + "0,".repeat(18) + "1]");
-    assertThat(figures.at("/inputs/0/arrivalDelay").toString()).isEqualTo("[10,200,3000]");
-    assertThat(figures.at("/repairs/late/" + at("09:30")).asLong()).isOne();
-    assertThat(figures.at("/repairs/changes/0/applied").asLong()).isEqualTo(4);
-    assertThat(figures.at("/repairs/rejects/0/reason").asText()).isEqualTo("malformed");
-    JsonNode lastHour = get(dashboard, "figures.json?range=1h&by=value");
-    assertThat(lastHour.at("/sales/breakdown/groups/0/totals/orders").asLong()).isOne();
+  void currenciesAreNeverAdded() throws IOException {
+    assertThat(rows(dashboard, "amounts"))
+        .startsWith("[[EUR,null,4,2,120.0000,60.0000],[JPY,null,1,1,3000.0000,3000.0000],");
   }
 
   @Test
   void usersAreRecountedNotSummed() throws IOException {
-    JsonNode buyers = get(dashboard, "users.json").get("buyers");
-    assertThat(buyers.get("steps")).map(JsonNode::asLong).containsExactly(1L, 1L, 1L);
-    assertThat(buyers.get("paying").asLong()).isOne();
-    assertThat(buyers.at("/mostUnpaid/0/user").asText()).isEqualTo(SampleShop.MARKUP);
-    assertThat(buyers.at("/mostUnpaid/0/unpaidOrders").asLong()).isEqualTo(2);
+    assertThat(rows(dashboard, "paying-users")).isEqualTo("[[2,1,0]]");
+    assertThat(rows(dashboard, "unpaid-users")).isEqualTo("[[" + SampleShop.MARKUP + ",2,2,1.0]]");
   }
 
   @Test
-  void anEmptyWarehouseFillsAsCommitsCome(@TempDir Path folder) throws IOException {
-    try (var empty = new Shop(folder, "[region, value]");
-        var served = Dashboard.start(empty.config(), 0, w -> new PipelineHealth(true, "", ""))) {
-      assertThat(get(served, "figures.json").at("/sales/totals/orders").asInt(-1)).isZero();
-      empty.store(SampleShop.sale("a", "bob", 1, "EUR", "east", "08:00")).progress();
-      assertThat(get(served, "figures.json").at("/sales/totals/orders").asInt()).isOne();
-      assertThat(get(served, "users.json").at("/buyers/mostUnpaid")).hasSize(1);
+  void aFiltersValueStaysTextAndAnEmptyOneMeansNone() throws IOException {
+    assertThat(rows(dashboard, "paying-users&orders.region=")).isEqualTo("[[1,0,0]]");
+    for (String text : List.of("north' OR ''='", "north\\", "north\0", "%s $1 ?")) {
+      assertThat(rows(dashboard, "paying-users&orders.region=" + URLEncoder.encode(text, UTF_8)))
+          .isEqualTo("[[0,0,0]]");
     }
+  }
+
+  @Test
+  void cardsOfOneMomentIgnoreLaterCommits(@TempDir Path folder) throws IOException {
+    try (var growing = new Shop(folder, "[region, value]");
+        var served = serve(growing, 0)) {
+      assertThat(get(served, "view.json").get("stored").isNull()).isTrue();
+      growing.store(SampleShop.sale("a", "bob", 1, "EUR", "east", "08:00")).progress();
+      String moment = get(served, "view.json").get("moment").asText();
+      growing.store(SampleShop.sale("b", "eve", 1, "EUR", "east", "08:00")).progress();
+
+      assertThat(rows(served, "paying-users")).isEqualTo("[[2,0,0]]");
+      assertThat(rows(served, "paying-users&moment=" + moment)).isEqualTo("[[1,0,0]]");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          view.json?range=soon | 400 | a length such as 6h
+          view.json?day=2026-02-30 | 400 | must be a day
+          view.json?from=2026-03-02&to=2026-03-01 | 400 | must end after
+          card.json?card=breakdown&by=%22x | 400 | is not a dimension
+          card.json?card=failures&sort=1 | 400 | no column
+          card.json?card=failures&rows=-1 | 400 | must be a number
+          card.json?card=failures&moment=0 | 410 | outdated
+          order.json?order=z | 404 | z
+          """)
+  void aFaultyRequestIsToldWhy(String path, int status, String reason) throws IOException {
+    assertThat(ask("GET /" + path, "localhost")).startsWith("HTTP/1.1 " + status).contains(reason);
   }
 
   @Test
   void answersOnlyReadsOfItsOwnPagesUnderItsOwnName() throws IOException {
     assertThat(ask("GET /", "localhost:9000")).startsWith("HTTP/1.1 200").contains("default-src");
-    assertThat(ask("GET /uplot.js", "127.0.0.1")).startsWith("HTTP/1.1 200").contains("uPlot");
-    assertThat(ask("GET /figures.json", "localhost.example")).startsWith("HTTP/1.1 403");
+    assertThat(ask("GET /uplot/uPlot.esm.js", "127.0.0.1"))
+        .startsWith("HTTP/1.1 200")
+        .contains("uPlot");
+    assertThat(ask("GET /view.json", "localhost.example")).startsWith("HTTP/1.1 403");
     assertThat(ask("POST /", "localhost")).startsWith("HTTP/1.1 405");
     assertThat(ask("GET /../jvm.options", "localhost")).startsWith("HTTP/1.1 404");
-    assertThat(ask("GET /figures.json?by=%22x", "localhost")).startsWith("HTTP/1.1 400");
-    assertThat(ask("GET /users.json?range=2h", "localhost")).startsWith("HTTP/1.1 400");
+    assertThat(ask("GET /view.json", "localhost\r\nSec-Fetch-Site: cross-site"))
+        .startsWith("HTTP/1.1 403");
   }
 
   @Test
   void aPortInUseIsAnErrorWithAWayOut() {
-    assertThatThrownBy(
-            () ->
-                Dashboard.start(
-                    shop.config(),
-                    dashboard.address().getPort(),
-                    w -> new PipelineHealth(true, "", "")))
+    assertThatThrownBy(() -> serve(shop, dashboard.address().getPort()))
         .isExactlyInstanceOf(PaylakeException.class)
         .hasMessageContaining("Choose another with --port");
+  }
+
+  @Test
+  void aSmallValueThatMadeAChangeRanksAboveALargeOneThatOnlyHoldsIt(@TempDir Path folder)
+      throws IOException {
+    List<Fact> facts = new ArrayList<>();
+    for (String hour : List.of("08:00", "09:00")) {
+      for (int n = 0; n < 20; n++) {
+        facts.add(
+            SampleShop.sale(
+                hour + n, "u", 1, n < 19 ? "EUR" : "JPY", n < 4 ? "west" : "east", hour));
+        if (hour.equals("08:00") || n > 4) {
+          facts.add(Facts.payment(hour + n, Facts.at(hour)));
+        }
+      }
+    }
+    try (var changed =
+            new Shop(folder, "[region, value]").store(facts.toArray(Fact[]::new)).progress();
+        var served = serve(changed, 0)) {
+      assertThat(rows(served, "pay-rate-drivers&from=2026-03-02T09:00&to=2026-03-02T10:00"))
+          .startsWith("[[,null,20,20,0.7,0.95,-0.25],[orders.region,west,4,4,0.0,1.0,-0.2],");
+    }
   }
 }

@@ -7,13 +7,9 @@ import io.paylake.bench.Jvms;
 import io.paylake.bench.Sample;
 import io.paylake.bench.Scratch;
 import io.paylake.bench.Sql;
+import io.paylake.bench.query.Visit.Wait;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.text.TextTable;
-import io.paylake.shop.FileDestination;
-import io.paylake.shop.SampleConfig;
-import io.paylake.shop.SampleFormat;
-import io.paylake.shop.Traffic;
-import io.paylake.shop.TrafficSender;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,26 +70,41 @@ public final class QueryBenchmark implements Callable<Integer> {
     new TextTable(count(stored) + " orders", "seconds")
         .row("query on the metrics, whole process", Sample.of(queries, Cost::wallSeconds).format(2))
         .row("dashboard: start, with its opening view", Sample.of(visits, Visit::start).format(2))
-        .row("dashboard: first load", Sample.of(visits, Visit::firstLoad).format(2))
-        .row("dashboard: an uncached view", Sample.of(visits, Visit::coldFigures).format(2))
-        .row("dashboard: recounting its users", Sample.of(visits, Visit::coldUsers).format(2))
         .print(spec.commandLine().getOut());
+    printWaits(visits);
     scratch.delete();
     return 0;
   }
 
+  private void printWaits(List<Visit> visits) {
+    var table = new TextTable("seconds in the browser", "quick cards", "all cards", "slowest card");
+    for (String view : visits.get(0).waits().keySet()) {
+      List<Wait> waits = visits.stream().map(visit -> visit.waits().get(view)).toList();
+      table.row(
+          view,
+          Sample.of(waits, Wait::quick).format(2),
+          Sample.of(waits, Wait::all).format(2),
+          Sample.of(waits, Wait::slowest).format(2));
+    }
+    spec.commandLine().getOut().println();
+    table.print(spec.commandLine().getOut());
+  }
+
   private Path build(Scratch scratch) throws IOException, InterruptedException {
     spec.commandLine().getErr().printf("Building a warehouse of %s orders.%n", count(orders));
-    Traffic traffic = Traffic.plain().orders(orders).build();
-    try (var files = FileDestination.in(scratch.path(), SampleFormat.JSON, traffic)) {
-      new TrafficSender(traffic, files).play();
-    }
-    Path config =
-        Files.writeString(
-            scratch.resolve("paylake.yaml"), SampleConfig.forFiles(SampleFormat.JSON, traffic));
+    Jvms jvms = new Jvms("-Xmx8g");
+    Path shop = scratch.resolve("shop");
+    Path config = shop.resolve("paylake.yaml");
     Cost.of(
-        new Jvms("-Xmx8g").paylake("run", "-c", config.toString(), "--drain"),
-        scratch.resolve("run.out"));
+        jvms.paylake(
+            "generate",
+            "--to=" + shop,
+            "--orders=" + orders,
+            "--duration=30d",
+            "--start=2026-03-01T00:00:00Z",
+            "--format=csv"),
+        scratch.resolve("generate.out"));
+    Cost.of(jvms.paylake("load", "-c", config.toString()), scratch.resolve("load.out"));
     return config;
   }
 

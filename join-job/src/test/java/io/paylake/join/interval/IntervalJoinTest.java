@@ -4,6 +4,8 @@ import static io.paylake.common.Facts.at;
 import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.paylake.common.Counts;
 import io.paylake.common.Fact;
@@ -15,6 +17,7 @@ import io.paylake.common.Verdict;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.ingest.element.Shards;
+import io.paylake.warehouse.stream.OpenFigures.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -201,5 +204,35 @@ class IntervalJoinTest {
     assertThat(join.orders.get(0).paidAmount()).isEqualTo("2000000.0000");
     assertThat(join.orders.get(0).paymentId()).isEqualTo("p0");
     assertThat(join.payments.size()).isEqualTo(1_000_000);
+  }
+
+  @Test
+  void openRecordsAreCountedOnceAsTheyStandUntilTheyAreStored() throws Exception {
+    join.send(order("a", at("10:00")), order("a", at("10:00")), order("b", at("10:00:30")));
+    join.send(order("c", at("10:20")), payment("a", at("10:01")), payment("a", at("10:01")));
+    join.restart(2);
+
+    assertThat(join.openFigures().orders())
+        .extracting(Row::minute, Row::records, Row::successes)
+        .containsExactlyInAnyOrder(tuple(at("10:00"), 2L, 1L), tuple(at("10:20"), 1L, 0L));
+    assertThat(join.openFigures().attempts()).extracting(Row::records).containsExactly(1L);
+
+    join.watermark(at("10:22"));
+    assertThat(join.orders).hasSize(2);
+    assertThat(join.openFigures().orders()).extracting(Row::minute).containsExactly(at("10:20"));
+    assertThat(join.openFigures().attempts()).isEmpty();
+  }
+
+  @Test
+  void manyOpenRecordsAreCountedFromASample() throws Exception {
+    int orders = (int) OpenRecordsCensus.MOST_RECORDS + 1;
+    join.send(
+        IntStream.range(1, orders).mapToObj(n -> order("o" + n, at("10:00"))).toArray(Fact[]::new));
+    assertThat(join.openFigures().sampled()).isFalse();
+
+    join.send(order("one more", at("10:00")));
+
+    assertThat(join.openFigures().sampled()).isTrue();
+    assertThat(join.openFigures().orders().get(0).records()).isCloseTo(orders, withinPercentage(1));
   }
 }

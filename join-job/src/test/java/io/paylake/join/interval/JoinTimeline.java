@@ -22,6 +22,8 @@ import io.paylake.join.commit.SubtaskReport;
 import io.paylake.join.commit.SubtaskReportCodec;
 import io.paylake.join.commit.TableRows;
 import io.paylake.join.commit.TableRowsCodec;
+import io.paylake.warehouse.erasure.ErasedUsers;
+import io.paylake.warehouse.stream.OpenFigures;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -43,6 +45,7 @@ final class JoinTimeline implements AutoCloseable {
   private final List<KeyedOneInputStreamOperatorTestHarness<Integer, SourceElement, TableRows>>
       subtasks = new ArrayList<>();
   private final Map<Input, Counts> counts = new EnumMap<>(Input.class);
+  private final List<OpenFigures> open = new ArrayList<>();
   private long sealedUntil = Times.NONE;
   private long offset;
 
@@ -139,18 +142,26 @@ final class JoinTimeline implements AutoCloseable {
     }
   }
 
-  /** Takes a checkpoint, which also brings the counts up to date. */
-  OperatorSubtaskState checkpoint() throws Exception {
+  /** Takes what the subtasks report before a checkpoint. */
+  private void takeReports() throws Exception {
     counts.replaceAll((input, sums) -> sums.withOpen(0));
-    List<OperatorSubtaskState> states = new ArrayList<>();
+    open.clear();
     for (var subtask : subtasks) {
       subtask.prepareSnapshotPreBarrier(1);
-      var report =
-          (SubtaskReport.Joined)
-              subtask.getSideOutput(SubtaskReportCodec.REPORTS).remove().getValue();
+      var reports = subtask.getSideOutput(SubtaskReportCodec.REPORTS);
+      var report = (SubtaskReport.Joined) reports.remove().getValue();
+      open.add(((SubtaskReport.Provisional) reports.remove().getValue()).figures());
       for (Input input : Input.values()) {
         counts.merge(input, report.inputs().get(input).counts(), Counts::plus);
       }
+    }
+  }
+
+  /** Takes a checkpoint, which also brings the counts up to date. */
+  OperatorSubtaskState checkpoint() throws Exception {
+    takeReports();
+    List<OperatorSubtaskState> states = new ArrayList<>();
+    for (var subtask : subtasks) {
       states.add(subtask.snapshot(1, 1));
     }
     return AbstractStreamOperatorTestHarness.repackageState(
@@ -164,6 +175,11 @@ final class JoinTimeline implements AutoCloseable {
   Counts counts(Input input) throws Exception {
     checkpoint();
     return counts.get(input);
+  }
+
+  OpenFigures openFigures() throws Exception {
+    takeReports();
+    return OpenFigures.sum(open, ErasedUsers.NONE);
   }
 
   /** Returns the number of shards that have anything in state after a checkpoint. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.cli.Cli;
+import io.paylake.common.Facts;
 import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
@@ -12,6 +13,7 @@ import io.paylake.runtime.StreamRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
@@ -41,11 +43,25 @@ class CatalogsTest {
       assertThat(withoutPlugin.err()).contains("checkpoints.path", "FLINK_PLUGINS_DIR");
       shop.assertExact();
       assertThat(store.objects()).anyMatch(name -> name.matches(".*/orders/data/.*\\.parquet"));
-      try (Dashboard dashboard =
-          Dashboard.start(shop.pipeline().config(), 0, Diagnosis::healthOf)) {
-        var figures = Http.json(dashboard.address() + "figures.json");
-        assertThat(figures.at("/sales/totals/orders").asLong()).isEqualTo(10_000);
-      }
+      assertTheDashboardFetchesOnlyNewFiles(shop.pipeline(), store);
+    }
+  }
+
+  private static void assertTheDashboardFetchesOnlyNewFiles(Pipeline pipeline, ObjectStore store)
+      throws Exception {
+    try (Dashboard dashboard = Dashboard.start(pipeline.config(), 0, Diagnosis::healthOf)) {
+      String card = dashboard.address() + "card.json?card=pay-curve&range=all";
+      assertThat(Http.json(card).at("/rows/0/1").asLong()).isEqualTo(10_000);
+      List<String> old = store.objects();
+      String placed = pipeline.lines("SELECT epoch_ms(min(order_time)) FROM orders").get(0);
+      pipeline.send(Facts.order("one more", Long.parseLong(placed))).ok("run", "--drain");
+      store.fetched.clear();
+
+      assertThat(Http.json(card).at("/rows/0/1").asLong()).isEqualTo(10_001);
+      assertThat(store.fetched)
+          .filteredOn(name -> name.endsWith(".parquet"))
+          .isNotEmpty()
+          .doesNotContainAnyElementsOf(old);
     }
   }
 
