@@ -57,6 +57,8 @@ record Visit(double start, Map<String, Wait> waits, long orders) {
           Map.entry("the first view, of 24 hours", ""),
           Map.entry("7 days", "a[href$='range=7d']"),
           Map.entry("30 days", "a[href$='range=30d']"),
+          Map.entry("30 days, beside a week before", "#compare"),
+          Map.entry("", "#compare"),
           Map.entry("30 days, one region", "[id='by-orders.region'] td a"),
           Map.entry("", ".filter"),
           Map.entry("30 days, one provider", "[id='by-payments.provider'] td a"),
