@@ -20,6 +20,7 @@
   <modules>
     <module>common</module>
     <module>formats</module>
+    <module>flink</module>
     <module>ingest</module>
     <module>warehouse</module>
     <module>feed</module>
@@ -27,6 +28,7 @@
     <module>lateness-reconcile</module>
     <module>runtime</module>
     <module>cluster</module>
+    <module>cluster/flink-1.20</module>
     <module>analytics</module>
     <module>diagnostics</module>
     <module>sample-shop</module>
@@ -75,6 +77,11 @@
       <dependency>
         <groupId>io.paylake</groupId>
         <artifactId>paylake-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.paylake</groupId>
+        <artifactId>paylake-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,7 +1,7 @@
 # Building on demand, for ./paylake and bench/run. The caller sets $root.
 
 # The modules that the product is made of.
-modules=(common formats ingest warehouse feed join-job lateness-reconcile
+modules=(common formats flink ingest warehouse feed join-job lateness-reconcile
   runtime cluster analytics diagnostics sample-shop cli)
 
 fail() {
@@ -62,6 +62,8 @@ maven() {
 # The project's jars are copied, so that a later build never rewrites one that a JVM has open.
 maven_build() {
   local folder=$1 module=$2 classpath='' jar jars
+  # Maven keeps the copy of a resource that has moved, and would register its services twice.
+  rm -rf "$root"/*/target/classes/META-INF/services
   maven "$folder" -pl "$module" -am -Dmaven.test.skip -DincludeScope=runtime \
     -Dmdep.outputFile=target/runtime.classpath test-compile jar:jar dependency:build-classpath
   rm -f "$folder"/*.jar

@@ -29,6 +29,13 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-jdbc</artifactId>
+      <!-- That of the server which .ci/engines installs. -->
+      <version>434</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only its copy of the accessibility checker's script is used. -->
     <dependency>
       <groupId>com.deque.html.axe-core</groupId>

@@ -22,9 +22,5 @@
       <groupId>io.paylake</groupId>
       <artifactId>paylake-lateness-reconcile</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-clients</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -92,6 +92,7 @@
           <systemPropertyVariables>
             <paylake.root>${project.basedir}/../..</paylake.root>
             <paylake.version>${project.version}</paylake.version>
+            <paylake.flink-1.20>${project.basedir}/../flink-1.20/target/lib</paylake.flink-1.20>
             <paylake.job.jar>${project.basedir}/../target/paylake-job.jar</paylake.job.jar>
           </systemPropertyVariables>
           <environmentVariables>

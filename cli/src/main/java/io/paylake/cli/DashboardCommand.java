@@ -8,13 +8,12 @@ import picocli.CommandLine.Option;
 
 @Command(name = "dashboard", description = "Serve a read-only page of the figures, until Ctrl-C.")
 final class DashboardCommand extends ConfiguredCommand {
-  static final int DEFAULT_PORT = 8610;
 
   @Option(
       names = "--port",
       paramLabel = "PORT",
       description = "The port on loopback (default: ${DEFAULT-VALUE}). 0 takes any that is free.")
-  private int port = DEFAULT_PORT;
+  private int port = Dashboard.USUAL_PORT;
 
   @Override
   public Integer call() throws InterruptedException {

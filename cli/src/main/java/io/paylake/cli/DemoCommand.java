@@ -1,5 +1,6 @@
 package io.paylake.cli;
 
+import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.common.config.ConfigException;
 import io.paylake.runtime.StopSignal;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ final class DemoCommand extends BaseCommand {
       names = "--port",
       paramLabel = "PORT",
       description = "With --live, the dashboard's port (default: ${DEFAULT-VALUE}).")
-  private int port = DashboardCommand.DEFAULT_PORT;
+  private int port = Dashboard.USUAL_PORT;
 
   @Override
   public Integer call() throws Exception {

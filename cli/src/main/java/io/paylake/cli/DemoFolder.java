@@ -10,7 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
+import org.apache.commons.io.FileUtils;
 
 /**
  * The folder in which the demo works. It takes only a new or empty folder, or one that bears its
@@ -40,8 +40,8 @@ final class DemoFolder implements AutoCloseable {
         throw new PaylakeException(
             "A demo is running in " + path + ". Wait for it, or name another folder with --dir.");
       }
-      FileUtils.deleteFileOrDirectory(folder.warehouse().toFile());
-      FileUtils.deleteFileOrDirectory(folder.kafka().toFile());
+      FileUtils.deleteDirectory(folder.warehouse().toFile());
+      FileUtils.deleteDirectory(folder.kafka().toFile());
       return folder;
     } catch (IOException e) {
       throw new PaylakeException(
@@ -74,7 +74,7 @@ final class DemoFolder implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (marker) {
-      FileUtils.deleteFileOrDirectory(kafka().toFile());
+      FileUtils.deleteDirectory(kafka().toFile());
     }
   }
 }

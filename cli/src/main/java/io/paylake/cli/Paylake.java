@@ -2,9 +2,12 @@ package io.paylake.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
+import io.paylake.runtime.OtherFlinkLine;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Objects;
@@ -52,6 +55,7 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Paylake {
   private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+  private static final int NEEDS_FLINK_1 = -1;
 
   private final Logs logs;
 
@@ -67,6 +71,20 @@ public final class Paylake {
 
   /** Runs one command in this JVM and returns its exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    int status = executeHere(out, err, args);
+    if (status != NEEDS_FLINK_1) {
+      return status;
+    }
+    try {
+      return Flink1Client.execute(out, err, args);
+    } catch (IOException | ReflectiveOperationException | PaylakeException e) {
+      try (Logs logs = Logs.open(err)) {
+        return new Failures(err, logs).report(e);
+      }
+    }
+  }
+
+  private static int executeHere(PrintWriter out, PrintWriter err, String... args) {
     try (Logs logs = Logs.open(err)) {
       var failures = new Failures(err, logs);
       try {
@@ -78,7 +96,11 @@ public final class Paylake {
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((e, unused) -> failures.reportUsage(e))
-            .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e))
+            .setExecutionExceptionHandler(
+                (e, command, parsed) ->
+                    e instanceof OtherFlinkLine && !Flink1Client.isInUse()
+                        ? NEEDS_FLINK_1
+                        : failures.report(e))
             .execute(args);
       } catch (ConfigException | LinkageError | VirtualMachineError e) {
         return failures.report(e);

@@ -106,7 +106,7 @@ class ReadingCommandsTest {
     Cli.Result trino = Cli.on(shop, "ddl", "--engine", "trino");
 
     assertThat(trino.out()).contains("VIEW \"hours\"");
-    assertThat(trino.err()).contains("SQLite");
+    assertThat(trino.err()).contains("http://127.0.0.1:8610/iceberg", "paylake dashboard");
   }
 
   @Test

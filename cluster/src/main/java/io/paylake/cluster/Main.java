@@ -3,12 +3,13 @@ package io.paylake.cluster;
 import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.flink.FlinkContext;
+import io.paylake.flink.FlinkLine;
 import io.paylake.ingest.time.RunMode;
 import io.paylake.join.start.RunOptions;
 import io.paylake.reconcile.ReconcileReport;
 import io.paylake.reconcile.Reconciler;
 import io.paylake.runtime.ClusterStream;
-import io.paylake.runtime.FlinkContext;
 import io.paylake.runtime.Reconcilers;
 import io.paylake.runtime.RemoteCluster;
 import java.nio.file.Path;
@@ -42,6 +43,7 @@ public final class Main {
     if (command == null) {
       throw new ConfigException(USAGE);
     }
+    FlinkLine.requireSupported();
     ((Job) command.commandSpec().userObject()).submit(FlinkContext.current());
   }
 

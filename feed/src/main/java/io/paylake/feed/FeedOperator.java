@@ -1,6 +1,7 @@
 package io.paylake.feed;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
 
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
@@ -11,7 +12,6 @@ import io.paylake.warehouse.erasure.ErasedUsers;
 import io.paylake.warehouse.stream.Handover;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -96,7 +96,7 @@ final class FeedOperator<T> extends AbstractStreamOperator<Void>
 
   private static ListState<byte[]> bytesState(StateInitializationContext context, String name)
       throws Exception {
-    var descriptor = new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE);
+    var descriptor = new ListStateDescriptor<>(name, BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
     return context.getOperatorStateStore().getListState(descriptor);
   }
 

@@ -2,24 +2,22 @@ package io.paylake.join;
 
 import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
-import java.util.ArrayList;
+import io.paylake.flink.FailurePolicy;
+import io.paylake.flink.TaskFailures;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.flink.util.SerializedThrowable;
 
 /**
  * Counts the failures since the last completed checkpoint that cannot heal, and says when to give
  * up.
  */
-public final class FailureStreak {
-  private static final int LONGEST_CHAIN = 50;
-
+public final class FailureStreak implements FailurePolicy {
   private int count;
 
-  /** Takes a failure, and returns the one that is to end the job, if its tries are used up. */
+  @Override
   public synchronized Optional<PaylakeException> failed(Throwable failure) {
-    List<Throwable> causes = causesOf(failure);
+    List<Throwable> causes = TaskFailures.causesOf(failure);
     if (Outages.canHeal(causes) || ++count < Outages.TRIES_WITHOUT_OUTAGE) {
       return Optional.empty();
     }
@@ -30,20 +28,9 @@ public final class FailureStreak {
             failure));
   }
 
-  synchronized void checkpointCompleted() {
+  @Override
+  public synchronized void checkpointCompleted() {
     count = 0;
-  }
-
-  /** What has crossed Flink's RPC is serialized, at any depth. */
-  private static List<Throwable> causesOf(Throwable failure) {
-    List<Throwable> causes = new ArrayList<>();
-    Throwable cause = failure;
-    while (cause != null && causes.size() < LONGEST_CHAIN) {
-      cause = SerializedThrowable.get(cause, FailureStreak.class.getClassLoader());
-      causes.add(cause);
-      cause = cause.getCause();
-    }
-    return causes;
   }
 
   private static String describe(List<Throwable> causes) {

@@ -1,6 +1,7 @@
 package io.paylake.join;
 
 import io.paylake.common.config.Config;
+import io.paylake.flink.JobPlan;
 import io.paylake.join.commit.TableHandles;
 import io.paylake.join.start.MappingChanges;
 import io.paylake.join.start.RunOptions;
@@ -14,7 +15,6 @@ import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /**
  * A stream that may start, on an embedded Flink or on a cluster alike.
@@ -64,11 +64,9 @@ public record Launch(
   }
 
   /** Builds the job in an environment that was made with {@link #options}. */
-  public StreamGraph graph(StreamExecutionEnvironment env) {
+  public JobPlan plan(StreamExecutionEnvironment env) {
     job.addTo(env, submission);
-    StreamGraph graph = env.getStreamGraph();
-    FailureWatch.addTo(graph);
-    return graph;
+    return new JobPlan(env).watchedBy(new FailureStreak());
   }
 
   public String folder() {

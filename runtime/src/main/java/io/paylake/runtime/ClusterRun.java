@@ -2,11 +2,10 @@ package io.paylake.runtime;
 
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
+import io.paylake.flink.FlinkContext;
 import io.paylake.join.start.RunOptions;
 import java.io.PrintWriter;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.core.plugin.PluginUtils;
 
 /** {@code run --cluster}: the stream on a cluster, submitted from this process. */
 public final class ClusterRun {
@@ -35,8 +34,7 @@ public final class ClusterRun {
   /** Checkpoints in an object store are reached through Flink's plugins, here as on a cluster. */
   static void loadFileSystems(Config config) {
     if (System.getenv("FLINK_PLUGINS_DIR") != null) {
-      var options = Configuration.fromMap(config.flink().values());
-      FileSystem.initialize(options, PluginUtils.createPluginManagerFromRootFolder(options));
+      new FlinkContext(Configuration.fromMap(config.flink().values())).loadPlugins();
     }
   }
 }

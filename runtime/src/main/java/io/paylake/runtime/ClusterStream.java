@@ -1,6 +1,7 @@
 package io.paylake.runtime;
 
 import io.paylake.common.config.Config;
+import io.paylake.flink.FlinkContext;
 import io.paylake.join.FlinkSettings;
 import io.paylake.join.Launch;
 import io.paylake.join.start.OtherStreams;
@@ -21,7 +22,8 @@ public record ClusterStream(Config config, RunOptions request, Consumer<String> 
   private static final String LOCK_ID_PREFIX = "cluster:";
 
   /** The options that say where a job goes, which the configuration sets for an embedded Flink. */
-  private static final String ROUTE = "rest\\..*|execution\\.target|pipeline\\.jars";
+  private static final String ROUTE =
+      "rest\\..*|security\\.ssl\\..*|execution\\.target|pipeline\\.jars";
 
   /** A job that the cluster has taken. */
   public record Started(Launch launch, JobID id) {}
@@ -39,12 +41,8 @@ public record ClusterStream(Config config, RunOptions request, Consumer<String> 
   /** Submits the job through a cluster's REST address. */
   public Started submit(RemoteCluster cluster) throws Exception {
     SharedStorage.requireSharedCatalog(config);
-    try (JobJar jar = JobJar.open()) {
-      FlinkContext context = cluster.context(jar);
-      String lockId = vacantLockId(cluster);
-      return RemoteCluster.within(
-          context, () -> submit(context, lockId, cluster.address().toString()));
-    }
+    return cluster.submitting(
+        context -> submit(context, vacantLockId(cluster), cluster.address().toString()));
   }
 
   /** A heartbeat from this cluster need not be waited out, since the cluster can be asked. */
@@ -79,7 +77,7 @@ public record ClusterStream(Config config, RunOptions request, Consumer<String> 
       Launch launch = Launch.prepare(config, warehouse, checked, request, submission);
       SharedStorage.guard(launch, warehouse);
       var env = StreamExecutionEnvironment.getExecutionEnvironment(launch.options());
-      JobID id = env.executeAsync(launch.graph(env)).getJobID();
+      JobID id = launch.plan(env).submit();
       notice.accept(
           "Job %s streams into %s, starting from %s."
               .formatted(

@@ -1,15 +1,15 @@
 package io.paylake.runtime;
 
-import io.paylake.ingest.flink.PrivateCluster;
+import io.paylake.flink.PrivateCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.apache.commons.io.FileUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.util.FileUtils;
 
 /** A Flink cluster in this process, on loopback, with a slot for each subtask. */
 final class EmbeddedFlink implements AutoCloseable {

@@ -4,7 +4,7 @@ import io.paylake.common.config.Config;
 import java.net.ConnectException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.util.ExceptionUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,13 +53,13 @@ public record JobHealth(String address, String state, String failure, List<Step>
   /** Returns whether nothing listens at an address, as opposed to being slow to answer. */
   public static boolean isRefusedAt(Config config, String address) {
     try (RemoteCluster cluster = RemoteCluster.impatient(address, "", config)) {
-      cluster.answer(cluster.client().listJobs());
+      cluster.ping();
       return false;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
     } catch (Exception e) {
-      return ExceptionUtils.findThrowable(e, ConnectException.class).isPresent();
+      return ExceptionUtils.indexOfType(e, ConnectException.class) >= 0;
     }
   }
 

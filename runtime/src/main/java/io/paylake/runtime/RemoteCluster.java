@@ -1,40 +1,25 @@
 package io.paylake.runtime;
 
-import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
-import io.paylake.ingest.flink.RestGuard;
+import io.paylake.flink.FlinkContext;
+import io.paylake.flink.FlinkLine;
+import io.paylake.flink.FlinkRest;
+import io.paylake.flink.JobJar;
+import io.paylake.flink.RestGuard;
+import io.paylake.flink.RestJob;
 import io.paylake.join.Launch;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.client.deployment.StandaloneClusterId;
-import org.apache.flink.client.deployment.executors.RemoteExecutor;
-import org.apache.flink.client.program.StreamContextEnvironment;
-import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.DeploymentOptions;
-import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.core.execution.DefaultExecutorServiceLoader;
-import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
-import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
-import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
-import org.apache.flink.runtime.rest.messages.JobConfigHeaders;
-import org.apache.flink.runtime.rest.messages.MessageHeaders;
-import org.apache.flink.runtime.rest.messages.MessageParameters;
-import org.apache.flink.runtime.rest.messages.ResponseBody;
 
 /** A Flink cluster, or an embedded run, at its REST address. */
 public final class RemoteCluster implements AutoCloseable {
@@ -48,15 +33,11 @@ public final class RemoteCluster implements AutoCloseable {
           + "|parallelism\\.default|taskmanager\\.numberOfTaskSlots";
 
   private final URI address;
-  private final Configuration connection;
-  private final Duration patience;
-  private final RestClusterClient<StandaloneClusterId> client;
+  private final FlinkRest rest;
 
-  private RemoteCluster(URI address, Configuration connection, Duration patience) throws Exception {
-    this.patience = patience;
+  private RemoteCluster(URI address, FlinkRest rest) {
     this.address = address;
-    this.connection = connection;
-    this.client = new RestClusterClient<>(connection, StandaloneClusterId.getInstance());
+    this.rest = rest;
   }
 
   /** Connects on first use, with the {@code security.ssl} options of the configuration. */
@@ -106,7 +87,7 @@ public final class RemoteCluster implements AutoCloseable {
     connection.set(RestOptions.PATH, address.getRawPath() + secretPath);
     connection.set(RestOptions.RETRY_MAX_ATTEMPTS, retries);
     connection.set(RestOptions.RETRY_DELAY, Duration.ofSeconds(1));
-    return new RemoteCluster(address, connection, patience);
+    return new RemoteCluster(address, new FlinkRest(address.toString(), connection, patience));
   }
 
   /** Returns an address in one spelling: with its scheme and port, and no final slash. */
@@ -141,14 +122,14 @@ public final class RemoteCluster implements AutoCloseable {
 
   /** Returns the job that writes a warehouse, if one has not ended. */
   public Optional<RemoteJob> find(String warehouseId) throws InterruptedException {
-    for (JobStatusMessage job : answer(client.listJobs())) {
-      if (!job.getJobState().isGloballyTerminalState()) {
-        Map<String, String> parameters = parameters(job.getJobId());
+    for (Map.Entry<JobID, JobStatus> listed : rest.jobs().entrySet()) {
+      if (!listed.getValue().isGloballyTerminalState()) {
+        RestJob job = rest.job(listed.getKey());
+        Map<String, String> parameters = job.parameters();
         if (warehouseId.equals(parameters.get(Launch.WAREHOUSE))) {
           return Optional.of(
               new RemoteJob(
-                  this,
-                  job.getJobId(),
+                  job,
                   parameters.getOrDefault(Launch.FOLDER, ""),
                   parameters.getOrDefault(Launch.SUBMISSION, "")));
         }
@@ -159,63 +140,31 @@ public final class RemoteCluster implements AutoCloseable {
 
   public RemoteJob job(ClusterStream.Started started) {
     Launch launch = started.launch();
-    return new RemoteJob(this, started.id(), launch.folder(), launch.submission().token());
+    return new RemoteJob(rest.job(started.id()), launch.folder(), launch.submission().token());
   }
 
-  private Map<String, String> parameters(JobID job) throws InterruptedException {
-    var request = JobConfigHeaders.getInstance().getUnresolvedMessageParameters();
-    request.jobPathParameter.resolve(job);
-    var execution = get(JobConfigHeaders.getInstance(), request).getExecutionConfigInfo();
-    return execution == null ? Map.of() : execution.getGlobalJobParameters();
+  /** Throws unless the cluster answers. */
+  void ping() throws InterruptedException {
+    rest.jobs();
   }
 
-  FlinkContext context(JobJar jar) throws InterruptedException {
-    var options = new Configuration();
-    var headers = ClusterConfigurationInfoHeaders.getInstance();
-    get(headers, EmptyMessageParameters.getInstance()).stream()
-        .filter(option -> option.getKey().matches(INHERITED))
-        .forEach(option -> options.setString(option.getKey(), option.getValue()));
-    options.addAll(connection);
-    options.set(DeploymentOptions.TARGET, RemoteExecutor.NAME);
-    options.set(PipelineOptions.JARS, jar.urls());
-    return new FlinkContext(options);
-  }
-
-  /** Does work whose jobs go to a cluster, as they do under {@code flink run}. */
-  static <T> T within(FlinkContext context, Callable<T> work) throws Exception {
-    ClassLoader classes = RemoteCluster.class.getClassLoader();
-    StreamContextEnvironment.setAsContext(
-        new DefaultExecutorServiceLoader(), context.options(), classes, false, true);
-    try {
-      return work.call();
-    } finally {
-      StreamContextEnvironment.unsetAsContext();
+  /** Does work whose jobs go to this cluster, with the job jar. */
+  <T> T submitting(Work<T> work) throws Exception {
+    if (rest.line() != FlinkLine.current()) {
+      throw new OtherFlinkLine();
+    }
+    try (JobJar jar = JobJar.open()) {
+      FlinkContext context = rest.context(INHERITED, jar.urls());
+      return context.call(() -> work.doIn(context));
     }
   }
 
-  RestClusterClient<StandaloneClusterId> client() {
-    return client;
-  }
-
-  <R extends ResponseBody, P extends MessageParameters> R get(
-      MessageHeaders<EmptyRequestBody, R, P> resource, P parameters) throws InterruptedException {
-    return answer(client.sendRequest(resource, parameters, EmptyRequestBody.getInstance()));
-  }
-
-  <T> T answer(CompletableFuture<T> request) throws InterruptedException {
-    try {
-      return request.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      String reason = ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse("");
-      throw new PaylakeException(
-          "Flink does not answer at %s (%s). Check that it is up, and name its REST address with --cluster."
-              .formatted(address, reason),
-          e);
-    }
+  interface Work<T> {
+    T doIn(FlinkContext context) throws Exception;
   }
 
   @Override
   public void close() {
-    client.close();
+    rest.close();
   }
 }

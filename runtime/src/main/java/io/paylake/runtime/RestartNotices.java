@@ -1,12 +1,12 @@
 package io.paylake.runtime;
 
+import io.paylake.flink.TaskFailures;
 import io.paylake.join.commit.ThrottledWarning;
 import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** Tells the user why the job restarts or a checkpoint fails, which Flink only logs. */
 final class RestartNotices extends Handler implements AutoCloseable {
@@ -29,7 +29,7 @@ final class RestartNotices extends Handler implements AutoCloseable {
     if (message.startsWith("Completed checkpoint")) {
       warning.passed("Checkpoints complete again.");
     }
-    if (failure == null || ExceptionUtils.getStackTrace(failure).contains(fatal())) {
+    if (failure == null || TaskFailures.isFatal(failure)) {
       return;
     }
     String cause = ExceptionUtils.getRootCauseMessage(failure);
@@ -44,11 +44,6 @@ final class RestartNotices extends Handler implements AutoCloseable {
   void failed(String what, String cause) {
     String kind = cause.substring(cause.lastIndexOf(':') + 1).replaceAll("\\S*[/\\d]\\S*|\\W", "");
     warning.failed(kind, "%s (%s). The stream tries again.".formatted(what, cause), null);
-  }
-
-  /** A failure from a task comes serialized, so its causes are known by name only. */
-  private static String fatal() {
-    return SuppressRestartsException.class.getName();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.paylake.runtime;
 
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.flink.TaskFailures;
 import io.paylake.join.Launch;
 import io.paylake.join.start.DurableCheckpoints;
 import io.paylake.warehouse.LocalFileIO;
@@ -15,9 +16,6 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.apache.flink.runtime.state.CheckpointStorage;
-import org.apache.flink.runtime.state.CheckpointStorageFactory;
 
 /**
  * Refuses storage that the cluster's processes do not share. A path cannot tell a network file
@@ -25,7 +23,7 @@ import org.apache.flink.runtime.state.CheckpointStorageFactory;
  * the job's checkpoint storage because that is made on the JobManager and in every task, before any
  * state is read or written.
  */
-public final class SharedStorage implements CheckpointStorageFactory<CheckpointStorage> {
+public final class SharedStorage extends DurableCheckpoints {
   private static final ConfigOption<String> IN_CHECKPOINTS =
       ConfigOptions.key("paylake.witness.checkpoints").stringType().noDefaultValue();
   private static final ConfigOption<String> IN_WAREHOUSE =
@@ -56,15 +54,14 @@ public final class SharedStorage implements CheckpointStorageFactory<CheckpointS
   }
 
   @Override
-  public CheckpointStorage createFromConfig(ReadableConfig options, ClassLoader classes) {
+  protected void check(ReadableConfig options) {
     options.getOptional(IN_CHECKPOINTS).ifPresent(path -> require(path, "checkpoint folder"));
     options.getOptional(IN_WAREHOUSE).ifPresent(path -> require(path, "warehouse's folder"));
-    return new DurableCheckpoints().createFromConfig(options, classes);
   }
 
   private static void require(String witness, String what) {
     if (!Files.exists(Path.of(witness))) {
-      throw new SuppressRestartsException(
+      throw TaskFailures.fatal(
           new ConfigException(
               ("The %s is not shared: a JobManager or TaskManager does not see %s, so what one"
                       + " machine wrote would be lost to the others. Mount it at that path on"

@@ -72,7 +72,7 @@ public final class StreamRun implements AutoCloseable {
 
     Warehouse warehouse = found.isSetUp() ? found : keep(Warehouse.openForWriting(config));
     EmbeddedFlink embedded = keep(new EmbeddedFlink(flink, lock.lockId()));
-    String web = embedded.cluster().getRestAddress().get().toString();
+    String web = embedded.cluster().address();
     String secretAddress = embedded.cluster().secretAddress();
     var addressFile = WebAddressFile.of(config, StreamStatus.idOf(warehouse));
     keep(addressFile.write(secretAddress));

@@ -1,13 +1,15 @@
 package io.paylake.runtime;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.flink.FlinkJob;
+import io.paylake.flink.JobEnd;
+import io.paylake.join.StreamJob;
+import io.paylake.join.interval.IntervalJoin;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobStatus;
-import org.apache.flink.runtime.client.JobCancellationException;
-import org.apache.flink.runtime.jobmaster.JobResult;
 
 /** A submitted stream, as the process that follows it sees it. */
 interface WatchedJob {
@@ -19,13 +21,29 @@ interface WatchedJob {
    */
   record Look(JobStatus state, boolean running, long shardsFinished, long rowsRead) {}
 
-  Look look() throws ExecutionException, InterruptedException;
+  FlinkJob job();
+
+  /** Returns where the next start looks for the job's last savepoint. */
+  String folder();
+
+  default Look look() throws ExecutionException, InterruptedException {
+    FlinkJob.State state = job().state();
+    return new Look(
+        state.status(),
+        state.running(),
+        state.count(IntervalJoin.SHARDS_FINISHED),
+        state.count(StreamJob.ROWS_READ));
+  }
 
   /** Completes when the job has ended. */
-  CompletableFuture<JobResult> result();
+  default CompletableFuture<JobEnd> result() {
+    return job().end();
+  }
 
   /** Ends the job with a last commit, leaving open orders open, and gives the savepoint's path. */
-  CompletableFuture<String> stopWithSavepoint();
+  default CompletableFuture<String> stopWithSavepoint() {
+    return job().stopWithSavepoint(folder());
+  }
 
   /**
    * Throws if the job keeps failing for a cause that cannot heal. The job ends itself when its
@@ -46,12 +64,9 @@ interface WatchedJob {
 
   /** Waits for the job's end, and throws unless that came with a final commit. */
   default void requireFinished() throws Exception {
-    try {
-      result().get().toJobExecutionResult(getClass().getClassLoader());
-    } catch (JobCancellationException e) {
+    if (!result().get().finished()) {
       throw new PaylakeException(
-          "The job was cancelled in Flink, with no final commit. \"paylake run\" resumes from its last checkpoint.",
-          e);
+          "The job was cancelled in Flink, with no final commit. \"paylake run\" resumes from its last checkpoint.");
     }
   }
 }

@@ -2,8 +2,8 @@ package io.paylake.runtime;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.flink.JobPlan;
 import java.nio.file.Path;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.junit.jupiter.api.Tag;
@@ -24,10 +24,7 @@ class EmbeddedJobTest {
     try (var flink = new EmbeddedFlink(options, "failing")) {
       var env = new StreamExecutionEnvironment(options).setParallelism(1);
       env.fromSequence(0, 1).filter(number -> 1 / number > 0).sinkTo(new DiscardingSink<>());
-      JobID id = flink.cluster().submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
-      var job =
-          new EmbeddedJob(
-              flink.cluster(), id, folder.toString(), flink.cluster().requestJobResult(id));
+      var job = new EmbeddedJob(flink.cluster().submit(new JobPlan(env)), folder.toString());
 
       assertThatThrownBy(
               () -> {

@@ -69,6 +69,12 @@ record Card(
         order);
   }
 
+  /** Keeps the rows that meet a condition on the columns. */
+  Card keeping(String condition) {
+    return new Card(
+        subqueries, keys, figures, "FROM (\n" + select.indent(2) + ") WHERE " + condition, order);
+  }
+
   /** Takes a column's name, with a minus in front for descending order. */
   Card sortedBy(@Nullable String sort) {
     if (sort == null) {

@@ -2,6 +2,9 @@ package io.paylake.analytics.dashboard;
 
 import static io.paylake.analytics.dashboard.RateCards.PAY_RATE;
 import static io.paylake.analytics.dashboard.RateCards.SUCCESS_RATE;
+import static io.paylake.common.Input.ORDERS;
+import static io.paylake.common.Input.PAYMENTS;
+import static java.util.Objects.requireNonNull;
 
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Input;
@@ -18,20 +21,21 @@ record Cards(Request request, Moment moment, Period period) {
     Card card =
         switch (name) {
           case "now" -> now();
-          case "pay-rate" -> compared(scope, PAY_RATE::overTime);
-          case "success-rate" -> compared(scope, SUCCESS_RATE::overTime);
-          case "pay-rate-drivers" -> PAY_RATE.drivers(scope, scope.at(baseline()));
-          case "success-rate-drivers" -> SUCCESS_RATE.drivers(scope, scope.at(baseline()));
+          case "pay-rate" -> compared(scope, ORDERS, PAY_RATE::overTime);
+          case "success-rate" -> compared(scope, PAYMENTS, SUCCESS_RATE::overTime);
+          case "pay-rate-drivers" -> PAY_RATE.drivers(scope, scope.at(baseline(ORDERS)));
+          case "success-rate-drivers" -> SUCCESS_RATE.drivers(scope, scope.at(baseline(PAYMENTS)));
           case "breakdown" -> breakdown(scope, Scope.dimension(request.require("by"), moment));
-          case "outcomes" -> compared(scope, OrderCards::outcomes);
-          case "amounts" -> compared(scope, OrderCards::amounts);
-          case "failures" -> compared(scope, OrderCards::failures);
-          case "pay-curve" -> compared(scope, PayCurveCard::of);
-          case "paying-users" -> compared(scope, OrderCards::payingUsers);
-          case "unpaid-users" -> compared(scope, OrderCards::unpaidUsers);
+          case "outcomes" -> compared(scope, ORDERS, OrderCards::outcomes);
+          case "amounts" -> compared(scope, ORDERS, OrderCards::amounts);
+          case "failures" -> compared(scope, PAYMENTS, OrderCards::failures);
+          case "pay-curve" -> compared(scope, ORDERS, PayCurveCard::of);
+          case "paying-users" -> compared(scope, ORDERS, OrderCards::payingUsers);
+          case "unpaid-users" ->
+              compared(scope, ORDERS, OrderCards::users).keeping("unpaid_orders > 0");
           case "user-orders" -> OrderCards.ordersOf(request.require("user"), scope);
           case "hours" -> PipelineCards.hours(scope);
-          case "late" -> compared(scope, PipelineCards::late);
+          case "late" -> compared(scope, ORDERS, PipelineCards::late);
           case "rejects" -> PipelineCards.rejects();
           case "changes" -> PipelineCards.changes(scope);
           case "inputs" -> PipelineCards.inputs(scope);
@@ -44,8 +48,8 @@ record Cards(Request request, Moment moment, Period period) {
    * Returns what a change is measured from: the week before, or else the time just before. The
    * latter serves if that week is not stored, or would overlap the period.
    */
-  TimeSpan baseline() {
-    return isWeekly() ? period.weekBefore(moment.stored()) : period.neighbour(-1);
+  TimeSpan baseline(Input input) {
+    return isWeekly() ? period.weekBefore(moment.stored(input)) : period.neighbour(-1);
   }
 
   boolean isWeekly() {
@@ -62,19 +66,20 @@ record Cards(Request request, Moment moment, Period period) {
     }
     var minutes = new Period(newest, period.zone());
     Scope scope = Scope.of(request, moment, minutes);
+    var read = new TimeSpan(newest.from(), requireNonNull(moment.lastCommit()).committedAt());
     return isCompared()
-        ? NowCard.of(scope).beside(NowCard.of(scope.at(minutes.weekBefore(null))))
+        ? NowCard.of(scope).beside(NowCard.of(scope.at(minutes.weekBefore(read))))
         : NowCard.of(scope);
   }
 
   private Card breakdown(Scope scope, Dimension by) {
-    RateCards rate = by.input() == Input.ORDERS ? PAY_RATE : SUCCESS_RATE;
-    return compared(scope, each -> rate.by(each, by));
+    RateCards rate = by.input() == ORDERS ? PAY_RATE : SUCCESS_RATE;
+    return compared(scope, by.input(), each -> rate.by(each, by));
   }
 
-  private Card compared(Scope scope, Function<Scope, Card> card) {
+  private Card compared(Scope scope, Input input, Function<Scope, Card> card) {
     return isCompared()
-        ? card.apply(scope).beside(card.apply(scope.at(period.weekBefore(moment.stored()))))
+        ? card.apply(scope).beside(card.apply(scope.at(period.weekBefore(moment.stored(input)))))
         : card.apply(scope);
   }
 

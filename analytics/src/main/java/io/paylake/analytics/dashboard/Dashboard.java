@@ -17,10 +17,12 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.paylake.analytics.catalog.ReadOnlyCatalog;
 import io.paylake.analytics.query.OrderHistory;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.warehouse.FollowedWarehouse;
 import io.paylake.warehouse.Warehouse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -43,8 +45,11 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The dashboard's server. It listens on loopback, and answers only GET. */
+/** The dashboard's server. It listens on loopback, and changes nothing. */
 public final class Dashboard implements AutoCloseable {
+  public static final int USUAL_PORT = 8610;
+  public static final URI USUAL_ADDRESS = addressOf(USUAL_PORT);
+
   private static final Logger LOG = LoggerFactory.getLogger(Dashboard.class);
 
   /** Another name means that some site has pointed its own at this machine. Tunnels move ports. */
@@ -76,6 +81,7 @@ public final class Dashboard implements AutoCloseable {
 
   private final HttpServer server;
   private final DashboardData data;
+  private final ReadOnlyCatalog catalog;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   private record Reply(int status, String type, long length, InputStream body) {
@@ -88,7 +94,8 @@ public final class Dashboard implements AutoCloseable {
     }
   }
 
-  private Dashboard(HttpServer server, DashboardData data) {
+  private Dashboard(HttpServer server, DashboardData data, ReadOnlyCatalog catalog) {
+    this.catalog = catalog;
     this.server = server;
     this.data = data;
   }
@@ -103,13 +110,16 @@ public final class Dashboard implements AutoCloseable {
     if (port < 0 || port > 65_535) {
       throw new ConfigException("--port is " + port + ", but must be from 0 to 65535.");
     }
-    var data = new DashboardData(config, diagnose);
+    var warehouse = new FollowedWarehouse(config);
+    var data = new DashboardData(warehouse, diagnose);
     try {
       data.view(new Request(Map.of()));
       // The JDK's server otherwise holds each body back until its header is acknowledged.
       System.setProperty("sun.net.httpserver.nodelay", "true");
       var loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-      var dashboard = new Dashboard(HttpServer.create(loopback, 0), data);
+      var dashboard =
+          new Dashboard(
+              HttpServer.create(loopback, 0), data, new ReadOnlyCatalog(warehouse, config));
       dashboard.warmUp();
       dashboard.server.setExecutor(dashboard.threads);
       dashboard.server.createContext("/", dashboard::handle);
@@ -132,7 +142,11 @@ public final class Dashboard implements AutoCloseable {
   }
 
   public URI address() {
-    return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+    return addressOf(server.getAddress().getPort());
+  }
+
+  private static URI addressOf(int port) {
+    return URI.create("http://127.0.0.1:" + port + "/");
   }
 
   private void handle(HttpExchange exchange) throws IOException {
@@ -146,8 +160,11 @@ public final class Dashboard implements AutoCloseable {
       headers.set("X-Content-Type-Options", "nosniff");
       headers.set("Cache-Control", "no-store");
       headers.set("Allow", "GET");
-      exchange.sendResponseHeaders(reply.status(), reply.length());
-      body.transferTo(exchange.getResponseBody());
+      boolean hasBody = !exchange.getRequestMethod().equals("HEAD");
+      exchange.sendResponseHeaders(reply.status(), hasBody ? reply.length() : -1);
+      if (hasBody) {
+        body.transferTo(exchange.getResponseBody());
+      }
     }
   }
 
@@ -156,15 +173,23 @@ public final class Dashboard implements AutoCloseable {
     String path = exchange.getRequestURI().getPath();
     // Another site may link to the page, but may not set the server to work.
     boolean foreign = "cross-site".equals(exchange.getRequestHeaders().getFirst("Sec-Fetch-Site"));
+    boolean isCatalog = path.startsWith(ReadOnlyCatalog.PATH + "/");
     if (host == null
         || !OWN_HOST.matcher(host).matches()
-        || (foreign && path.matches(".*\\.(json|csv)"))) {
+        || (foreign && (isCatalog || path.matches(".*\\.(json|csv)")))) {
       return Reply.refusal(HTTP_FORBIDDEN, "Open the dashboard as " + address());
+    }
+    Request request = Request.of(exchange.getRequestURI());
+    if (isCatalog) {
+      String rawPath = exchange.getRequestURI().getRawPath();
+      var answer = catalog.answer(exchange.getRequestMethod(), rawPath, request.get("parent", ""));
+      return new Reply(
+          answer.status(), "application/json", answer.body().toString().getBytes(UTF_8));
     }
     if (!exchange.getRequestMethod().equals("GET")) {
       return Reply.refusal(HTTP_BAD_METHOD, "The dashboard is read-only.");
     }
-    return answer(path, Request.of(exchange.getRequestURI()));
+    return answer(path, request);
   }
 
   private Reply answer(String path, Request request) {

@@ -5,7 +5,6 @@ import io.paylake.analytics.query.ResultPrinter;
 import io.paylake.analytics.query.ResultRow;
 import io.paylake.analytics.query.ResultRows;
 import io.paylake.common.PaylakeException;
-import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.warehouse.FollowedWarehouse;
 import io.paylake.warehouse.Warehouse;
@@ -48,8 +47,8 @@ final class DashboardData implements AutoCloseable {
     }
   }
 
-  DashboardData(Config config, Function<Warehouse, PipelineHealth> diagnose) {
-    this.warehouse = new FollowedWarehouse(config);
+  DashboardData(FollowedWarehouse warehouse, Function<Warehouse, PipelineHealth> diagnose) {
+    this.warehouse = warehouse;
     this.health = new HealthWatch(warehouse, diagnose);
   }
 

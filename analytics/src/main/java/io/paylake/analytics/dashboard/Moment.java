@@ -2,6 +2,7 @@ package io.paylake.analytics.dashboard;
 
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.analytics.reporting.FailureCoverage;
+import io.paylake.common.Input;
 import io.paylake.common.Times;
 import io.paylake.warehouse.Settings;
 import io.paylake.warehouse.TableName;
@@ -29,6 +30,7 @@ final class Moment {
   private final Warehouse warehouse;
   private final WarehouseSnapshot pinned;
   private final @Nullable TimeSpan stored;
+  private final @Nullable TimeSpan storedAttempts;
   private final @Nullable OpenFigures open;
   private final @Nullable ProgressRow lastCommit;
   private final FailureCoverage failures;
@@ -38,7 +40,8 @@ final class Moment {
     this.warehouse = warehouse;
     this.pinned = pin(warehouse);
     this.open = pinned.openFigures().orElse(null);
-    this.stored = TimeSpan.ofStoredOrders(pinned).orElse(null);
+    this.stored = TimeSpan.ofMetrics(pinned, TableName.ORDER_METRICS).orElse(null);
+    this.storedAttempts = TimeSpan.ofMetrics(pinned, TableName.ATTEMPT_METRICS).orElse(stored);
     this.lastCommit =
         StreamStatus.read(warehouse).latest().values().stream().findAny().orElse(null);
     var mappings = new MappingHistory(warehouse.seals(), warehouse.corrections());
@@ -75,6 +78,11 @@ final class Moment {
   /** Returns the minutes from the first stored order to the last, if there is one. */
   @Nullable TimeSpan stored() {
     return stored;
+  }
+
+  /** Attempts are stored later than orders, and go on after the last of them. */
+  @Nullable TimeSpan stored(Input input) {
+    return input == Input.ORDERS ? stored : storedAttempts;
   }
 
   @Nullable OpenFigures open() {

@@ -19,18 +19,20 @@ final class NowCard {
   private static final String STORED =
       """
       SELECT floor_time(order_time, 60000) AS "minute", count(*) AS placed,
-        count(*) FILTER (paid_in_time%s) AS paid, 0 AS succeeded, 0 AS failed
+        count(*) FILTER (paid_in_time%s) AS paid, 0 AS succeeded, 0 AS failed, 0 AS late
       FROM orders WHERE %s AND %s GROUP BY 1
-      UNION ALL SELECT floor_time(pay_time, 60000), 0, 0, count(*) FILTER (NOT failed), count(*) FILTER (failed)
+      UNION ALL SELECT floor_time(pay_time, 60000), 0, 0, count(*) FILTER (NOT failed), count(*) FILTER (failed), 0
       FROM %s
       WHERE %s GROUP BY 1""";
   private static final String OPEN =
       """
 
-      UNION ALL SELECT "minute", orders, paid_orders, 0, 0
+      UNION ALL SELECT "minute", orders, paid_orders, 0, 0, 0
       FROM open_order_metrics WHERE %1$s AND %2$s
-      UNION ALL SELECT "minute", 0, 0, succeeded, failed
-      FROM open_attempt_metrics WHERE %1$s AND %3$s""";
+      UNION ALL SELECT "minute", 0, 0, succeeded, failed, 0
+      FROM open_attempt_metrics WHERE %1$s AND %3$s
+      UNION ALL SELECT floor_time(event_time, 60000), 0, 0, 0, 0, count(*)
+      FROM late_records WHERE origin = 'late' AND applied_by IS NULL AND %4$s GROUP BY 1""";
 
   private NowCard() {}
 
@@ -53,7 +55,8 @@ final class NowCard {
             attempts.from(),
             ofAttempts);
     if (!scope.earlier()) {
-      sql += OPEN.formatted(span.sql("minute"), ofOrders, ofAttempts);
+      sql += OPEN.formatted(span.sql("minute"), ofOrders, ofAttempts, span.sql("event_time"));
+      reads.put(TableName.LATE_RECORDS, span.filter("event_time"));
       // The open figures change with each commit, and so do these files.
       reads.put(
           TableName.PROGRESS,
@@ -69,7 +72,8 @@ final class NowCard {
             Card.share("sum(paid)", "sum(placed)") + " AS paid_so_far",
             "sum(succeeded + failed) AS attempts",
             "sum(succeeded) AS succeeded",
-            Card.share("sum(succeeded)", "sum(succeeded + failed)") + " AS success_rate"),
+            Card.share("sum(succeeded)", "sum(succeeded + failed)") + " AS success_rate",
+            "sum(late) AS late_records_left_out"),
         "FROM %s GROUP BY ROLLUP (step)".formatted(minutes.name()),
         "step NULLS FIRST");
   }

@@ -77,7 +77,7 @@ final class OrderCards {
         "users");
   }
 
-  static Card unpaidUsers(Scope scope) {
+  static Card users(Scope scope) {
     Subquery buyers = buyers(scope);
     return Card.of(
         List.of(buyers),
@@ -86,7 +86,7 @@ final class OrderCards {
             "unpaid AS unpaid_orders",
             "placed AS orders",
             share("unpaid", "placed") + " AS share_unpaid"),
-        "FROM %s WHERE unpaid > 0 AND user_id IS NOT NULL".formatted(buyers.name()),
+        "FROM %s WHERE user_id IS NOT NULL".formatted(buyers.name()),
         "unpaid_orders DESC, user_id");
   }
 

@@ -110,7 +110,9 @@ record Period(TimeSpan span, ZoneId zone) {
   TimeSpan weekBefore(@Nullable TimeSpan stored) {
     long to =
         stored != null && stored.to() > span.from() ? Math.min(span.to(), stored.to()) : span.to();
-    return new TimeSpan(plusDays(span.from(), -7), plusDays(to, -7));
+    long from = plusDays(span.from(), -7);
+    // The start may have been moved past the end, out of an hour that the clocks skipped.
+    return new TimeSpan(from, plusDays(to, -7) > from ? plusDays(to, -7) : from + to - span.from());
   }
 
   /** Returns the period of this length that lies just before or after. Whole days stay whole. */

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * The records that a card is about.
@@ -21,6 +22,9 @@ import java.util.function.Function;
  */
 record Scope(
     Moment moment, TimeSpan span, Step step, Map<Dimension, String> filters, boolean earlier) {
+
+  /** DuckDB's parser ends a statement at a NUL, and indenting one would change a text's lines. */
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
 
   static Scope of(Request request, Moment moment, Period period) {
     Map<Dimension, String> filters = new LinkedHashMap<>();
@@ -72,10 +76,12 @@ record Scope(
   }
 
   static String equalTo(String value) {
-    // DuckDB's parser ends a statement at a NUL.
     return value.isEmpty()
         ? " IS NULL"
-        : " = " + DUCKDB.text(value).replace("\0", "' || chr(0) || '");
+        : " = "
+            + CONTROL
+                .matcher(DUCKDB.text(value))
+                .replaceAll(each -> "' || chr(%s) || '".formatted((int) each.group().charAt(0)));
   }
 
   /** Returns a subquery's name, which differs between the two spans of a comparison. */

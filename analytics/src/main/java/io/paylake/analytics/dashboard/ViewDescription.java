@@ -2,6 +2,7 @@ package io.paylake.analytics.dashboard;
 
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.analytics.reporting.FailureCoverage;
+import io.paylake.common.Input;
 import io.paylake.warehouse.stream.OpenFigures;
 import io.paylake.warehouse.table.ProgressRow;
 import java.time.Instant;
@@ -68,7 +69,7 @@ record ViewDescription(
         local(period.neighbour(-1), zone),
         local(period.neighbour(1), zone),
         local(period.weekBefore(stored), zone),
-        local(cards.baseline(), zone),
+        local(cards.baseline(Input.ORDERS), zone),
         cards.isWeekly(),
         new Failures(
             failures.configured(), failures.blindBlocks(), failures.hasGapIn(period.span())),

@@ -2,9 +2,12 @@ package io.paylake.analytics.ddl;
 
 import static java.util.stream.Collectors.joining;
 
+import io.paylake.analytics.catalog.ReadOnlyCatalog;
+import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.analytics.query.DuckDb;
 import io.paylake.analytics.query.ParquetScans;
 import io.paylake.common.Input;
+import io.paylake.common.Times;
 import io.paylake.common.config.Config;
 import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
@@ -13,6 +16,7 @@ import io.paylake.warehouse.mapping.OtherMapping;
 import io.paylake.warehouse.views.Dialect;
 import io.paylake.warehouse.views.View;
 import io.paylake.warehouse.views.WarehouseSnapshot;
+import java.net.URI;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -20,10 +24,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an engine's script, after which the tables and views go by their bare names. */
 public final class Ddl {
@@ -38,8 +45,10 @@ public final class Ddl {
   private final Dialect dialect;
   private final ZoneId zone;
   private final Script script;
+  private final @Nullable URI dashboard;
 
-  private Ddl(Config config, Warehouse warehouse, Dialect dialect) {
+  private Ddl(Config config, Warehouse warehouse, Dialect dialect, @Nullable URI dashboard) {
+    this.dashboard = dashboard;
     this.config = config;
     this.warehouse = warehouse;
     this.dialect = dialect;
@@ -47,10 +56,22 @@ public final class Ddl {
     this.script = new Script(dialect);
   }
 
-  public static Script of(Config config, Dialect dialect) {
+  /**
+   * Writes the script.
+   *
+   * @param dashboard the address of one through which the engine is to find the tables, if any
+   */
+  public static Script of(Config config, Dialect dialect, @Nullable URI dashboard) {
     try (Warehouse warehouse = Warehouse.open(config)) {
-      var ddl = new Ddl(config, warehouse, dialect);
-      if (dialect != Dialect.DUCKDB && !warehouse.hasCurrentFormat()) {
+      var ddl =
+          new Ddl(
+              config,
+              warehouse,
+              dialect,
+              dialect == Dialect.TRINO && dashboard == null && !trinoCanOpen(warehouse)
+                  ? Dashboard.USUAL_ADDRESS
+                  : dashboard);
+      if ((dialect != Dialect.DUCKDB || dashboard != null) && !warehouse.hasCurrentFormat()) {
         ddl.script.warn(
             "The views need columns that these tables lack. Run \"paylake reconcile\" first, which adds them.");
       }
@@ -65,19 +86,40 @@ public final class Ddl {
   }
 
   private void duckdb() {
-    script.comment(
-        """
-        DuckDB needs no extension for local files: each table lists its files as they are now.
-        Print this again for newer data.""");
-    script.statement("SET TimeZone = %s", dialect.text(DuckDb.namedZone(zone)));
-    WarehouseSnapshot pinned = WarehouseSnapshot.of(warehouse, EnumSet.allOf(TableName.class));
-    for (TableName table : TableName.values()) {
-      String scan =
-          ParquetScans.inPlace(pinned.table(table), pinned.files(table, Expressions.alwaysTrue()));
-      script.statement("CREATE OR REPLACE VIEW %s AS %s", dialect.name(table.label()), scan);
+    if (dashboard == null) {
+      script.warn(
+          "This is a snapshot: it lists the files of %s, and shows nothing newer. For live tables, add --dashboard."
+              .formatted(Times.format(System.currentTimeMillis())));
+      WarehouseSnapshot pinned = WarehouseSnapshot.of(warehouse, EnumSet.allOf(TableName.class));
+      tablesAsViews(
+          table ->
+              ParquetScans.inPlace(
+                  pinned.table(table), pinned.files(table, Expressions.alwaysTrue())));
+    } else {
+      script.statement("INSTALL iceberg");
+      script.statement(
+          "ATTACH %s AS %s (TYPE iceberg, ENDPOINT %s, AUTHORIZATION_TYPE 'none')",
+          dialect.text(warehouse.catalog().name()),
+          dialect.name(warehouse.catalog().name()),
+          dialect.text(catalogProperties().getOrDefault(CatalogProperties.URI, "")));
+      tablesAsViews(this::allOf);
     }
+    script.statement("SET TimeZone = %s", dialect.text(DuckDb.namedZone(zone)));
     script.statement("%s", View.MACROS);
     views("CREATE OR REPLACE VIEW");
+  }
+
+  private void tablesAsViews(Function<TableName, String> select) {
+    for (TableName table : TableName.values()) {
+      script.statement(
+          "CREATE OR REPLACE VIEW %s AS %s", dialect.name(table.label()), select.apply(table));
+    }
+  }
+
+  private String allOf(TableName table) {
+    return Stream.of(warehouse.catalog().name(), config.warehouse().namespace(), table.label())
+        .map(dialect::name)
+        .collect(joining(".", "SELECT * FROM ", ""));
   }
 
   private void spark() {
@@ -117,6 +159,14 @@ public final class Ddl {
     }
   }
 
+  private static boolean trinoCanOpen(Warehouse warehouse) {
+    Map<String, String> catalog = warehouse.catalogProperties();
+    return "rest".equals(catalog.get("type"))
+        || catalog
+            .getOrDefault(CatalogProperties.URI, "")
+            .matches("(?s)(jdbc:postgresql|thrift):.*");
+  }
+
   private void trino() {
     Map<String, String> given = catalogProperties();
     String type = given.getOrDefault("type", "");
@@ -127,7 +177,10 @@ public final class Ddl {
     if (type.equals("rest")) {
       options.put("iceberg.rest-catalog.uri", uri);
       options.put("iceberg.rest-catalog.warehouse", location);
-    } else if (type.equals("jdbc") && !uri.startsWith("jdbc:sqlite:")) {
+    } else if (type.equals("hive")) {
+      options.put("iceberg.catalog.type", "hive_metastore");
+      options.put("hive.metastore.uri", uri);
+    } else {
       options.put("iceberg.jdbc-catalog.catalog-name", warehouse.catalog().name());
       options.put("iceberg.jdbc-catalog.driver-class", "org.postgresql.Driver");
       options.put("iceberg.jdbc-catalog.connection-url", uri);
@@ -135,27 +188,33 @@ public final class Ddl {
       options.put(
           "iceberg.jdbc-catalog.connection-password", given.getOrDefault("jdbc.password", ""));
       options.put("iceberg.jdbc-catalog.default-warehouse-dir", location);
-    } else {
-      options.clear();
     }
     options.values().removeIf(String::isEmpty);
-    String catalog = dialect.name(warehouse.catalog().name());
-    if (options.isEmpty()) {
-      script.warn(
-          "This script attaches only a REST or PostgreSQL catalog, and Trino cannot open one in"
-              + " SQLite.\nGive Trino the catalog %s yourself, or set warehouse.catalog."
-                  .formatted(catalog));
-    } else {
-      script.comment("Add Trino's own options for the file system and for signing in.");
-      script.statement("CREATE CATALOG %s USING iceberg %s", catalog, script.with(options));
-    }
-    script.statement("USE %s.%s", catalog, dialect.name(config.warehouse().namespace()));
+    String catalog = warehouse.catalog().name();
+    script.comment("Add Trino's own options for the file system and for signing in.");
+    script.statement(
+        "CREATE CATALOG IF NOT EXISTS %s USING iceberg %s",
+        dialect.name(catalog), script.with(options));
+    script.comment("The views are in Trino's memory, so run this again when Trino has restarted.");
+    String views = dialect.name(catalog + "_views");
+    String schema = views + "." + dialect.name(config.warehouse().namespace());
+    script.statement("CREATE CATALOG IF NOT EXISTS %s USING memory", views);
+    script.statement("CREATE SCHEMA IF NOT EXISTS %s", schema);
+    script.statement("USE %s", schema);
+    tablesAsViews(this::allOf);
     views("CREATE OR REPLACE VIEW");
   }
 
   private Map<String, String> catalogProperties() {
     Map<String, String> properties = new TreeMap<>(warehouse.catalogProperties());
-    var given = config.warehouse().catalog().values();
+    Map<String, String> given = new TreeMap<>(config.warehouse().catalog().values());
+    if (dashboard != null) {
+      // The engine still reads the files by itself.
+      given.keySet().removeIf(key -> !key.matches("(s3|client)\\..*"));
+      String uri = dashboard.toString().replaceFirst("/*$", "") + ReadOnlyCatalog.PATH;
+      properties = new TreeMap<>(Map.of("type", "rest", CatalogProperties.URI, uri));
+      script.warn("This reads through " + uri + ", so keep \"paylake dashboard\" running.");
+    }
     properties.putAll(Secrets.withhold(given, "warehouse.catalog", script));
     properties.remove("name");
     return properties;

@@ -24,9 +24,9 @@ public record TimeSpan(long from, long to) {
   }
 
   /** Returns the minutes from the first stored order to the last, by the files' statistics. */
-  public static Optional<TimeSpan> ofStoredOrders(WarehouseSnapshot pinned) {
-    TypedTable<?> metrics = pinned.table(TableName.ORDER_METRICS);
-    return pinned.files(TableName.ORDER_METRICS, Expressions.alwaysTrue()).stream()
+  public static Optional<TimeSpan> ofMetrics(WarehouseSnapshot pinned, TableName table) {
+    TypedTable<?> metrics = pinned.table(table);
+    return pinned.files(table, Expressions.alwaysTrue()).stream()
         .map(file -> new TimeSpan(metrics.firstTime(file), metrics.lastTime(file) + Times.MINUTE))
         .reduce((a, b) -> new TimeSpan(Math.min(a.from, b.from), Math.max(a.to, b.to)));
   }

@@ -5,6 +5,7 @@ import io.paylake.analytics.query.ResultPrinter;
 import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
+import io.paylake.warehouse.TableName;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Objects;
@@ -27,7 +28,7 @@ public final class DayReport {
   /** Prints a day, by default that of the newest stored order. */
   public void print(@Nullable LocalDate wanted, @Nullable String dimension) {
     TimeSpan stored =
-        TimeSpan.ofStoredOrders(database.pinned())
+        TimeSpan.ofMetrics(database.pinned(), TableName.ORDER_METRICS)
             .orElseThrow(
                 () ->
                     new PaylakeException(

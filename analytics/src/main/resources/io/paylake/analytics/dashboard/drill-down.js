@@ -98,7 +98,7 @@ function facts(stored, {address}) {
   const fact = ([label, text]) =>
     html`<dt>${label}</dt>
       <dd>
-        ${label === 'user' ? html`<a href=${address.withScreen({user: text})}>${text}</a>` : text}
+        ${label === 'user' ? html`<a href=${address.withScreen({user: text}).withPeriod({range: 'all'})}>${text}</a>` : text}
       </dd>`;
   return html`<h3>${stored.paidInTime ? 'Paid in time' : 'Not paid in time'}</h3>
     <dl class="facts">${Object.entries(stored.facts).map(fact)}</dl>`;

@@ -63,7 +63,7 @@ export function verdict(rate, {address, view, results}) {
   const [all, first] = results.get(`${rate.card}-verdict`)?.rows ?? [];
   const overall = all && figuresOf(all, rate);
   if (!overall?.nBefore) {
-    return all ? 'There is no earlier time to compare with.' : '';
+    return all ? 'No whole earlier period is stored, so no change is given.' : '';
   }
   const before = `${baselineName(view)} (${share(overall.before)})`;
   if (!differs(overall)) {

@@ -2,7 +2,7 @@
 
 import {code, empty, figure, plainFigure, totalOf} from './card.js';
 import {verdict} from './drivers.js';
-import {MINUTE, count, dayAndTime, duration, clock, seconds, share} from './format.js';
+import {MINUTE, count, counted, dayAndTime, duration, clock, seconds, share} from './format.js';
 import {html, nothing} from './lit/lit-html.js';
 import {linesOf, perStep, timeChart} from './time-chart.js';
 
@@ -129,6 +129,7 @@ function nowBody({rows}, shown) {
         ${entry('Paid so far', 'paid_so_far', share)}
         ${hasFailures ? entry('Attempts that succeeded', 'success_rate', share) : nothing}
       </dl>
+      ${total?.late_records_left_out ? html`<p class="left-out"><b>Not counted:</b> ${counted(total.late_records_left_out, 'record')} of these minutes that came late, until reconcile has run.</p>` : nothing}
       <p class="aside">
         The newest orders still have time to pay.
         ${view.sampled ? 'Open records are estimated from a sample.' : nothing}

@@ -7,12 +7,12 @@ import {html, nothing} from './lit/lit-html.js';
 import {nothingIn} from './rates.js';
 import {linesOf, perStep, timeChart} from './time-chart.js';
 
-/** Shows all and the part that was paid in time, as two figures and as bars. */
-function volume(name, rows, shown, [all, label], paid, spell) {
+/** Shows all and the part that was paid, as two figures and as bars. */
+function volume(name, rows, shown, [all, label], [paid, paidLabel], spell) {
   const total = totalOf(rows);
   const [allBars, ...before] = linesOf(rows, all, {label, colour: 'all', bars: true, spell});
   const [paidBars] = linesOf(rows, paid, {
-    label: 'Paid in time',
+    label: paidLabel,
     colour: 'paid',
     bars: true,
     spell,
@@ -23,7 +23,7 @@ function volume(name, rows, shown, [all, label], paid, spell) {
         <dd>${figure(total, all, spell)}</dd>
       </div>
       <div>
-        <dt>Paid in time</dt>
+        <dt>${paidLabel}</dt>
         <dd>${figure(total, paid, spell)}</dd>
       </div>
     </dl>
@@ -39,7 +39,7 @@ export const orders = {
   aside: perStep,
   body: ({rows}, shown) =>
     totalOf(rows)?.orders
-      ? volume('orders', rows, shown, ['orders', 'Placed'], 'paid_orders', count)
+      ? volume('orders', rows, shown, ['orders', 'Placed'], ['paid_orders', 'Paid in time'], count)
       : nothingIn(shown, 'order'),
 };
 
@@ -84,7 +84,7 @@ function amountsBody({rows}, shown) {
           own,
           shown,
           ['amount', `Ordered${chosen && `, ${chosen}`}`],
-          'paid_amount',
+          ['paid_amount', 'Received within the window'],
           money,
         )
       : empty(`No order of this period is in ${chosen || 'no currency'}.`)

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.paylake.common.Dimensions;
 import io.paylake.common.Fact;
 import io.paylake.common.Facts;
+import io.paylake.common.Order;
 import io.paylake.common.PaylakeException;
+import io.paylake.common.Times;
+import io.paylake.common.Version;
 import io.paylake.warehouse.SampleShop;
 import io.paylake.warehouse.Shop;
 import java.io.IOException;
@@ -79,6 +83,26 @@ class DashboardTest {
     for (String text : List.of("north' OR ''='", "north\\", "north\0", "%s $1 ?")) {
       assertThat(rows(dashboard, "paying-users&orders.region=" + URLEncoder.encode(text, UTF_8)))
           .isEqualTo("[[0,0,0]]");
+    }
+  }
+
+  @Test
+  void aValueWithALineBreakFiltersBothWeeksAndAUserKeepsTheOrdersOfBoth(@TempDir Path folder)
+      throws IOException {
+    long before = Facts.at("08:00") - 7 * Times.DAY;
+    var earlier =
+        new Order("a", "ann", 1, "EUR", Dimensions.of("a\r\nb", "v"), before, Version.EVENT);
+    try (var weeks = new Shop(folder, "[region, value]");
+        var served = serve(weeks, 0)) {
+      weeks
+          .store(
+              earlier,
+              Facts.payment("a", before),
+              SampleShop.sale("b", "ann", 1, "EUR", "a\r\nb", "08:00"))
+          .progress();
+
+      assertThat(rows(served, "unpaid-users&day=2026-03-02&compare&orders.region=a%0D%0Ab"))
+          .isEqualTo("[[ann,1,0,1,1,1.0,0.0]]");
     }
   }
 

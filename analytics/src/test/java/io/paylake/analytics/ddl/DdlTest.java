@@ -12,6 +12,7 @@ import io.paylake.warehouse.TableName;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.views.Dialect;
 import io.paylake.warehouse.views.View;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -33,7 +34,7 @@ class DdlTest {
           .progress()
           .seal(at("08:00"), at("17:00"));
       statement.execute("SET autoinstall_known_extensions = false");
-      statement.execute(Ddl.of(shop.config(), Dialect.DUCKDB).toString());
+      statement.execute(Ddl.of(shop.config(), Dialect.DUCKDB, null).toString());
       for (String name :
           Stream.concat(
                   Stream.of(TableName.values()).map(TableName::label),
@@ -74,7 +75,7 @@ class DdlTest {
           .contains("pay_rate_daily")
           .doesNotContain("hunter2");
     }
-    Script flink = Ddl.of(Config.load(file), Dialect.FLINK);
+    Script flink = Ddl.of(Config.load(file), Dialect.FLINK, null);
     assertThat(flink.toString())
         .contains("'properties.sasl.mechanism' = 'PLAIN'", "'jdbc.password' = '<fill in>'")
         .contains("AS paylake_time - INTERVAL '0 00:00:05.001'", "idle-timeout' = '30000 ms'");
@@ -83,11 +84,16 @@ class DdlTest {
   }
 
   @Test
-  void saysThatTrinoCannotOpenTheEmbeddedCatalog() {
+  void theListOfFilesSaysFirstThatItIsASnapshot() {
     try (var shop = new Shop(folder)) {
-      Script trino = Ddl.of(shop.config(), Dialect.TRINO);
-      assertThat(trino.warnings().toString()).contains("SQLite");
-      assertThat(trino.toString()).doesNotContain("CREATE CATALOG").contains("VIEW \"hours\"");
+      Script files = Ddl.of(shop.config(), Dialect.DUCKDB, null);
+      Script live = Ddl.of(shop.config(), Dialect.DUCKDB, URI.create("http://localhost:9/"));
+
+      assertThat(files.toString()).startsWith("-- This is a snapshot");
+      assertThat(files.warnings().toString()).contains("This is a snapshot", "--dashboard");
+      assertThat(live.toString())
+          .contains("ENDPOINT 'http://localhost:9/iceberg'")
+          .doesNotContain("snapshot", "read_parquet");
     }
   }
 }

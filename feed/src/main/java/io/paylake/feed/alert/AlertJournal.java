@@ -37,6 +37,14 @@ final class AlertJournal {
   record Entry(long time, List<Incident> open, List<Incident> unsent) {
     static final Entry EMPTY = new Entry(Times.NONE, List.of(), List.of());
 
+    static Entry fromJson(byte[] json) throws IOException {
+      return JSON.readValue(json, Entry.class);
+    }
+
+    byte[] toJson() throws IOException {
+      return JSON.writeValueAsBytes(this);
+    }
+
     Entry map(UnaryOperator<Incident> change) {
       return new Entry(
           time, open.stream().map(change).toList(), unsent.stream().map(change).toList());
@@ -52,7 +60,7 @@ final class AlertJournal {
     try {
       for (Path file : newestFirst()) {
         try (var in = file.getFileSystem().open(file)) {
-          Entry entry = JSON.readValue(in, Entry.class);
+          Entry entry = Entry.fromJson(in.readAllBytes());
           if (entry != null && entry.open() != null && entry.unsent() != null) {
             return entry;
           }
@@ -73,7 +81,7 @@ final class AlertJournal {
         earlier.isEmpty() ? 0 : Long.parseLong(earlier.get(0).getName().replaceAll("\\D", ""));
     var file = new Path(folder, String.format(Locale.ROOT, "journal-%012d.json", last + 1));
     try (var out = files.create(file, FileSystem.WriteMode.NO_OVERWRITE)) {
-      out.write(JSON.writeValueAsBytes(entry));
+      out.write(entry.toJson());
       out.sync();
     }
     for (Path outdated : earlier) {

@@ -1,5 +1,7 @@
 package io.paylake.feed.alert;
 
+import static org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+
 import io.paylake.common.config.AlertsConfig;
 import io.paylake.warehouse.erasure.ErasedUsers;
 import java.time.Duration;
@@ -7,7 +9,6 @@ import java.time.ZoneId;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -31,6 +32,12 @@ final class AlertOperator extends AbstractStreamOperator<String>
   private final Path journalFolder;
 
   private transient ListState<byte[]> state;
+
+  /**
+   * Takes the journal's place where there is no webhook, and so nothing that could be sent twice.
+   */
+  private transient ListState<byte[]> openIncidents;
+
   private transient IncidentDetector detector;
   private transient ErasedSegments segments;
   private transient AlertText text;
@@ -52,7 +59,7 @@ final class AlertOperator extends AbstractStreamOperator<String>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    var descriptor = new ListStateDescriptor<>("alerts-1", BytePrimitiveArraySerializer.INSTANCE);
+    var descriptor = new ListStateDescriptor<>("alerts-1", BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
     state = context.getOperatorStateStore().getListState(descriptor);
     segments = new ErasedSegments(erased, settings.dimensions());
     detector = new IncidentDetector(settings);
@@ -60,10 +67,19 @@ final class AlertOperator extends AbstractStreamOperator<String>
       detector.restore(saved, segment -> !segments.hide(segment).equals(segment));
     }
     text = new AlertText(EarlyPayments.periodMillis(settings.rules()), zone);
+    openIncidents =
+        context
+            .getOperatorStateStore()
+            .getListState(
+                new ListStateDescriptor<>("open-incidents-1", BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
+    AlertJournal.Entry open = AlertJournal.Entry.EMPTY;
+    for (byte[] saved : openIncidents.get()) {
+      open = AlertJournal.Entry.fromJson(saved).map(segments::hide);
+    }
     MetricGroup metrics = getMetricGroup().addGroup("paylake");
     announcer =
         destination == null
-            ? new Announcer(settings, detector, AlertJournal.Entry.EMPTY, Announcer.Listener.NONE)
+            ? new Announcer(settings, detector, open, Announcer.Listener.NONE)
             : announcerTo(new Webhook(destination.webhook(), REQUEST_TIMEOUT), metrics);
   }
 
@@ -85,13 +101,18 @@ final class AlertOperator extends AbstractStreamOperator<String>
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     for (Incident incident : announcer.open()) {
-      output.collect(new StreamRecord<>(text.of(segments.hide(incident))));
+      output.collect(new StreamRecord<>(text.asFound(segments.hide(incident))));
     }
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     state.update(List.of(detector.toBytes()));
+    openIncidents.clear();
+    if (destination == null && !announcer.open().isEmpty()) {
+      openIncidents.add(
+          new AlertJournal.Entry(detector.time(), announcer.open(), List.of()).toJson());
+    }
   }
 
   @Override

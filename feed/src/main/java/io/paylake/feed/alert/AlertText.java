@@ -29,6 +29,12 @@ record AlertText(long earlyMillis, ZoneId zone) {
     return end == null ? fallen(incident, fall) : ended(incident, end);
   }
 
+  /** Words an open incident for a reader who may come long after its figures were taken. */
+  String asFound(Incident incident) {
+    return "As found at %s: %s"
+        .formatted(time(incident.detectedAt()), StringUtils.uncapitalize(of(incident)));
+  }
+
   private String fallen(Incident incident, Incident.Fall fall) {
     Trials trials = fall.trials();
     String counted =
@@ -72,7 +78,7 @@ record AlertText(long earlyMillis, ZoneId zone) {
   }
 
   private String silent(Incident incident) {
-    return "The %s have gone silent on %s. Nothing has come for %s, since %s, which is unlike a lull."
+    return "The %s have gone silent on %s. No usable record has come for %s, since %s, which is unlike a lull."
         .formatted(
             inputs(incident),
             names(incident.silent()),

@@ -89,7 +89,7 @@ class SlackMessageTest {
 
     assertThat(body.get("text").asText())
         .startsWith("The payments have gone silent on ")
-        .contains(" and 496 more. Nothing has come for 60s")
+        .contains(" and 496 more. No usable record has come for 60s")
         .hasSizeLessThan(3_000);
   }
 }

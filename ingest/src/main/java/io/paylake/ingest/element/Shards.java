@@ -1,7 +1,7 @@
 package io.paylake.ingest.element;
 
 import io.paylake.common.codec.ByteReader;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import io.paylake.flink.KeyGroups;
 
 /**
  * Spreads order ids over a fixed number of shards, one for each of Flink's key groups. Savepoints
@@ -39,7 +39,7 @@ public final class Shards {
   private static Integer[] oneKeyForEachGroup() {
     Integer[] keys = new Integer[COUNT];
     for (int key = 0, missing = COUNT; missing > 0; key++) {
-      int group = KeyGroupRangeAssignment.assignToKeyGroup(key, COUNT);
+      int group = KeyGroups.groupOf(key, COUNT);
       if (keys[group] == null) {
         keys[group] = key;
         missing--;

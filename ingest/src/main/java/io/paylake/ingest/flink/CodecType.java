@@ -1,13 +1,12 @@
 package io.paylake.ingest.flink;
 
 import io.paylake.common.codec.Codec;
-import org.apache.flink.api.common.serialization.SerializerConfig;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
+import io.paylake.flink.PortableType;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** The Flink type of immutable values that a {@link Codec} writes. */
-public final class CodecType<T> extends TypeInformation<T> {
+public final class CodecType<T> extends PortableType<T> {
   private final Class<T> type;
   private final Codec<T> codec;
 
@@ -17,7 +16,7 @@ public final class CodecType<T> extends TypeInformation<T> {
   }
 
   @Override
-  public TypeSerializer<T> createSerializer(SerializerConfig config) {
+  public TypeSerializer<T> serializer() {
     return new CodecSerializer<>(codec);
   }
 

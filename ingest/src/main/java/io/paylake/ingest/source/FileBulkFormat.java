@@ -2,6 +2,7 @@ package io.paylake.ingest.source;
 
 import io.paylake.common.FileState;
 import io.paylake.common.PaylakeException;
+import io.paylake.flink.TaskFailures;
 import io.paylake.formats.FileDecoder;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.time.RunMode;
@@ -17,7 +18,6 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.IteratorResultIterator;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -73,7 +73,7 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
     try {
       return step.get();
     } catch (PaylakeException e) {
-      throw new SuppressRestartsException(e);
+      throw TaskFailures.fatal(e);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.paylake.ingest.source;
 
+import io.paylake.flink.FileReaders;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.time.PartitionClock;
 import io.paylake.ingest.time.ReaderWatermark;
@@ -9,7 +10,6 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.file.src.FileSourceSplit;
-import org.apache.flink.connector.file.src.impl.FileSourceReader;
 import org.apache.flink.core.io.InputStatus;
 
 /** Reads an input's files as one partition. */
@@ -24,8 +24,7 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
 
   FileInputReader(ReadPlan plan, SourceReaderContext context) {
     super(plan, context);
-    this.connector =
-        new FileSourceReader<>(context, new FileBulkFormat(plan), context.getConfiguration());
+    this.connector = FileReaders.of(new FileBulkFormat(plan), context);
     this.clock = addPartition(plan.block().qualify(plan.input().label() + " files"));
     clock.readUpTo(0);
   }

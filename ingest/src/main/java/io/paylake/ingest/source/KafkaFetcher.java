@@ -3,41 +3,48 @@ package io.paylake.ingest.source;
 import static java.util.Objects.requireNonNull;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.flink.TaskFailures;
 import io.paylake.ingest.time.RunMode;
-import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
-import org.apache.flink.connector.kafka.source.metrics.KafkaSourceReaderMetrics;
-import org.apache.flink.connector.kafka.source.reader.KafkaPartitionSplitReader;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.metrics.Counter;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The connector's fetcher, which also tells where the consumer stands after each fetch. Transaction
- * markers and aborted records take up offsets but are never delivered, so the last record's offset
- * cannot show that a partition has been read to its end.
+ * Polls a reader's partitions on a thread of its own, and tells where the consumer stands after
+ * each fetch. Transaction markers and aborted records take up offsets but are never delivered, so
+ * the last record's offset cannot show that a partition has been read to its end.
  */
-final class KafkaFetcher extends KafkaPartitionSplitReader {
+final class KafkaFetcher implements SplitReader<ConsumerRecord<byte[], byte[]>, TopicSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaFetcher.class);
+  private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
 
-  private final KafkaConsumer<?, ?> consumer;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final GroupOffsets group;
   private final boolean acceptGap;
   private final Map<TopicPartition, Long> boundedEnds;
   private final Map<TopicPartition, Long> told = new HashMap<>();
+  private final Counter bytesIn;
   private boolean fetchedSinceTold;
+  private volatile long lag;
 
   /** Not a record: its offset is the next one that the consumer will read. */
   static final class Position extends ConsumerRecord<byte[], byte[]> {
@@ -49,38 +56,48 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
     }
   }
 
-  /** The connector shows its consumer to its metrics, and to nothing else. */
-  static final class Metrics extends KafkaSourceReaderMetrics {
-    private @Nullable KafkaConsumer<?, ?> consumer;
-
-    Metrics(SourceReaderContext context) {
-      super(context.metricGroup());
-    }
-
-    @Override
-    public void registerNumBytesIn(KafkaConsumer<?, ?> shown) {
-      consumer = shown;
-      super.registerNumBytesIn(shown);
-    }
-  }
-
-  KafkaFetcher(KafkaInput input, SourceReaderContext context, Metrics metrics) {
-    super(input.properties(), context, metrics);
-    this.consumer = requireNonNull(metrics.consumer);
+  KafkaFetcher(KafkaInput input, SourceReaderContext context, GroupOffsets group) {
+    Properties properties = input.properties();
+    properties.put(
+        "client.id", properties.get("client.id.prefix") + "-" + context.getIndexOfSubtask());
+    this.consumer = new KafkaConsumer<>(properties);
+    this.group = group;
     this.acceptGap = input.plan().acceptGap();
     this.boundedEnds = input.plan().mode() == RunMode.LIVE ? Map.of() : input.ends();
+    this.bytesIn = context.metricGroup().getIOMetricGroup().getNumBytesInCounter();
+    context.metricGroup().setPendingRecordsGauge(() -> lag);
   }
 
   @Override
-  public void handleSplitsChanges(SplitsChange<KafkaPartitionSplit> change) {
-    super.handleSplitsChanges(change);
+  public void handleSplitsChanges(SplitsChange<TopicSplit> added) {
+    Set<TopicPartition> all = new HashSet<>(consumer.assignment());
+    all.addAll(partitionsOf(added.splits()));
+    consumer.assign(all);
+    for (TopicSplit split : added.splits()) {
+      if (split.offset() == TopicSplit.EARLIEST) {
+        consumer.seekToBeginning(List.of(split.partition()));
+      } else {
+        consumer.seek(split.partition(), split.offset());
+      }
+    }
     fetchedSinceTold = true;
   }
 
   @Override
-  public RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>> fetch() throws IOException {
+  public void pauseOrResumeSplits(Collection<TopicSplit> pause, Collection<TopicSplit> resume) {
+    consumer.resume(partitionsOf(resume));
+    consumer.pause(partitionsOf(pause));
+  }
+
+  private static List<TopicPartition> partitionsOf(Collection<TopicSplit> splits) {
+    return splits.stream().map(TopicSplit::partition).toList();
+  }
+
+  @Override
+  public RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>> fetch() {
     var positions = new RecordsBySplits.Builder<ConsumerRecord<byte[], byte[]>>();
     try {
+      group.commitIfDue(consumer);
       if (!fetchedSinceTold) {
         fetchedSinceTold = true;
         return fetchOrSkipGaps(positions);
@@ -94,6 +111,10 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
         }
       }
       fetchedSinceTold = false;
+      lag =
+          consumer.assignment().stream()
+              .mapToLong(each -> consumer.currentLag(each).orElse(0))
+              .sum();
     } catch (WakeupException interruptedForOtherWork) {
       LOG.debug("The positions are told at the next fetch.");
     }
@@ -107,13 +128,28 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
   }
 
   private RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>> fetchOrSkipGaps(
-      RecordsBySplits.Builder<ConsumerRecord<byte[], byte[]>> positions) throws IOException {
+      RecordsBySplits.Builder<ConsumerRecord<byte[], byte[]>> positions) {
     try {
-      return super.fetch();
+      return poll();
     } catch (OffsetOutOfRangeException e) {
       e.offsetOutOfRangePartitions().forEach((partition, at) -> skipGap(partition, at, positions));
       return positions.build();
     }
+  }
+
+  private RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>> poll() {
+    ConsumerRecords<byte[], byte[]> polled = consumer.poll(LONGEST_POLL);
+    Map<String, Collection<ConsumerRecord<byte[], byte[]>>> bySplit = new HashMap<>();
+    long bytes = 0;
+    for (TopicPartition partition : polled.partitions()) {
+      List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
+      bySplit.put(partition.toString(), records);
+      for (ConsumerRecord<byte[], byte[]> record : records) {
+        bytes += Math.max(0, record.serializedValueSize());
+      }
+    }
+    bytesIn.inc(bytes);
+    return new RecordsBySplits<>(bySplit, Set.of());
   }
 
   private void skipGap(
@@ -123,7 +159,7 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
     long first = requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
     String gap = describeGap(partition, wanted, first);
     if (!acceptGap) {
-      throw new SuppressRestartsException(
+      throw TaskFailures.fatal(
           new PaylakeException(
               gap
                   + " To go on without what is missing, run with --accept-gap: the seals will"
@@ -140,5 +176,15 @@ final class KafkaFetcher extends KafkaPartitionSplitReader {
             .formatted(wanted, first - 1, partition)
         : "%s ends before offset %d, which was to be read next: it was truncated or made anew."
             .formatted(partition, wanted);
+  }
+
+  @Override
+  public void wakeUp() {
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
   }
 }

@@ -3,12 +3,11 @@ package io.paylake.ingest.source;
 import io.paylake.common.PartitionProgress;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.flink.TaskFailures;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.kafka.KafkaTopics;
 import io.paylake.ingest.time.RunMode;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -20,17 +19,9 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
-import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumStateSerializer;
-import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumerator;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.NoStoppingOffsetsInitializer;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +39,7 @@ record KafkaInput(
     Map<TopicPartition, Long> starts,
     Map<TopicPartition, Long> ends,
     Map<String, String> topicIds)
-    implements Source<SourceElement, KafkaPartitionSplit, KafkaSourceEnumState> {
+    implements Source<SourceElement, TopicSplit, KnownPartitions> {
 
   private static final String DISCOVERY_INTERVAL = "partition.discovery.interval.ms";
 
@@ -82,8 +73,8 @@ record KafkaInput(
     return id != null && !id.equals(topicIds.getOrDefault(topic, id));
   }
 
-  static SuppressRestartsException topicRecreated(String topic) {
-    return new SuppressRestartsException(
+  static RuntimeException topicRecreated(String topic) {
+    return TaskFailures.fatal(
         new PaylakeException(
             ("The topic %s is not the one that was read before: it was made anew, or is on another"
                     + " cluster, so the old offsets mean nothing in it. To read it from its start,"
@@ -109,9 +100,13 @@ record KafkaInput(
       properties.put("group.id", kafka.groupId());
     }
     properties.putIfAbsent("client.id.prefix", group);
-    properties.putIfAbsent("register.consumer.metrics", "false");
-    properties.putIfAbsent(DISCOVERY_INTERVAL, plan.mode() == RunMode.LIVE ? "5000" : "-1");
     return properties;
+  }
+
+  /** Returns zero or less if no new partitions are looked for. */
+  long discoveryIntervalMillis() {
+    String usual = plan.mode() == RunMode.LIVE ? "5000" : "-1";
+    return Long.parseLong(properties().getProperty(DISCOVERY_INTERVAL, usual));
   }
 
   @Override
@@ -120,76 +115,46 @@ record KafkaInput(
   }
 
   @Override
-  public SourceReader<SourceElement, KafkaPartitionSplit> createReader(
-      SourceReaderContext context) {
+  public SourceReader<SourceElement, TopicSplit> createReader(SourceReaderContext context) {
     return new KafkaInputReader(this, context);
   }
 
   @Override
-  public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
-      SplitEnumeratorContext<KafkaPartitionSplit> context) {
-    return restoreEnumerator(context, new KafkaSourceEnumState(Set.of(), false));
+  public SplitEnumerator<TopicSplit, KnownPartitions> createEnumerator(
+      SplitEnumeratorContext<TopicSplit> context) {
+    return restoreEnumerator(context, new KnownPartitions(Map.of(), Set.of()));
   }
 
   @Override
-  public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
-      SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) {
-    Set<TopicPartition> known = new HashSet<>();
-    return new KafkaSourceEnumerator(
-        admin -> discover(known),
-        new Starts(starts),
-        new NoStoppingOffsetsInitializer(),
-        properties(),
-        context,
-        getBoundedness(),
-        state);
+  public SplitEnumerator<TopicSplit, KnownPartitions> restoreEnumerator(
+      SplitEnumeratorContext<TopicSplit> context, KnownPartitions known) {
+    return new PartitionEnumerator(this, context, known);
   }
 
-  /** The connector fails the job when a look for new partitions fails; this one just waits. */
-  private Set<TopicPartition> discover(Set<TopicPartition> known) {
-    if (!known.addAll(starts.keySet())) {
-      try (var topics = new KafkaTopics(kafka, plan.block().label())) {
-        Collection<TopicDescription> described = topics.describe();
-        idsOf(described)
-            .forEach(
-                (topic, id) -> {
-                  if (isOtherTopic(topic, id)) {
-                    throw topicRecreated(topic);
-                  }
-                });
-        known.addAll(KafkaTopics.partitionsOf(described));
-      } catch (PaylakeException reportedByTheReaders) {
-        return Set.copyOf(known);
-      }
+  /** Returns the partitions that there are now, or none if the brokers cannot be asked. */
+  Collection<TopicPartition> discover() {
+    try (var topics = new KafkaTopics(kafka, plan.block().label())) {
+      Collection<TopicDescription> described = topics.describe();
+      idsOf(described)
+          .forEach(
+              (topic, id) -> {
+                if (isOtherTopic(topic, id)) {
+                  throw topicRecreated(topic);
+                }
+              });
+      return KafkaTopics.partitionsOf(described);
+    } catch (PaylakeException reportedByTheReaders) {
+      return List.of();
     }
-    return Set.copyOf(known);
   }
 
   @Override
-  public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
+  public SimpleVersionedSerializer<TopicSplit> getSplitSerializer() {
     return new SourceStateSerializer<>(List.of(TopicSplit.CODEC));
   }
 
   @Override
-  public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
-    return new KafkaSourceEnumStateSerializer();
-  }
-
-  private record Starts(Map<TopicPartition, Long> offsets) implements OffsetsInitializer {
-    @Override
-    public Map<TopicPartition, Long> getPartitionOffsets(
-        Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
-      Map<TopicPartition, Long> starts = new HashMap<>();
-      for (TopicPartition partition : partitions) {
-        starts.put(partition, offsets.getOrDefault(partition, KafkaPartitionSplit.EARLIEST_OFFSET));
-      }
-      return starts;
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // The connector's interface still names this type.
-    public OffsetResetStrategy getAutoOffsetResetStrategy() {
-      return OffsetResetStrategy.NONE;
-    }
+  public SimpleVersionedSerializer<KnownPartitions> getEnumeratorCheckpointSerializer() {
+    return new KnownPartitions.Serializer();
   }
 }

@@ -19,13 +19,9 @@ import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.ConfigurationUtils;
-import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
-import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
-import org.apache.flink.connector.kafka.source.reader.KafkaSourceReader;
-import org.apache.flink.connector.kafka.source.reader.fetcher.KafkaSourceFetcherManager;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitState;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -34,22 +30,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decodes one subtask's Kafka partitions, and pauses those that run ahead in event time. */
-final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
+final class KafkaInputReader extends InputReader<TopicSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaInputReader.class);
   private static final int QUEUED_FETCHES = 4;
 
   private final KafkaInput input;
   private final MessageDecoder decoder;
-  private final SourceReader<Reading, KafkaPartitionSplit> connector;
+  private final SourceReader<Reading, TopicSplit> connector;
   private final ConnectorOutput unusedOutput = new ConnectorOutput(reading -> {});
   private final EndOffsetPoller endOffsets;
-  private final FinalOffsets finalOffsets;
+  private final GroupOffsets groupOffsets;
   private final Map<TopicPartition, Partition> assigned = new HashMap<>();
 
   /** Positions in partitions that are no longer named or no longer exist, in case they return. */
-  private final List<KafkaPartitionSplit> dormant = new ArrayList<>();
+  private final List<TopicSplit> dormant = new ArrayList<>();
 
-  private @Nullable Partition current;
   private long gapUntil = Times.NONE;
 
   KafkaInputReader(KafkaInput input, SourceReaderContext context) {
@@ -57,24 +52,36 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
     this.input = input;
     this.decoder = MessageDecoder.create(plan.config(), plan.block());
     this.endOffsets = new EndOffsetPoller(input);
-    this.finalOffsets = new FinalOffsets(input);
-    var metrics = new KafkaFetcher.Metrics(context);
-    var fetches =
-        new FutureCompletingBlockingQueue<RecordsWithSplitIds<ConsumerRecord<byte[], byte[]>>>(
-            QUEUED_FETCHES);
+    this.groupOffsets = new GroupOffsets(input);
+    var options =
+        new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, QUEUED_FETCHES);
     this.connector =
-        new KafkaSourceReader<>(
-            fetches,
-            new KafkaSourceFetcherManager(
-                fetches, () -> new KafkaFetcher(input, context, metrics), finished -> {}),
+        new SingleThreadMultiplexSourceReaderBase<
+            ConsumerRecord<byte[], byte[]>, Reading, TopicSplit, Partition>(
+            () -> new KafkaFetcher(input, context, groupOffsets),
             this::onRecord,
-            ConfigurationUtils.createConfiguration(input.properties()),
-            context,
-            metrics);
+            options,
+            context) {
+          @Override
+          protected Partition initializedState(TopicSplit split) {
+            Partition partition = requireNonNull(assigned.get(split.partition()));
+            partition.next = split.offset();
+            return partition;
+          }
+
+          @Override
+          protected TopicSplit toSplitType(String splitId, Partition partition) {
+            return new TopicSplit(
+                partition.id, partition.next, input.topicIds().get(partition.id.topic()));
+          }
+
+          @Override
+          protected void onSplitFinished(Map<String, Partition> never) {}
+        };
   }
 
   @Override
-  SourceReader<Reading, KafkaPartitionSplit> connector() {
+  SourceReader<Reading, TopicSplit> connector() {
     return connector;
   }
 
@@ -84,13 +91,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   }
 
   private void onRecord(
-      ConsumerRecord<byte[], byte[]> record,
-      SourceOutput<Reading> unused,
-      KafkaPartitionSplitState split) {
-    if (current == null || !current.id.equals(split.getTopicPartition())) {
-      current = requireNonNull(assigned.get(split.getTopicPartition()));
-    }
-    Partition partition = current;
+      ConsumerRecord<byte[], byte[]> record, SourceOutput<Reading> unused, Partition partition) {
     if (partition.clock.position() >= partition.end) {
       return;
     }
@@ -101,7 +102,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
       decoder.decode(KafkaTopics.messageOf(partition.name, record), partition);
       next++;
     }
-    split.setCurrentOffset(next);
+    partition.next = next;
     partition.clock.readUpTo(next);
     if (next >= partition.end) {
       emitWatermarkSoon();
@@ -109,24 +110,22 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   }
 
   @Override
-  public void addSplits(List<KafkaPartitionSplit> splits) {
-    List<KafkaPartitionSplit> wanted = new ArrayList<>();
-    for (KafkaPartitionSplit split : splits) {
-      if (!input.kafka().subscribes(split.getTopic())) {
+  public void addSplits(List<TopicSplit> splits) {
+    List<TopicSplit> wanted = new ArrayList<>();
+    for (TopicSplit split : splits) {
+      if (!input.kafka().subscribes(split.partition().topic())) {
         dormant.add(split);
-      } else if (!input.isOtherTopic(split.getTopic(), topicIdOf(split))) {
+      } else if (!input.isOtherTopic(split.partition().topic(), topicIdOf(split))) {
         wanted.add(split);
-        assign(split.getTopicPartition());
+        assign(split.partition());
       } else if (!plan.acceptGap()) {
-        throw KafkaInput.topicRecreated(split.getTopic());
-      } else if (input.starts().containsKey(split.getTopicPartition())) {
+        throw KafkaInput.topicRecreated(split.partition().topic());
+      } else if (input.starts().containsKey(split.partition())) {
         LOG.warn(
             "{} was made anew. Reading it from its start, as --accept-gap allows.",
             split.splitId());
-        wanted.add(
-            new KafkaPartitionSplit(
-                split.getTopicPartition(), KafkaPartitionSplit.EARLIEST_OFFSET));
-        assign(split.getTopicPartition()).afterGap = true;
+        wanted.add(new TopicSplit(split.partition(), TopicSplit.EARLIEST, null));
+        assign(split.partition()).afterGap = true;
       } else {
         dormant.add(split);
       }
@@ -137,9 +136,9 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   }
 
   /** A split from the enumerator has no id of its own, but its offset may come from a recovery. */
-  private @Nullable String topicIdOf(KafkaPartitionSplit split) {
-    String saved = TopicSplit.topicIdOf(split);
-    PartitionProgress recorded = plan.recorded(split.getTopicPartition());
+  private @Nullable String topicIdOf(TopicSplit split) {
+    String saved = split.topicId();
+    PartitionProgress recorded = plan.recorded(split.partition());
     return saved != null || recorded == null ? saved : recorded.topicId();
   }
 
@@ -151,20 +150,18 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   }
 
   @Override
-  public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
-    List<KafkaPartitionSplit> splits = new ArrayList<>(dormant);
-    List<KafkaPartitionSplit> active = connector.snapshotState(checkpointId);
-    finalOffsets.onSnapshot(checkpointId, active);
-    for (KafkaPartitionSplit split : active) {
-      splits.add(new TopicSplit(split, input.topicIds().get(split.getTopic())));
-    }
+  public List<TopicSplit> snapshotState(long checkpointId) {
+    List<TopicSplit> splits = new ArrayList<>(dormant);
+    List<TopicSplit> active = connector.snapshotState(checkpointId);
+    groupOffsets.onSnapshot(checkpointId, active);
+    splits.addAll(active);
     return splits;
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     super.notifyCheckpointComplete(checkpointId);
-    finalOffsets.onComplete(checkpointId);
+    groupOffsets.onComplete(checkpointId);
   }
 
   @Override
@@ -219,7 +216,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
   public void close() throws Exception {
     endOffsets.close();
     super.close();
-    finalOffsets.commit();
+    groupOffsets.commitLast();
   }
 
   private final class Partition implements Consumer<Reading> {
@@ -228,6 +225,7 @@ final class KafkaInputReader extends InputReader<KafkaPartitionSplit> {
     final String topic;
     final PartitionClock clock;
     final long end;
+    long next;
     boolean paused;
     boolean afterGap;
 

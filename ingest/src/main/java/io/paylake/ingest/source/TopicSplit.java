@@ -3,39 +3,37 @@ package io.paylake.ingest.source;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.Codec;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A position, with the id of the topic in which it holds. The connector knows a topic by its name
- * alone, so it would go on from the old offset in one that was deleted and made anew.
+ * The next offset to read in a partition.
+ *
+ * @param topicId of the topic in which the offset holds, since one that was deleted and made anew
+ *     has the same name
  */
-final class TopicSplit extends KafkaPartitionSplit {
-  static final Codec<KafkaPartitionSplit> CODEC = Codec.of(TopicSplit::write, TopicSplit::read);
+record TopicSplit(TopicPartition partition, long offset, @Nullable String topicId)
+    implements SourceSplit {
+  /** The offset that stands for the oldest record that the partition still has. */
+  static final long EARLIEST = -2;
 
-  private final @Nullable String topicId;
+  static final Codec<TopicSplit> CODEC = Codec.of(TopicSplit::write, TopicSplit::read);
 
-  TopicSplit(KafkaPartitionSplit split, @Nullable String topicId) {
-    super(split.getTopicPartition(), split.getStartingOffset());
-    this.topicId = topicId;
+  @Override
+  public String splitId() {
+    return partition.toString();
   }
 
-  static @Nullable String topicIdOf(KafkaPartitionSplit split) {
-    return split instanceof TopicSplit known ? known.topicId : null;
+  private static void write(TopicSplit split, ByteWriter out) {
+    out.writeText(split.partition.topic());
+    out.writeUnsigned(split.partition.partition());
+    out.writeSigned(split.offset);
+    out.writeOptionalText(split.topicId);
   }
 
-  /** Splits have no stopping offset, since even a bounded run reads an unbounded source. */
-  private static void write(KafkaPartitionSplit split, ByteWriter out) {
-    out.writeText(split.getTopic());
-    out.writeUnsigned(split.getPartition());
-    out.writeSigned(split.getStartingOffset());
-    out.writeOptionalText(topicIdOf(split));
-  }
-
-  private static KafkaPartitionSplit read(ByteReader in) {
+  private static TopicSplit read(ByteReader in) {
     var partition = new TopicPartition(in.readText(), Math.toIntExact(in.readUnsigned()));
-    var split = new KafkaPartitionSplit(partition, in.readSigned());
-    return new TopicSplit(split, in.readOptionalText());
+    return new TopicSplit(partition, in.readSigned(), in.readOptionalText());
   }
 }

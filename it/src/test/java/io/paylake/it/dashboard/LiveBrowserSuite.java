@@ -81,6 +81,19 @@ class LiveBrowserSuite {
       Pipeline.stop(run);
       BROWSER.see("#health.bad #status", "stopped");
       BROWSER.inspect("stopped");
+      run.close();
+      assertTheIncidentOutlastsARestart();
+    }
+  }
+
+  private void assertTheIncidentOutlastsARestart() throws Exception {
+    List<String> incident = BROWSER.texts(".incident");
+    trade(5 * SECOND, "p3");
+    pipeline.send(Facts.order("late", time - 12 * MINUTE));
+    try (var again = pipeline.start()) {
+      seeAllThatWasSent();
+      BROWSER.see("#now", "Not counted: 1 record");
+      assertThat(BROWSER.texts(".incident")).isEqualTo(incident);
     }
   }
 }

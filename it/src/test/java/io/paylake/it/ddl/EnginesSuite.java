@@ -5,7 +5,9 @@ import static io.paylake.common.Facts.order;
 import static io.paylake.common.Facts.payment;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.analytics.query.Database;
 import io.paylake.analytics.query.ResultRow;
 import io.paylake.cli.Cli;
@@ -17,6 +19,8 @@ import io.paylake.common.Reject;
 import io.paylake.common.Times;
 import io.paylake.common.Version;
 import io.paylake.common.config.Config;
+import io.paylake.diagnostics.status.Diagnosis;
+import io.paylake.it.TestDatabase;
 import io.paylake.shop.KafkaDestination;
 import io.paylake.shop.KafkaDestination.Topic;
 import io.paylake.shop.TestKafka;
@@ -40,21 +44,51 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Spark and Flink SQL, set up only from the output of {@code ddl}. {@code .ci/engines} runs it. */
+/**
+ * Spark, Flink SQL and Trino, set up only from the output of {@code ddl}. {@code .ci/engines} runs
+ * it.
+ */
 class EnginesSuite {
   private static final String STREAMING = "SET 'execution.runtime-mode' = 'streaming';\n";
 
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @EnumSource(names = {"SPARK", "FLINK"})
-  void everyTableAndViewAgreesWithQuery(Dialect engine) throws Exception {
-    try (var shop = new Shop(folder.resolve("it's a shop"), "[region]", "time-zone: '+05:30'")) {
+  @ParameterizedTest(name = "{0}, through {1}")
+  @CsvSource({
+    "SPARK, sqlite",
+    "FLINK, sqlite",
+    "SPARK, dashboard",
+    "TRINO, dashboard",
+    "TRINO, postgresql"
+  })
+  void everyTableAndViewAgreesWithQuery(Dialect engine, String catalog) throws Exception {
+    TestDatabase server = catalog.equals("postgresql") ? TestDatabase.postgres() : null;
+    String warehouse =
+        server == null
+            ? ""
+            : ", catalog: {type: jdbc, uri: '%s', jdbc.user: %s, jdbc.password: %s}"
+                .formatted(server.url(), server.user(), server.password());
+    try (var shop =
+            new Shop(
+                folder.resolve("it's a shop"),
+                "[region]",
+                "time-zone: '+05:30'",
+                "warehouse: {path: warehouse" + warehouse + "}");
+        var dashboard = Dashboard.start(shop.config(), 0, Diagnosis::healthOf)) {
       fill(shop);
       addRepairs(shop);
-      var script = new StringBuilder(Cli.on(shop, "ddl", "--engine", engine).out());
+      String ddl =
+          catalog.equals("dashboard")
+              ? Cli.on(shop, "ddl", "--engine", engine, "--dashboard", dashboard.address()).out()
+              : Cli.on(shop, "ddl", "--engine", engine).out();
+      var script =
+          new StringBuilder(
+              server == null
+                  ? ddl
+                  : ddl.replaceFirst("<fill in>'", server.user() + "'")
+                      .replace("<fill in>'", server.password() + "'"));
       List<String> expected = new ArrayList<>();
       try (Database database = Database.open(shop.config())) {
         for (String name : names()) {
@@ -66,6 +100,23 @@ class EnginesSuite {
         }
       }
       assertThat(run(engine, script.toString())).containsExactlyInAnyOrderElementsOf(expected);
+    }
+  }
+
+  @Test
+  void trinoSeesEachCommitThroughTheDashboardAndCanChangeNothing() throws Exception {
+    try (var shop = new Shop(folder);
+        var dashboard = Dashboard.start(shop.config(), 0, Diagnosis::healthOf);
+        var trino = new TrinoServer(folder)) {
+      trino.run(Cli.on(shop, "ddl", "--engine", "trino", "--dashboard", dashboard.address()).out());
+      assertThat(trino.run("SELECT count(*) FROM orders")).containsExactly("0");
+
+      shop.store(order("a", at("08:00"))).progress();
+
+      assertThatThrownBy(() -> trino.run("DROP TABLE paylake.paylake.orders"))
+          .hasStackTraceContaining("read-only");
+      assertThat(trino.run("SELECT order_id FROM orders")).containsExactly("a");
+      assertThat(trino.run("SELECT orders FROM pay_rate_hourly")).containsExactly("1");
     }
   }
 
@@ -167,7 +218,6 @@ class EnginesSuite {
     return file;
   }
 
-  /** Gives every table and view a row, every state an hour, and a day's end the middle of one. */
   /** Gives one hour another mapping and estimated versions. */
   private static void addRepairs(Shop shop) {
     var corrections = shop.warehouse().corrections();
@@ -195,6 +245,7 @@ class EnginesSuite {
         .contains(" 1");
   }
 
+  /** Gives every table and view a row, every state an hour, and a day's end the middle of one. */
   private static void fill(Shop shop) {
     var conflict =
         new RejectRow(Reject.conflict(order("paid", at("08:01"))), at("09:00"), null, null);
@@ -240,6 +291,7 @@ class EnginesSuite {
                 spelling(engine, column.text("column_type"))
                     .formatted(engine.name(column.text("column_name"))))
         .map("coalesce(CAST(%s AS STRING), '-')"::formatted)
+        .map(text -> engine == Dialect.TRINO ? text.replace("AS STRING", "AS VARCHAR") : text)
         .collect(joining(", ", "SELECT '" + name + "', ", " FROM " + engine.name(name)));
   }
 
@@ -250,8 +302,12 @@ class EnginesSuite {
     if (type.startsWith("TIMESTAMP")) {
       return switch (engine) {
         case DUCKDB -> "strftime(%s, '%%Y-%%m-%%d %%H:%%M:%%S.%%g')";
+        case TRINO -> "format_datetime(at_timezone(%s, '+05:30'), 'yyyy-MM-dd HH:mm:ss.SSS')";
         default -> "date_format(%s, 'yyyy-MM-dd HH:mm:ss.SSS')";
       };
+    }
+    if (type.equals("BLOB") && engine == Dialect.TRINO) {
+      return "from_utf8(%s)";
     }
     if (type.startsWith("DECIMAL")) {
       return "CAST(%s AS DECIMAL(38, 4))";
@@ -260,6 +316,11 @@ class EnginesSuite {
   }
 
   private List<String> run(Dialect engine, String script) throws Exception {
-    return new EngineProcess(engine, folder).run(script);
+    if (engine != Dialect.TRINO) {
+      return new EngineProcess(engine, folder).run(script);
+    }
+    try (var trino = new TrinoServer(folder)) {
+      return trino.run(script);
+    }
   }
 }

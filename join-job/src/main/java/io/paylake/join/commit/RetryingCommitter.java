@@ -6,6 +6,7 @@ import io.paylake.common.Outages;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
+import io.paylake.flink.TaskFailures;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.StreamHold;
 import io.paylake.warehouse.stream.CommitLineage;
@@ -19,8 +20,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.flink.runtime.execution.CancelTaskException;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -94,15 +93,15 @@ final class RetryingCommitter implements AutoCloseable {
         warning.passed("The warehouse takes commits again.");
         return;
       } catch (StreamRefusedException | ConfigException e) {
-        throw new SuppressRestartsException(e);
+        throw TaskFailures.fatal(e);
       } catch (RuntimeException e) {
         if (Thread.currentThread().isInterrupted()
             || ExceptionUtils.hasCause(e, InterruptedException.class)) {
-          throw new CancelTaskException(e);
+          throw TaskFailures.cancelled(e);
         }
         String cause = ExceptionUtils.getRootCauseMessage(e);
         if (!Outages.canHeal(e) && --triesLeft == 0) {
-          throw new SuppressRestartsException(
+          throw TaskFailures.fatal(
               new PaylakeException(
                   ("The warehouse does not take the commit, and waiting will not mend that: %s. Check the tables, and the credentials and rights in warehouse.catalog."
                           + " Then \"paylake run\" makes the commit and goes on.")
@@ -144,7 +143,7 @@ final class RetryingCommitter implements AutoCloseable {
       Thread.sleep(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new CancelTaskException(e);
+      throw TaskFailures.cancelled(e);
     }
   }
 

@@ -5,11 +5,11 @@ import io.paylake.common.SourcePosition;
 import io.paylake.common.Times;
 import io.paylake.common.answer.OrderMatcher;
 import io.paylake.common.answer.Rules;
+import io.paylake.flink.KeyGroups;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.warehouse.stream.Handover;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.util.FlinkRuntimeException;
 
 /**
@@ -19,9 +19,9 @@ import org.apache.flink.util.FlinkRuntimeException;
 record HandoverIntake(Handover handover, Rules rules, JoinState state, JoinOutput results) {
   private static final int RECORDS_IN_A_BATCH = 50_000;
 
-  void takeOver(KeyGroupRange shards) throws Exception {
+  void takeOver(KeyGroups shards) throws Exception {
     var batches = new ShardBatch.Builder();
-    for (int shard : shards) {
+    for (int shard = shards.first(); shard <= shards.last(); shard++) {
       state.clearShard(
           shard,
           open -> {

@@ -1,11 +1,14 @@
 package io.paylake.join.interval;
 
+import static org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+
 import io.paylake.common.Input;
 import io.paylake.common.PerInput;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.TimeClusters;
 import io.paylake.feed.JoinObserver;
+import io.paylake.flink.KeyGroups;
 import io.paylake.ingest.element.ShardBatch;
 import io.paylake.ingest.element.SourceElement;
 import io.paylake.ingest.flink.CodecSerializer;
@@ -24,11 +27,8 @@ import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.state.KeyGroupRange;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -72,7 +72,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   private transient JoinOutput results;
   private transient JoinObserver observer;
   private transient JoinState records;
-  private transient KeyGroupRange shards;
+  private transient KeyGroups shards;
   private transient LongCounter shardsFinished;
   private transient Set<TimeClusters.Sighting> named;
   private transient boolean resumeScheduled;
@@ -111,9 +111,8 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
     schedule = new SliceSchedule(rules);
     results = new JoinOutput();
     named = new HashSet<>();
-    var blocks =
-        new MapStateDescriptor<>(
-            "blocks", LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
+    MapStateDescriptor<Long, byte[]> blocks =
+        new MapStateDescriptor<>("blocks", Types.LONG, BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
     var store =
         new BlockStore(context.getKeyedStateStore().getMapState(blocks), this, HEAP_BUDGET_BYTES);
     observer = observers.create(getRuntimeContext().getTaskInfo(), clock, output);
@@ -122,16 +121,11 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
 
   @Override
   public void open() throws Exception {
-    var task = getRuntimeContext().getTaskInfo();
-    shards =
-        KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
-            task.getMaxNumberOfParallelSubtasks(),
-            task.getNumberOfParallelSubtasks(),
-            task.getIndexOfThisSubtask());
+    shards = KeyGroups.of(getRuntimeContext().getTaskInfo());
     if (handedOver && handover != null) {
       new HandoverIntake(handover, rules, records, results).takeOver(shards);
     } else {
-      for (int shard : shards) {
+      for (int shard = shards.first(); shard <= shards.last(); shard++) {
         records.restoreShard(shard);
       }
     }
@@ -148,7 +142,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
       records.add(batch, clock.watermark());
       emitRows();
     } else if (element.getValue() instanceof SourceElement.ShardWatermark forShard
-        && forShard.shard() == shards.getStartKeyGroup()) {
+        && forShard.shard() == shards.first()) {
       clock.accept(forShard.readerWatermark());
       if (!resumeScheduled) {
         closeDue();
@@ -174,7 +168,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
         records.rejectAll(clock.strays());
         emitRows();
       }
-      shardsFinished.add(shards.getNumberOfKeyGroups());
+      shardsFinished.add(shards.count());
     }
   }
 
@@ -225,7 +219,7 @@ public final class IntervalJoin extends AbstractStreamOperator<TableRows>
   }
 
   private boolean isFirst() {
-    return shards.getStartKeyGroup() == 0;
+    return shards.first() == 0;
   }
 
   private SubtaskReport.InputCounts countsOf(Input input) {

@@ -3,13 +3,13 @@ package io.paylake.join.metrics;
 import io.paylake.common.Times;
 import io.paylake.common.answer.Rules;
 import io.paylake.common.answer.Tally;
+import io.paylake.flink.ClearableOperator;
 import io.paylake.warehouse.stream.Handover;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +22,15 @@ final class MergeTallies extends KeyedProcessFunction<Long, PartialTally, Partia
     this.rules = rules;
   }
 
-  static KeyedProcessOperator<Long, PartialTally, PartialTally> operator(
+  /** The sums are cleared at a handover, since the join then closes their records again. */
+  static OneInputStreamOperator<PartialTally, PartialTally> operator(
       Rules rules, @Nullable Handover handover) {
-    return new ForgetAtHandover<>(new MergeTallies(rules), descriptor(), handover);
+    return new ClearableOperator<>(
+        new MergeTallies(rules), descriptor(), restored -> Handover.isDue(handover, restored));
   }
 
   private static ListStateDescriptor<PartialTally> descriptor() {
-    return new ListStateDescriptor<>(
-        "tallies", PartialTally.TYPE.createSerializer(new SerializerConfigImpl()));
+    return new ListStateDescriptor<>("tallies", PartialTally.TYPE.serializer());
   }
 
   @Override

@@ -7,15 +7,15 @@ import io.paylake.common.answer.Rules;
 import io.paylake.common.codec.ByteReader;
 import io.paylake.common.codec.ByteWriter;
 import io.paylake.common.codec.StateCodec;
+import io.paylake.flink.ClearableOperator;
 import io.paylake.ingest.flink.CodecType;
 import io.paylake.join.commit.TableRows;
 import io.paylake.warehouse.stream.Handover;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +33,15 @@ final class SumAttempts extends KeyedProcessFunction<Long, AttemptMetrics, Table
     this.skewMillis = rules.skewMillis();
   }
 
-  static KeyedProcessOperator<Long, AttemptMetrics, TableRows> operator(
+  /** The sums are cleared at a handover, since the join then closes their records again. */
+  static OneInputStreamOperator<AttemptMetrics, TableRows> operator(
       Rules rules, @Nullable Handover handover) {
-    return new ForgetAtHandover<>(new SumAttempts(rules), descriptor(), handover);
+    return new ClearableOperator<>(
+        new SumAttempts(rules), descriptor(), restored -> Handover.isDue(handover, restored));
   }
 
   private static ListStateDescriptor<AttemptMetrics> descriptor() {
-    return new ListStateDescriptor<>("sums", TYPE.createSerializer(new SerializerConfigImpl()));
+    return new ListStateDescriptor<>("sums", TYPE.serializer());
   }
 
   @Override

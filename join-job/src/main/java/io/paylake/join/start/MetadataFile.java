@@ -1,5 +1,7 @@
 package io.paylake.join.start;
 
+import io.paylake.flink.CheckpointContents;
+import io.paylake.flink.StateFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -11,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 
 /**
  * A checkpoint's {@code _metadata}. Flink keeps no checksums, so paylake appends a trailer, which
@@ -21,7 +21,7 @@ import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
  *
  * @param checksums by file name; empty if there is no trailer
  */
-record MetadataFile(CheckpointMetadata metadata, Map<String, Long> checksums) {
+record MetadataFile(CheckpointContents contents, Map<String, Long> checksums) {
   private static final long MARK = 0x7061796c616b6531L; // "paylake1"
   private static final int FOOTER_BYTES = 2 * Long.BYTES;
 
@@ -32,8 +32,7 @@ record MetadataFile(CheckpointMetadata metadata, Map<String, Long> checksums) {
       throw new IOException("its checksum is wrong");
     }
     var in = new DataInputStream(new ByteArrayInputStream(bytes));
-    CheckpointMetadata metadata =
-        Checkpoints.loadCheckpointMetadata(in, MetadataFile.class.getClassLoader(), folder);
+    CheckpointContents contents = CheckpointContents.parse(in, folder);
     if (!marked && in.available() > 0) {
       throw new IOException("its end is damaged");
     }
@@ -41,7 +40,7 @@ record MetadataFile(CheckpointMetadata metadata, Map<String, Long> checksums) {
     while (in.available() > FOOTER_BYTES) {
       checksums.put(in.readUTF(), in.readLong());
     }
-    return new MetadataFile(metadata, checksums);
+    return new MetadataFile(contents, checksums);
   }
 
   /** Returns what to append to metadata that refers to these files. */

@@ -1,13 +1,13 @@
 package io.paylake.join.start;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.flink.CheckpointContents;
 import io.paylake.join.commit.CommitterStateReader;
 import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.stream.CommitLineage;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 
 /** A checkpoint or savepoint of the stream. */
 record SavedState(String path, MetadataFile file, CommitLineage lineage) {
@@ -29,7 +29,7 @@ record SavedState(String path, MetadataFile file, CommitLineage lineage) {
   static SavedState read(String path) throws Unusable {
     MetadataFile file = metadataAt(path);
     try {
-      return new SavedState(path, file, CommitterStateReader.lineageIn(file.metadata()));
+      return new SavedState(path, file, CommitterStateReader.lineageIn(file.contents()));
     } catch (Exception e) {
       // A damaged file is the likely cause, and has a name.
       verify(path, file);
@@ -39,10 +39,8 @@ record SavedState(String path, MetadataFile file, CommitLineage lineage) {
 
   private static MetadataFile metadataAt(String path) throws Unusable {
     try {
-      var location = AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(path);
-      try (var in = location.getMetadataHandle().openInputStream()) {
-        return MetadataFile.parse(in.readAllBytes(), location.getExternalPointer());
-      }
+      CheckpointContents.Unparsed file = CheckpointContents.fetch(path);
+      return MetadataFile.parse(file.bytes(), file.folder());
     } catch (IOException | RuntimeException e) {
       throw new Unusable(
           "it cannot be read (its file _metadata: " + ExceptionUtils.getRootCauseMessage(e) + ")");
@@ -50,7 +48,7 @@ record SavedState(String path, MetadataFile file, CommitLineage lineage) {
   }
 
   long id() {
-    return file.metadata().getCheckpointId();
+    return file.contents().id();
   }
 
   void requireUsable(Warehouse warehouse) throws Unusable {

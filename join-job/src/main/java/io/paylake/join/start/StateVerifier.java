@@ -1,5 +1,6 @@
 package io.paylake.join.start;
 
+import io.paylake.flink.StateFile;
 import io.paylake.join.start.SavedState.Unusable;
 import io.paylake.warehouse.LocalFileIO;
 import java.io.BufferedInputStream;
@@ -10,8 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.util.FileUtils;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -43,7 +44,7 @@ final class StateVerifier {
     Path scratch = Files.createTempDirectory("paylake-verify");
     try {
       var verifier = new StateVerifier(saved.checksums(), scratch);
-      List<StateFile> files = StateFile.allIn(saved.metadata());
+      List<StateFile> files = saved.contents().files();
       boolean readsSst = files.stream().anyMatch(StateFile::isSst) && verifier.loadRocksDb();
       for (StateFile file : files) {
         requireSize(file);
@@ -54,7 +55,7 @@ final class StateVerifier {
         }
       }
     } finally {
-      FileUtils.deleteDirectoryQuietly(scratch.toFile());
+      FileUtils.deleteQuietly(scratch.toFile());
     }
   }
 
@@ -80,7 +81,7 @@ final class StateVerifier {
       throw damaged(file, "is missing");
     }
     long size = files.getFileStatus(file.path()).getLen();
-    long expected = file.handle().getStateSize();
+    long expected = file.bytes();
     if (expected >= 0 && size != expected) {
       throw damaged(file, "has %,d bytes in place of %,d".formatted(size, expected));
     }
@@ -101,12 +102,12 @@ final class StateVerifier {
   }
 
   private static boolean isZeroed(StateFile file) throws IOException {
-    try (InputStream in = new BufferedInputStream(file.handle().openInputStream())) {
+    try (InputStream in = new BufferedInputStream(file.open())) {
       int next = in.read();
       while (next == 0) {
         next = in.read();
       }
-      return next < 0 && file.handle().getStateSize() > 0;
+      return next < 0 && file.bytes() > 0;
     }
   }
 
@@ -125,7 +126,7 @@ final class StateVerifier {
 
   private Path download(StateFile file) throws IOException {
     Path copy = scratch.resolve("download.sst");
-    try (InputStream in = file.handle().openInputStream()) {
+    try (InputStream in = file.open()) {
       Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
     }
     return copy;

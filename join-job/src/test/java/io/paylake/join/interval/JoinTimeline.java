@@ -71,7 +71,7 @@ final class JoinTimeline implements AutoCloseable {
               Shards.COUNT,
               parallelism,
               index);
-      subtask.setup(TableRowsCodec.TYPE.createSerializer(null));
+      subtask.setup(TableRowsCodec.TYPE.serializer());
       if (saved != null) {
         subtask.initializeState(
             AbstractStreamOperatorTestHarness.repartitionOperatorState(

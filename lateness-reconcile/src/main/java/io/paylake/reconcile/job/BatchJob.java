@@ -1,13 +1,14 @@
 package io.paylake.reconcile.job;
 
 import io.paylake.common.PaylakeException;
+import io.paylake.flink.EmbeddedExecutors;
+import io.paylake.flink.TaskFailures;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.ExceptionUtils;
 
 /**
  * The job's topology. It writes files and commits nothing.
@@ -90,7 +91,7 @@ final class BatchJob {
   }
 
   private static PaylakeException failure(Exception e) {
-    if (ExceptionUtils.findThrowable(e, OutOfMemoryError.class).isPresent()) {
+    if (TaskFailures.causesOf(e).stream().anyMatch(OutOfMemoryError.class::isInstance)) {
       return new PaylakeException(
           "Reconcile ran out of memory and changed nothing. Give it a larger heap, as in"
               + " PAYLAKE_JAVA_OPTS=-Xmx4g, or lower flink.parallelism.default.",

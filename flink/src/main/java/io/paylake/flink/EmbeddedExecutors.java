@@ -1,6 +1,5 @@
-package io.paylake.reconcile.job;
+package io.paylake.flink;
 
-import io.paylake.ingest.flink.PrivateCluster;
 import java.util.stream.Stream;
 import org.apache.flink.client.deployment.executors.LocalExecutor;
 import org.apache.flink.configuration.Configuration;
@@ -15,11 +14,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * Runs a job in this process as Flink would, but on a {@link PrivateCluster}, whose secret nobody
  * learns.
  */
-final class EmbeddedExecutors implements PipelineExecutorServiceLoader, PipelineExecutorFactory {
+public final class EmbeddedExecutors
+    implements PipelineExecutorServiceLoader, PipelineExecutorFactory {
   private EmbeddedExecutors() {}
 
   /** Returns the environment of the cluster that the launcher names, or else an embedded one. */
-  static StreamExecutionEnvironment environment(Configuration options) {
+  public static StreamExecutionEnvironment environment(Configuration options) {
     var usual = StreamExecutionEnvironment.getExecutionEnvironment(options);
     return usual instanceof LocalStreamEnvironment
         ? new StreamExecutionEnvironment(

@@ -1,6 +1,7 @@
-package io.paylake.join.start;
+package io.paylake.flink;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +21,16 @@ import org.apache.flink.runtime.state.filesystem.FileStateHandle;
 /**
  * A file that a checkpoint's metadata refers to. Small ones lie inside the metadata, and are not
  * listed.
- *
- * @param isSst whether it is one of RocksDB's table files, which carry checksums of their own
  */
-record StateFile(FileStateHandle handle, boolean isSst) {
+public final class StateFile {
+  private final FileStateHandle handle;
+  private final boolean isSst;
+
+  private StateFile(FileStateHandle handle, boolean isSst) {
+    this.handle = handle;
+    this.isSst = isSst;
+  }
+
   static List<StateFile> allIn(CheckpointMetadata metadata) {
     List<StateFile> files = new ArrayList<>();
     for (OperatorState operator : metadata.getOperatorStates()) {
@@ -54,17 +61,31 @@ record StateFile(FileStateHandle handle, boolean isSst) {
     }
   }
 
-  Path path() {
+  /** Returns whether it is one of RocksDB's table files, which carry checksums of their own. */
+  public boolean isSst() {
+    return isSst;
+  }
+
+  /** Returns the size that the metadata gives, which is negative if it is unknown. */
+  public long bytes() {
+    return handle.getStateSize();
+  }
+
+  public InputStream open() throws IOException {
+    return handle.openInputStream();
+  }
+
+  public Path path() {
     return handle.getFilePath();
   }
 
   /** Returns its name, which is unique, and stays when a savepoint is moved. */
-  String name() {
+  public String name() {
     return path().getName();
   }
 
-  long checksum() throws IOException {
-    try (var in = new CheckedInputStream(handle.openInputStream(), new CRC32C())) {
+  public long checksum() throws IOException {
+    try (var in = new CheckedInputStream(open(), new CRC32C())) {
       in.transferTo(OutputStream.nullOutputStream());
       return in.getChecksum().getValue();
     }

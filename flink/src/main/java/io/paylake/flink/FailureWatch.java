@@ -1,6 +1,7 @@
-package io.paylake.join;
+package io.paylake.flink;
 
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.checkpoint.PendingCheckpoint;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -14,28 +15,38 @@ import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a job whose tasks or checkpoints keep failing for a cause that cannot heal. Flink's restart
- * strategies do not look at causes, but an operator's coordinator does: it lives on the JobManager,
- * outlasts restarts, and is told why the task that holds its operator failed.
+ * Ends a job when a {@link FailurePolicy} says so. Flink's restart strategies do not look at
+ * causes, but an operator's coordinator does: it lives on the JobManager, outlasts restarts, and is
+ * told why the task that holds its operator failed.
  */
 final class FailureWatch implements OperatorCoordinator {
   private final Context context;
-  private final FailureStreak streak = new FailureStreak();
+  private final FailurePolicy policy;
   private boolean restarting;
 
-  private FailureWatch(Context context) {
+  private FailureWatch(Context context, FailurePolicy policy) {
     this.context = context;
+    this.policy = policy;
   }
 
   /**
    * Gives each operator a watch. A source has its own coordinator, but shares a task with one that
    * is watched.
    */
-  static void addTo(StreamGraph graph) {
+  static void addTo(StreamGraph graph, FailurePolicy policy) {
     for (StreamNode node : graph.getStreamNodes()) {
       if (node.getOperatorFactory() instanceof SimpleOperatorFactory<?> plain) {
-        node.setOperatorFactory(new Watched<>(plain));
+        replaceFactory(node, new Watched<>(plain, policy));
       }
+    }
+  }
+
+  /** Flink 1.20 has no setter. */
+  private static void replaceFactory(StreamNode node, Watched<?> factory) {
+    try {
+      FieldUtils.writeField(node, "operatorFactory", factory, true);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -83,11 +94,11 @@ final class FailureWatch implements OperatorCoordinator {
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
-    streak.checkpointCompleted();
+    policy.checkpointCompleted();
   }
 
   private void failed(Throwable failure) {
-    streak.failed(failure).ifPresent(last -> context.failJob(new SuppressRestartsException(last)));
+    policy.failed(failure).ifPresent(last -> context.failJob(new SuppressRestartsException(last)));
   }
 
   @Override
@@ -104,18 +115,21 @@ final class FailureWatch implements OperatorCoordinator {
 
   private static final class Watched<T> extends SimpleOperatorFactory<T>
       implements CoordinatedOperatorFactory<T> {
-    Watched(SimpleOperatorFactory<T> plain) {
+    private final FailurePolicy policy;
+
+    Watched(SimpleOperatorFactory<T> plain, FailurePolicy policy) {
       super(plain.getOperator());
+      this.policy = policy;
       setChainingStrategy(plain.getChainingStrategy());
     }
 
     @Override
     public Provider getCoordinatorProvider(String operatorName, OperatorID operatorId) {
-      return new WatchProvider(operatorId);
+      return new WatchProvider(operatorId, policy);
     }
   }
 
-  private record WatchProvider(OperatorID operatorId) implements Provider {
+  private record WatchProvider(OperatorID operatorId, FailurePolicy policy) implements Provider {
     @Override
     public OperatorID getOperatorId() {
       return operatorId;
@@ -123,7 +137,7 @@ final class FailureWatch implements OperatorCoordinator {
 
     @Override
     public OperatorCoordinator create(Context context) {
-      return new FailureWatch(context);
+      return new FailureWatch(context, policy);
     }
   }
 }

@@ -1,10 +1,11 @@
-package io.paylake.ingest.flink;
+package io.paylake.flink;
 
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RpcOptions;
@@ -58,11 +59,20 @@ public final class PrivateCluster extends MiniCluster {
 
   /** Returns the address of the web UI and the REST API. Whoever has it controls the jobs. */
   public String secretAddress() {
-    return getRestAddress().join() + "/" + secret + "/";
+    return address() + "/" + secret + "/";
+  }
+
+  public String address() {
+    return getRestAddress().join().toString();
+  }
+
+  public LocalJob submit(JobPlan plan) throws ExecutionException, InterruptedException {
+    JobID id = submitJob(plan.jobGraph()).get().getJobID();
+    return new LocalJob(this, id, requestJobResult(id).thenApply(JobEnd::new));
   }
 
   /** Returns a job's state with the history of its failures. */
-  public CompletableFuture<ExecutionGraphInfo> describe(JobID job) {
+  CompletableFuture<ExecutionGraphInfo> describe(JobID job) {
     Duration timeout = getConfiguration().get(RpcOptions.ASK_TIMEOUT_DURATION);
     return getDispatcherGatewayFuture()
         .thenCompose(dispatcher -> dispatcher.requestExecutionGraphInfo(job, timeout));

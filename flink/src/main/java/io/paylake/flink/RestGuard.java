@@ -1,4 +1,4 @@
-package io.paylake.ingest.flink;
+package io.paylake.flink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.paylake.runtime;
+package io.paylake.flink;
 
 import io.paylake.common.PaylakeException;
 import java.io.File;
@@ -7,10 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.client.program.PackagedProgram;
-import org.apache.flink.client.program.ProgramInvocationException;
 
 /** The code that goes to a cluster with a job: the job jar, its libraries, and the user's jars. */
-final class JobJar implements AutoCloseable {
+public final class JobJar implements AutoCloseable {
   /** The system property in which the launcher names the job jar. */
   private static final String PROPERTY = "paylake.job.jar";
 
@@ -21,7 +20,7 @@ final class JobJar implements AutoCloseable {
   }
 
   /** Unpacks the libraries into temporary files, which last until this is closed. */
-  static JobJar open() throws ProgramInvocationException {
+  public static JobJar open() throws Exception {
     Path jar = Path.of(System.getProperty(PROPERTY, "paylake-job.jar"));
     if (!Files.isRegularFile(jar)) {
       throw new PaylakeException(
@@ -31,7 +30,7 @@ final class JobJar implements AutoCloseable {
     return new JobJar(PackagedProgram.newBuilder().setJarFile(jar.toFile()).build());
   }
 
-  List<String> urls() {
+  public List<String> urls() {
     List<String> urls = new ArrayList<>();
     program.getJobJarAndDependencies().forEach(url -> urls.add(url.toString()));
     String own = System.getenv().getOrDefault("PAYLAKE_CLASSPATH", "");
