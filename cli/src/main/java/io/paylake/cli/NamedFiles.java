@@ -43,7 +43,11 @@ final class NamedFiles {
             blockOf(config, input),
             new SourceConfig.Files(
                 paths.stream()
-                    .map(path -> "" + Path.of(path).toAbsolutePath().normalize())
+                    .map(
+                        path ->
+                            path.contains("://")
+                                ? path
+                                : "" + Path.of(path).toAbsolutePath().normalize())
                     .toList()));
       }
     }

@@ -9,6 +9,7 @@ import io.paylake.common.config.Config;
 import io.paylake.common.config.FieldNames;
 import io.paylake.common.config.FieldsConfig.Role;
 import io.paylake.formats.file.FileRows;
+import io.paylake.formats.file.InputStorage;
 import io.paylake.formats.mapping.FileConventions;
 import io.paylake.formats.mapping.Mapper;
 import io.paylake.formats.message.Cells;
@@ -45,7 +46,7 @@ public final class FileDecoder implements Closeable {
   private FileDecoder(InputFile file, FileState state, FileConventions conventions) {
     this.state = state;
     this.file = file;
-    name = file.path().toString();
+    name = InputStorage.nameOf(file.path());
 
     sink =
         new Sink(

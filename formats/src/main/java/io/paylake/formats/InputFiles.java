@@ -1,8 +1,11 @@
 package io.paylake.formats;
 
+import com.google.common.collect.Streams;
 import io.paylake.common.PaylakeException;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.formats.file.InputStorage;
+import io.paylake.formats.file.InputStorage.Stamp;
 import io.paylake.formats.file.RotatedName;
 import java.io.EOFException;
 import java.io.IOException;
@@ -17,11 +20,12 @@ import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -44,42 +48,49 @@ public final class InputFiles {
 
   /** Returns the files, sorted; none if nothing matches. A file that is named outright is kept. */
   public static List<Path> list(SourceConfig.Files source) {
-    return list(source, false);
+    return List.copyOf(list(source, false).keySet());
   }
 
-  private static List<Path> list(SourceConfig.Files source, boolean rotations) {
-    Set<Path> files = new HashSet<>();
+  private static SortedMap<Path, Stamp> list(SourceConfig.Files source, boolean rotations) {
+    UnaryOperator<Path> original =
+        rotations ? file -> RotatedName.of(file).original() : file -> file;
+    SortedMap<Path, Stamp> files = new TreeMap<>(ORDER);
     for (String pattern : source.patterns()) {
       try {
-        add(pattern, rotations ? file -> RotatedName.of(file).original() : file -> file, files);
+        if (pattern.startsWith("s3://")) {
+          addObjects(pattern, original, files);
+        } else {
+          addLocal(pattern, original, files);
+        }
       } catch (PatternSyntaxException e) {
         throw new ConfigException(pattern + " is not a valid glob: " + e.getDescription() + ".");
       } catch (IOException e) {
         throw new PaylakeException(pattern + " cannot be listed: " + e, e);
       }
     }
-    return files.stream().sorted(ORDER).toList();
+    return files;
   }
 
   /**
    * Adds the rotations of the files, which may hold rows that were written just before they were
    * renamed.
    */
-  public static List<Path> listWithRotations(SourceConfig.Files source) {
+  public static SortedMap<Path, Stamp> listWithRotations(SourceConfig.Files source) {
     return list(source, true);
   }
 
-  private static void add(String pattern, UnaryOperator<Path> original, Set<Path> files)
+  private static void addLocal(String pattern, UnaryOperator<Path> original, Map<Path, Stamp> files)
       throws IOException {
     if (!pattern.startsWith("/") && pattern.contains(":/")) {
-      throw new ConfigException(pattern + " is not a local path. Copy or mount the files first.");
+      throw new ConfigException(
+          pattern
+              + " is neither a local path nor an s3:// address. Copy or mount the files first.");
     }
     Path path = Path.of(pattern);
-    Matcher wildcard = WILDCARD.matcher(pattern);
     if (Files.isDirectory(path)) {
       walk(path, Integer.MAX_VALUE, file -> true, files);
     } else if (Files.isRegularFile(path)) {
-      files.add(path);
+      files.put(path, InputStorage.stampOf(path));
       Path folder = path.toAbsolutePath().getParent();
       if (folder != null && Files.isReadable(folder)) {
         walk(
@@ -88,24 +99,52 @@ public final class InputFiles {
             file -> !original.apply(file).equals(file) && original.apply(file).equals(path),
             files);
       }
-    } else if (wildcard.find()) {
-      int slash = pattern.lastIndexOf('/', wildcard.start());
-      Path base = Path.of(pattern.substring(0, slash + 1));
-      // In a shell, a/**/b also matches a/b.
-      String glob = pattern.substring(slash + 1).replace("**/", "{**/,}");
-      PathMatcher matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
-      int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+    } else if (WILDCARD.matcher(pattern).find()) {
+      Glob glob = Glob.of(pattern);
       walk(
-          base,
-          depth,
-          file ->
-              matcher.matches(base.relativize(file))
-                  || matcher.matches(base.relativize(original.apply(file))),
+          glob.base,
+          glob.depth,
+          file -> glob.matches(file) || glob.matches(original.apply(file)),
           files);
     }
   }
 
-  private static void walk(Path base, int depth, PathMatcher wanted, Set<Path> files)
+  private static void addObjects(
+      String pattern, UnaryOperator<Path> original, Map<Path, Stamp> files) throws IOException {
+    Path path = Path.of(pattern);
+    Glob glob = WILDCARD.matcher(pattern).find() ? Glob.of(pattern) : null;
+    Path base = glob == null ? path : glob.base;
+    InputStorage.objectsAt(WILDCARD.split(pattern, 2)[0])
+        .forEach(
+            (file, stamp) -> {
+              boolean isNamed = file.equals(path) || original.apply(file).equals(path);
+              boolean isFound =
+                  file.startsWith(base)
+                      && Streams.stream(base.relativize(file)).allMatch(InputFiles::isData)
+                      && (glob == null || glob.matches(file) || glob.matches(original.apply(file)));
+              if (isNamed || isFound) {
+                files.put(file, stamp);
+              }
+            });
+  }
+
+  /** A pattern, split into the folder before its first wildcard and what is to match below that. */
+  private record Glob(Path base, PathMatcher below, int depth) {
+    static Glob of(String pattern) {
+      int slash = pattern.lastIndexOf('/', WILDCARD.split(pattern, 2)[0].length());
+      Path base = Path.of(pattern.substring(0, slash + 1));
+      // In a shell, a/**/b also matches a/b.
+      String glob = pattern.substring(slash + 1).replace("**/", "{**/,}");
+      int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+      return new Glob(base, base.getFileSystem().getPathMatcher("glob:" + glob), depth);
+    }
+
+    boolean matches(Path file) {
+      return below.matches(base.relativize(file));
+    }
+  }
+
+  private static void walk(Path base, int depth, PathMatcher wanted, Map<Path, Stamp> files)
       throws IOException {
     Files.walkFileTree(
         base,
@@ -121,7 +160,8 @@ public final class InputFiles {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
             if (attributes.isRegularFile() && isData(file) && wanted.matches(file)) {
-              files.add(file);
+              files.put(
+                  file, new Stamp(attributes.size(), attributes.lastModifiedTime().toMillis()));
             }
             return FileVisitResult.CONTINUE;
           }
@@ -150,6 +190,6 @@ public final class InputFiles {
     } else if (e instanceof EOFException) {
       problem = "it is cut off. Copy it again.";
     }
-    return new PaylakeException(path + " cannot be read: " + problem, e);
+    return new PaylakeException(InputStorage.nameOf(path) + " cannot be read: " + problem, e);
   }
 }

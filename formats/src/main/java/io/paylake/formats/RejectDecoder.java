@@ -8,11 +8,11 @@ import io.paylake.common.config.BlockConfig;
 import io.paylake.common.config.Config;
 import io.paylake.common.config.MappingConfig;
 import io.paylake.common.config.SourceConfig;
+import io.paylake.formats.file.InputStorage;
 import io.paylake.formats.file.RawLayout;
 import io.paylake.formats.row.BadRecord.Reason;
 import io.paylake.ingest.Reading;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,7 +93,7 @@ public final class RejectDecoder {
         block.id(),
         id ->
             InputFiles.list((SourceConfig.Files) block.source()).stream()
-                .map(Path::toString)
+                .map(InputStorage::nameOf)
                 .collect(Collectors.toSet()));
   }
 

@@ -8,6 +8,7 @@ import io.paylake.common.config.Config;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.SourceConfig;
 import io.paylake.formats.InputFiles;
+import io.paylake.formats.file.InputStorage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -64,7 +65,7 @@ public record FilesToLoad(Map<BlockConfig, List<Path>> files) {
 
   private static FileContent contentOf(Path file) {
     try {
-      return FileContent.of(file);
+      return InputStorage.contentOf(file);
     } catch (IOException e) {
       throw InputFiles.unreadable(file, e);
     }

@@ -138,12 +138,7 @@ final class Catalogs {
         .getOrDefault(uri.replaceFirst("(?s)^((jdbc:)?\\w+):.*", "$1"), Map.of())
         .forEach(properties::putIfAbsent);
     try {
-      String name = properties.getOrDefault("name", NAME);
-      return CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
-                  properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
-              && !properties.containsKey(CatalogProperties.CATALOG_IMPL)
-          ? JdbcAccess.open(name, properties)
-          : CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
+      return open(config, properties);
     } catch (RuntimeException e) {
       String address = properties.getOrDefault(CatalogProperties.URI, "");
       // The cause is dropped, since drivers repeat the address with its password.
@@ -156,5 +151,23 @@ final class Catalogs {
               .formatted(address.isEmpty() ? reason : reason.replace(address, "its uri")),
           e);
     }
+  }
+
+  private static Catalog open(WarehouseConfig config, Map<String, String> properties) {
+    String name = properties.getOrDefault("name", NAME);
+    String type =
+        properties.containsKey(CatalogProperties.CATALOG_IMPL)
+            ? ""
+            : properties.getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, "");
+    return switch (type) {
+      case CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC -> JdbcAccess.open(name, properties);
+      case CatalogUtil.ICEBERG_CATALOG_TYPE_REST -> {
+        var rest = new RenewingRestCatalog(config);
+        rest.setConf(new Configuration());
+        rest.initialize(name, properties);
+        yield rest;
+      }
+      default -> CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
+    };
   }
 }

@@ -19,9 +19,6 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 
 /**
  * One atomic change to a table: a new snapshot and new properties, made only if the properties that
@@ -134,11 +131,9 @@ public final class GuardedCommit {
     guards.forEach(guard -> guard.accept(table.properties()));
   }
 
-  private final class Guarded implements TableOperations {
-    private final TableOperations delegate;
-
+  private final class Guarded extends ForwardingOperations {
     Guarded(TableOperations delegate) {
-      this.delegate = delegate;
+      super(delegate);
     }
 
     @Override
@@ -150,49 +145,9 @@ public final class GuardedCommit {
           && made.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP)) {
         fileGuards.forEach(guard -> guard.accept(base));
       }
-      delegate.commit(
+      super.commit(
           base,
           TableMetadata.buildFrom(next).removeProperties(removals).setProperties(updates).build());
-    }
-
-    @Override
-    public TableMetadata current() {
-      return delegate.current();
-    }
-
-    @Override
-    public TableMetadata refresh() {
-      return delegate.refresh();
-    }
-
-    @Override
-    public FileIO io() {
-      return delegate.io();
-    }
-
-    @Override
-    public EncryptionManager encryption() {
-      return delegate.encryption();
-    }
-
-    @Override
-    public String metadataFileLocation(String fileName) {
-      return delegate.metadataFileLocation(fileName);
-    }
-
-    @Override
-    public LocationProvider locationProvider() {
-      return delegate.locationProvider();
-    }
-
-    @Override
-    public long newSnapshotId() {
-      return delegate.newSnapshotId();
-    }
-
-    @Override
-    public boolean requireStrictCleanup() {
-      return delegate.requireStrictCleanup();
     }
   }
 }

@@ -210,7 +210,9 @@ final class WarehouseSetup {
       return requireOwned(catalog.loadTable(identifier));
     } catch (NoSuchTableException missing) {
       try {
-        return create(name, identifier);
+        create(name, identifier);
+        // Only a table that is loaded renews its credentials.
+        return catalog.loadTable(identifier);
       } catch (AlreadyExistsException | CommitFailedException | UncheckedSQLException e) {
         if (!catalog.tableExists(identifier)) {
           throw e;

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -100,7 +101,7 @@ public final class Ddl {
       script.statement(
           "ATTACH %s AS %s (TYPE iceberg, ENDPOINT %s, AUTHORIZATION_TYPE 'none')",
           dialect.text(warehouse.catalog().name()),
-          dialect.name(warehouse.catalog().name()),
+          catalogName(),
           dialect.text(catalogProperties().getOrDefault(CatalogProperties.URI, "")));
       tablesAsViews(this::allOf);
     }
@@ -116,8 +117,13 @@ public final class Ddl {
     }
   }
 
+  /** Some versions of Trino take a catalog's quotation marks for a part of its name. */
+  private String catalogName() {
+    return warehouse.catalog().name().toLowerCase(Locale.ROOT).replaceAll("^\\d|\\W", "_");
+  }
+
   private String allOf(TableName table) {
-    return Stream.of(warehouse.catalog().name(), config.warehouse().namespace(), table.label())
+    return Stream.of(catalogName(), config.warehouse().namespace(), table.label())
         .map(dialect::name)
         .collect(joining(".", "SELECT * FROM ", ""));
   }
@@ -190,13 +196,12 @@ public final class Ddl {
       options.put("iceberg.jdbc-catalog.default-warehouse-dir", location);
     }
     options.values().removeIf(String::isEmpty);
-    String catalog = warehouse.catalog().name();
+    String catalog = catalogName();
     script.comment("Add Trino's own options for the file system and for signing in.");
     script.statement(
-        "CREATE CATALOG IF NOT EXISTS %s USING iceberg %s",
-        dialect.name(catalog), script.with(options));
+        "CREATE CATALOG IF NOT EXISTS %s USING iceberg %s", catalog, script.with(options));
     script.comment("The views are in Trino's memory, so run this again when Trino has restarted.");
-    String views = dialect.name(catalog + "_views");
+    String views = catalog + "_views";
     String schema = views + "." + dialect.name(config.warehouse().namespace());
     script.statement("CREATE CATALOG IF NOT EXISTS %s USING memory", views);
     script.statement("CREATE SCHEMA IF NOT EXISTS %s", schema);

@@ -7,10 +7,10 @@ import io.paylake.common.config.TextConfig;
 import io.paylake.formats.InputFiles;
 import io.paylake.formats.file.FileKinds;
 import io.paylake.formats.file.FileRows;
+import io.paylake.formats.file.InputStorage;
 import io.paylake.formats.row.Slots;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,12 +41,12 @@ record FlinkSource(Map<String, String> options, @Nullable List<String> columns) 
     var source = (SourceConfig.Files) input.source();
     List<Path> files = InputFiles.list(source);
     Path path = Path.of(source.patterns().get(0));
-    if (source.patterns().size() > 1 || files.isEmpty() || !Files.exists(path)) {
+    if (source.patterns().size() > 1 || files.isEmpty() || !files.get(0).startsWith(path)) {
       return Optional.empty();
     }
     Map<String, String> options = new LinkedHashMap<>();
     options.put("connector", "filesystem");
-    options.put("path", "file://" + path);
+    options.put("path", InputStorage.isInS3(path) ? InputStorage.nameOf(path) : "file://" + path);
     format = format == null ? FileKinds.formatOf(files.get(0)) : format;
     if (format != Format.CSV) {
       return withFormat(options, format, ',', List.of());

@@ -3,6 +3,7 @@ package io.paylake.analytics.query;
 import static io.paylake.warehouse.views.Dialect.DUCKDB;
 import static java.util.stream.Collectors.joining;
 
+import io.paylake.common.LocalCopies;
 import io.paylake.warehouse.LocalFileIO;
 import io.paylake.warehouse.LostFile;
 import io.paylake.warehouse.TableName;
@@ -10,6 +11,7 @@ import io.paylake.warehouse.TypedTable;
 import io.paylake.warehouse.table.FileShape;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -83,7 +85,11 @@ public final class ParquetScans {
   private Path copyOf(TypedTable<?> table, DataFile file) {
     LocalCopies copies = LocalCopies.shared();
     copiesInUse.add(file.location());
-    return copies.acquire(file.location(), file.fileSizeInBytes(), to -> fetch(table, file, to));
+    try {
+      return copies.acquire(file.location(), file.fileSizeInBytes(), to -> fetch(table, file, to));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void fetch(TypedTable<?> table, DataFile file, Path target) throws IOException {

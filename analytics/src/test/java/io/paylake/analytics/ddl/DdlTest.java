@@ -70,7 +70,7 @@ class DdlTest {
                 .formatted(folder));
     Warehouse.openForWriting(Config.load(file)).close();
     for (Dialect engine : Dialect.values()) {
-      Script script = Ddl.of(Config.load(file), engine);
+      Script script = Ddl.of(Config.load(file), engine, null);
       assertThat(script + "\n" + script.warnings())
           .contains("pay_rate_daily")
           .doesNotContain("hunter2");

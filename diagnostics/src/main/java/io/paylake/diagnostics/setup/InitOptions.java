@@ -36,7 +36,7 @@ public record InitOptions(
   List<String> sourceLines(String source) {
     List<String> lines = new ArrayList<>();
     if (kafka == null) {
-      lines.add("files: " + spell(Path.of(source)));
+      lines.add("files: " + (source.contains("://") ? quote(source) : spell(Path.of(source))));
     } else {
       lines.addAll(
           List.of("kafka:", "  bootstrap-servers: " + quote(kafka), "  topic: " + quote(source)));

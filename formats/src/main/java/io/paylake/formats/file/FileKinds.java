@@ -36,7 +36,7 @@ public final class FileKinds {
   }
 
   static InputStream openBytes(Path file) throws IOException {
-    InputStream bytes = Files.newInputStream(file);
+    InputStream bytes = InputStorage.open(file, Files::newInputStream);
     try {
       return name(file).endsWith(".gz") ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes;
     } catch (IOException e) {

@@ -36,7 +36,9 @@ final class ParquetFile implements FileRows {
             .usePageChecksumVerification(true)
             .build();
     try {
-      file = ParquetFileReader.open(new LocalInputFile(path), options);
+      file =
+          InputStorage.open(
+              path, local -> ParquetFileReader.open(new LocalInputFile(local), options));
     } catch (RuntimeException e) {
       throw new IOException("it is not a Parquet file, or it is cut off.", e);
     }

@@ -27,6 +27,10 @@ interface Workbook extends Closeable {
 
   /** Opens a workbook by its content, since systems often give one kind the other's name. */
   static Workbook open(Path file) throws IOException {
+    return InputStorage.open(file, Workbook::openLocal);
+  }
+
+  private static Workbook openLocal(Path file) throws IOException {
     byte[] start;
     try (InputStream in = Files.newInputStream(file)) {
       start = in.readNBytes(Long.BYTES);

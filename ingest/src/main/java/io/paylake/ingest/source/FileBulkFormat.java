@@ -4,11 +4,11 @@ import io.paylake.common.FileState;
 import io.paylake.common.PaylakeException;
 import io.paylake.flink.TaskFailures;
 import io.paylake.formats.FileDecoder;
+import io.paylake.formats.file.InputStorage;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.time.RunMode;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
   public Reader<Reading> createReader(Configuration unused, FileSourceSplit split)
       throws IOException {
     Path file = FileSplits.fileOf(split.splitId());
-    if (!Files.exists(file) && plan.mode() == RunMode.LIVE) {
+    if (plan.mode() == RunMode.LIVE && !InputStorage.exists(file)) {
       LOG.warn("{} was removed before it was read.", file);
       return new Rows(null);
     }

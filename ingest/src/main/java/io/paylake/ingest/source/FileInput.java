@@ -28,7 +28,8 @@ record FileInput(ReadPlan plan, SourceConfig.Files files, List<String> found)
     implements Source<SourceElement, FileSourceSplit, List<String>> {
 
   static FileInput find(ReadPlan plan, SourceConfig.Files files) {
-    List<String> found = InputFiles.listWithRotations(files).stream().map(Path::toString).toList();
+    List<String> found =
+        InputFiles.listWithRotations(files).keySet().stream().map(Path::toString).toList();
     if (found.isEmpty() && plan.mode() != RunMode.LIVE) {
       throw new ConfigException(
           "%s: %s.files is %s, but there is no file to read."

@@ -1,6 +1,7 @@
 package io.paylake.ingest.source;
 
 import io.paylake.flink.FileReaders;
+import io.paylake.formats.file.InputStorage;
 import io.paylake.ingest.Reading;
 import io.paylake.ingest.time.PartitionClock;
 import io.paylake.ingest.time.ReaderWatermark;
@@ -71,7 +72,8 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
   public void addSplits(List<FileSourceSplit> splits) {
     clock.onBacklog();
     splits.forEach(
-        split -> file = plan.block().qualify(FileSplits.fileOf(split.splitId()).toString()));
+        split ->
+            file = plan.block().qualify(InputStorage.nameOf(FileSplits.fileOf(split.splitId()))));
     connector.addSplits(splits);
   }
 

@@ -8,6 +8,8 @@ import io.paylake.common.Times;
 import io.paylake.common.config.Format;
 import io.paylake.formats.InputFiles;
 import io.paylake.formats.file.FileKinds;
+import io.paylake.formats.file.InputStorage;
+import io.paylake.formats.file.InputStorage.Stamp;
 import io.paylake.ingest.time.RunMode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,10 +58,9 @@ final class FileLister {
   Listing list() throws IOException {
     long now = System.currentTimeMillis();
     boolean watching = input.plan().mode() == RunMode.LIVE;
+    Map<Path, Stamp> listed = watching ? InputFiles.listWithRotations(input.files()) : Map.of();
     List<Path> paths =
-        watching
-            ? InputFiles.listWithRotations(input.files())
-            : input.found().stream().map(Path::of).toList();
+        watching ? List.copyOf(listed.keySet()) : input.found().stream().map(Path::of).toList();
     List<Path> ready = new ArrayList<>();
     Map<FileContent, Long> changed = new LinkedHashMap<>();
     Path changing = null;
@@ -67,16 +68,17 @@ final class FileLister {
     for (int index = 0; index < paths.size() && changing == null; index++) {
       Path path = paths.get(index);
       try {
-        long modified = Files.getLastModifiedTime(path).toMillis();
         Seen known = seen.get(path);
         if (known != null
-            && known.modified() == modified
-            && known.split().fileSize() == Files.size(path)) {
+            && new Stamp(known.split().fileSize(), known.modified()).equals(listed.get(path))) {
           ready.add(path);
-        } else if (watching && isChanging(path, Math.abs(now - modified))) {
+          continue;
+        }
+        long modified = InputStorage.stampOf(path).modified();
+        if (watching && isChanging(path, Math.abs(now - modified))) {
           changing = path;
         } else {
-          changed.put(FileContent.of(path), modified);
+          changed.put(InputStorage.contentOf(path), modified);
           ready.add(path);
         }
       } catch (NoSuchFileException removedMeanwhile) {
@@ -116,7 +118,9 @@ final class FileLister {
 
   /** A line of JSON that is cut short is malformed, but one of CSV may still make a record. */
   private static boolean endsWithinCsvLine(Path file) throws IOException {
-    if (FileKinds.formatOf(file) != Format.CSV || file.toString().endsWith(".gz")) {
+    if (FileKinds.formatOf(file) != Format.CSV
+        || InputStorage.isInS3(file)
+        || file.toString().endsWith(".gz")) {
       return false;
     }
     try (var in = Files.newInputStream(file)) {

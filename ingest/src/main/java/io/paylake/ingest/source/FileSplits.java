@@ -2,8 +2,8 @@ package io.paylake.ingest.source;
 
 import io.paylake.common.FileContent;
 import io.paylake.common.FileState;
+import io.paylake.formats.file.InputStorage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -52,6 +52,6 @@ final class FileSplits {
   /** Returns whether the file still has the content that the split stands for. */
   static boolean isCurrent(FileSourceSplit split) throws IOException {
     Path file = fileOf(split.splitId());
-    return Files.exists(file) && standsFor(split.splitId(), FileContent.of(file));
+    return InputStorage.exists(file) && standsFor(split.splitId(), InputStorage.contentOf(file));
   }
 }

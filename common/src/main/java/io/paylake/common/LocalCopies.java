@@ -1,5 +1,7 @@
-package io.paylake.analytics.query;
+package io.paylake.common;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,14 +11,14 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies of remote data files, for DuckDB to read. A data file never changes, so a copy serves
- * every later statement. Beyond a bound, those that have been out of use longest are deleted.
+ * Copies of remote files, for readers that need local ones. A location must stand for one content,
+ * so that a copy serves every later reader. Beyond a bound, those that have been out of use longest
+ * are deleted, but for the last.
  */
-final class LocalCopies {
+public final class LocalCopies {
   private static final long MOST_BYTES = 2L << 30;
   private static @Nullable LocalCopies shared;
 
@@ -26,7 +28,7 @@ final class LocalCopies {
   private long bytes;
 
   /** Writes a remote file to a path. */
-  interface Fetch {
+  public interface Fetch {
     void to(Path target) throws IOException;
   }
 
@@ -48,12 +50,11 @@ final class LocalCopies {
   }
 
   /** Returns those of this process, in a private folder that goes when it exits. */
-  static synchronized LocalCopies shared() {
+  public static synchronized LocalCopies shared() {
     if (shared == null) {
       try {
         Path folder = Files.createTempDirectory("paylake-copies");
-        Runtime.getRuntime()
-            .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> deleteQuietly(folder)));
         shared = new LocalCopies(folder, MOST_BYTES);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -63,16 +64,12 @@ final class LocalCopies {
   }
 
   /** Returns a file's copy, which stays until it is released. Release it after a failure too. */
-  Path acquire(String location, long size, Fetch fetch) {
+  public Path acquire(String location, long size, Fetch fetch) throws IOException {
     Copy copy = reserve(location, size);
     synchronized (copy) {
       if (!copy.whole) {
-        try {
-          Files.deleteIfExists(copy.path);
-          fetch.to(copy.path);
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
+        Files.deleteIfExists(copy.path);
+        fetch.to(copy.path);
         copy.whole = true;
       }
     }
@@ -82,7 +79,7 @@ final class LocalCopies {
   private synchronized Copy reserve(String location, long size) {
     Copy copy = copies.get(location);
     if (copy == null) {
-      copy = new Copy(folder.resolve(UUID.randomUUID() + ".parquet"), size);
+      copy = new Copy(folder.resolve(UUID.randomUUID().toString()), size);
       copies.put(location, copy);
       bytes += size;
     }
@@ -91,15 +88,24 @@ final class LocalCopies {
   }
 
   /** Takes a location once for each time that it was acquired. */
-  synchronized void release(Collection<String> locations) {
+  public synchronized void release(Collection<String> locations) {
     locations.stream().map(copies::get).forEach(copy -> copy.users--);
-    for (Iterator<Copy> each = copies.values().iterator(); bytes > mostBytes && each.hasNext(); ) {
+    for (Iterator<Copy> each = copies.values().iterator();
+        bytes > mostBytes && copies.size() > 1 && each.hasNext(); ) {
       Copy copy = each.next();
       if (copy.users == 0) {
-        FileUtils.deleteQuietly(copy.path.toFile());
+        deleteQuietly(copy.path);
         bytes -= copy.bytes;
         each.remove();
       }
+    }
+  }
+
+  private static void deleteQuietly(Path path) {
+    try {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException neverFetched) {
+      // What is left lies in the temporary folder.
     }
   }
 }

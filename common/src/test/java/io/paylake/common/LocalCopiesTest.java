@@ -1,4 +1,4 @@
-package io.paylake.analytics.query;
+package io.paylake.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,7 +23,7 @@ class LocalCopiesTest {
     copies = new LocalCopies(folder, 2);
   }
 
-  private Path acquire(String name) {
+  private Path acquire(String name) throws IOException {
     return copies.acquire(
         name,
         1,
@@ -34,7 +34,7 @@ class LocalCopiesTest {
   }
 
   @Test
-  void theCopyThatWasUsedLongestAgoGoesFirst() {
+  void theCopyThatWasUsedLongestAgoGoesFirst() throws IOException {
     for (String name : List.of("a", "b", "a", "c", "a", "b")) {
       assertThat(acquire(name)).hasContent(name);
       copies.release(List.of(name));
@@ -45,10 +45,12 @@ class LocalCopiesTest {
   }
 
   @Test
-  void aCopyStaysWhileAStatementReadsIt() {
+  void aCopyStaysWhileAStatementReadsIt() throws IOException {
     Path oldest = acquire("a");
     List<String> others = List.of("b", "c", "d");
-    others.forEach(this::acquire);
+    for (String other : others) {
+      acquire(other);
+    }
     assertThat(folder.toFile().list()).hasSize(4);
 
     copies.release(others);
@@ -58,7 +60,7 @@ class LocalCopiesTest {
   }
 
   @Test
-  void aFetchThatBrokeOffIsMadeAgain() {
+  void aFetchThatBrokeOffIsMadeAgain() throws IOException {
     LocalCopies.Fetch broken =
         target -> {
           Files.writeString(target, "half");
