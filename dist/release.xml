@@ -1,9 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A plain tar: nearly all of it is jars, which are compressed already. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>release</id>
   <formats>
-    <format>tar</format>
+    <format>tar.gz</format>
   </formats>
   <files>
     <file>
@@ -33,13 +32,24 @@
       <excludes>
         <exclude>examples/**/warehouse/**</exclude>
         <exclude>infra/**/.env</exclude>
+        <exclude>infra/**/target/**</exclude>
       </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>../cluster/flink-1.20/target/lib</directory>
+      <outputDirectory>lib/flink-1.20</outputDirectory>
     </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <!-- Libraries ask for these, but no class that a command can reach names them. -->
+      <excludes>
+        <exclude>com.google.guava:listenablefuture</exclude>
+        <exclude>dev.cel:v1alpha1</exclude>
+        <exclude>org.javassist:javassist</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

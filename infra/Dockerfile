@@ -3,7 +3,7 @@
 FROM flink:2.1-java17
 
 USER root
-ADD paylake-*.tar /opt/
+ADD paylake-*.tar.gz /opt/
 RUN ln -s /opt/paylake-* /opt/paylake \
     && ln -s /opt/paylake/bin/paylake /usr/local/bin/paylake \
     && mkdir /opt/flink/plugins/s3-fs-presto \

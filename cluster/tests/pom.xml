@@ -14,7 +14,17 @@
   <artifactId>paylake-cluster-tests</artifactId>
   <description>The job jar and the release archive, tested as they are shipped.</description>
 
+  <properties>
+    <!-- Those on which the session and the application are tested. -->
+    <flink.versions>1.20.1,2.1.0,2.2.0</flink.versions>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.paylake</groupId>
       <artifactId>paylake-cli</artifactId>
@@ -90,6 +100,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <flink.versions>${flink.versions}</flink.versions>
             <paylake.root>${project.basedir}/../..</paylake.root>
             <paylake.version>${project.version}</paylake.version>
             <paylake.flink-1.20>${project.basedir}/../flink-1.20/target/lib</paylake.flink-1.20>

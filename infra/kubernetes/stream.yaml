@@ -1,3 +1,4 @@
+# Needs the Flink Kubernetes operator 1.13 or newer, the first that knows v2_1.
 apiVersion: flink.apache.org/v1beta1
 kind: FlinkDeployment
 metadata:

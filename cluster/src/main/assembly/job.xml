@@ -18,22 +18,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <!-- Flink's distribution has these. -->
-        <exclude>org.apache.flink:flink-annotations</exclude>
-        <exclude>org.apache.flink:flink-clients</exclude>
-        <exclude>org.apache.flink:flink-connector-base</exclude>
-        <exclude>org.apache.flink:flink-connector-datagen</exclude>
-        <exclude>org.apache.flink:flink-connector-files</exclude>
-        <exclude>org.apache.flink:flink-core*</exclude>
-        <exclude>org.apache.flink:flink-datastream*</exclude>
-        <exclude>org.apache.flink:flink-file-sink-common</exclude>
-        <exclude>org.apache.flink:flink-hadoop-fs</exclude>
-        <exclude>org.apache.flink:flink-metrics-core</exclude>
-        <exclude>org.apache.flink:flink-queryable-state-client-java</exclude>
-        <exclude>org.apache.flink:flink-rpc-*</exclude>
-        <exclude>org.apache.flink:flink-runtime</exclude>
-        <exclude>org.apache.flink:flink-shaded-*</exclude>
-        <exclude>org.apache.flink:flink-statebackend-*</exclude>
-        <exclude>org.apache.flink:flink-streaming-java</exclude>
+        <exclude>org.apache.flink:*</exclude>
         <exclude>com.esotericsoftware:*</exclude>
         <exclude>com.ververica:frocksdbjni</exclude>
         <exclude>commons-cli:commons-cli</exclude>

@@ -65,10 +65,22 @@ final class Flink1Client {
           urls.add(file.toURI().toURL());
         }
       }
-      loader =
-          new URLClassLoader(
-              PROPERTY, urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+      loader = new URLClassLoader(PROPERTY, urls.toArray(URL[]::new), new SharedClasses());
     }
     return loader;
+  }
+
+  /** The JDK's classes, and the one that Flink's REST client takes from the system class loader. */
+  private static final class SharedClasses extends ClassLoader {
+    SharedClasses() {
+      super(getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      return name.equals("org.apache.flink.util.SerializedThrowable")
+          ? getSystemClassLoader().loadClass(name)
+          : super.findClass(name);
+    }
   }
 }

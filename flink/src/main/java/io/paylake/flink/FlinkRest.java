@@ -2,13 +2,12 @@ package io.paylake.flink;
 
 import io.paylake.common.PaylakeException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -19,14 +18,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
-import org.apache.flink.runtime.rest.messages.DashboardConfigurationHeaders;
 import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
-import org.apache.flink.runtime.rest.messages.MessageHeaders;
-import org.apache.flink.runtime.rest.messages.MessageParameters;
-import org.apache.flink.runtime.rest.messages.ResponseBody;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 /** A client of Flink's REST API. It connects on first use, and serves every {@link FlinkLine}. */
 public final class FlinkRest implements AutoCloseable {
@@ -53,8 +47,7 @@ public final class FlinkRest implements AutoCloseable {
   }
 
   public FlinkLine line() throws InterruptedException {
-    var headers = DashboardConfigurationHeaders.getInstance();
-    return FlinkLine.of(get(headers, EmptyMessageParameters.getInstance()).getFlinkVersion());
+    return FlinkLine.of(get("/config").path("flink-version").asText());
   }
 
   public RestJob job(JobID id) {
@@ -63,12 +56,13 @@ public final class FlinkRest implements AutoCloseable {
 
   /** Returns the jobs that the cluster knows, ended ones too. */
   public Map<JobID, JobStatus> jobs() throws InterruptedException {
-    return answer(client.listJobs()).stream()
-        .collect(
-            Collectors.toMap(
-                JobStatusMessage::getJobId,
-                JobStatusMessage::getJobState,
-                (first, again) -> first));
+    Map<JobID, JobStatus> jobs = new HashMap<>();
+    for (JsonNode job : get("/jobs").path("jobs")) {
+      jobs.put(
+          JobID.fromHexString(job.path("id").asText()),
+          JobStatus.valueOf(job.path("status").asText()));
+    }
+    return jobs;
   }
 
   /**
@@ -78,10 +72,11 @@ public final class FlinkRest implements AutoCloseable {
    */
   public FlinkContext context(String inherited, List<String> jars) throws InterruptedException {
     var options = new Configuration();
-    var headers = ClusterConfigurationInfoHeaders.getInstance();
-    get(headers, EmptyMessageParameters.getInstance()).stream()
-        .filter(option -> option.getKey().matches(inherited))
-        .forEach(option -> options.setString(option.getKey(), option.getValue()));
+    for (JsonNode option : get("/jobmanager/config")) {
+      if (option.path("key").asText().matches(inherited)) {
+        options.setString(option.path("key").asText(), option.path("value").asText());
+      }
+    }
     options.addAll(connection);
     options.set(DeploymentOptions.TARGET, RemoteExecutor.NAME);
     options.set(PipelineOptions.JARS, jars);
@@ -92,14 +87,15 @@ public final class FlinkRest implements AutoCloseable {
     return client;
   }
 
-  <R extends ResponseBody, P extends MessageParameters> R get(
-      MessageHeaders<EmptyRequestBody, R, P> resource, P parameters) throws InterruptedException {
-    return answer(client.sendRequest(resource, parameters, EmptyRequestBody.getInstance()));
-  }
-
-  <T> T answer(CompletableFuture<T> request) throws InterruptedException {
+  JsonNode get(String path) throws InterruptedException {
     try {
-      return request.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return client
+          .sendRequest(
+              new JsonResource(path),
+              EmptyMessageParameters.getInstance(),
+              EmptyRequestBody.getInstance())
+          .get(patience.toMillis(), TimeUnit.MILLISECONDS)
+          .json;
     } catch (ExecutionException | TimeoutException e) {
       String reason = ExceptionUtils.getRootCauseMessage(e).lines().findFirst().orElse("");
       throw new PaylakeException(

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.client.program.PackagedProgram;
 
 /** The code that goes to a cluster with a job: the job jar, its libraries, and the user's jars. */
@@ -37,9 +38,14 @@ public final class JobJar implements AutoCloseable {
     for (String entry : own.split(File.pathSeparator, -1)) {
       if (entry.endsWith(".jar")) {
         urls.add(new File(entry).toURI().toString());
+      } else if (entry.endsWith("/*")) {
+        File[] jars =
+            new File(entry).getParentFile().listFiles((folder, name) -> name.endsWith(".jar"));
+        Stream.of(jars == null ? new File[0] : jars)
+            .forEach(jar -> urls.add(jar.toURI().toString()));
       } else if (!entry.isEmpty()) {
         throw new PaylakeException(
-            "PAYLAKE_CLASSPATH has \"%s\", but only jars can go to a cluster. Name each jar."
+            "PAYLAKE_CLASSPATH has \"%s\", but only jars can go to a cluster. Name each jar, or FOLDER/*."
                 .formatted(entry));
       }
     }

@@ -1,27 +1,14 @@
 package io.paylake.flink;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobgraph.JobVertexID;
-import org.apache.flink.runtime.rest.messages.JobConfigHeaders;
-import org.apache.flink.runtime.rest.messages.JobExceptionsHeaders;
-import org.apache.flink.runtime.rest.messages.JobIDPathParameter;
-import org.apache.flink.runtime.rest.messages.JobVertexIdPathParameter;
-import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
-import org.apache.flink.runtime.rest.messages.job.JobExceptionsMessageParameters;
-import org.apache.flink.runtime.rest.messages.job.metrics.AggregatedMetric;
-import org.apache.flink.runtime.rest.messages.job.metrics.AggregatedSubtaskMetricsHeaders;
-import org.apache.flink.runtime.rest.messages.job.metrics.AggregatedSubtaskMetricsParameters;
-import org.apache.flink.runtime.rest.messages.job.metrics.MetricsFilterParameter;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /** A job, seen through Flink's REST API. */
@@ -47,81 +34,65 @@ public final class RestJob implements FlinkJob {
     return id;
   }
 
+  private JsonNode get(String below) throws InterruptedException {
+    return cluster.get("/jobs/" + id + below);
+  }
+
   /** Returns the job's global parameters. */
   public Map<String, String> parameters() throws InterruptedException {
-    var request = JobConfigHeaders.getInstance().getUnresolvedMessageParameters();
-    request.jobPathParameter.resolve(id);
-    var execution = cluster.get(JobConfigHeaders.getInstance(), request).getExecutionConfigInfo();
-    return execution == null ? Map.of() : execution.getGlobalJobParameters();
+    Map<String, String> parameters = new HashMap<>();
+    JsonNode given = get("/config").at("/execution-config/user-config");
+    given.fieldNames().forEachRemaining(name -> parameters.put(name, given.path(name).asText()));
+    return parameters;
   }
 
   @Override
   public State state() throws InterruptedException {
-    JobDetailsInfo job = details();
+    JsonNode job = get("");
+    JobStatus status = JobStatus.valueOf(job.path("state").asText());
+    boolean running = status == JobStatus.RUNNING;
+    for (JsonNode vertex : job.path("vertices")) {
+      running &= vertex.at("/tasks/RUNNING").asInt() == vertex.path("parallelism").asInt();
+    }
     Map<String, String> accumulators = new HashMap<>();
-    cluster
-        .answer(cluster.client().getAccumulators(id, getClass().getClassLoader()))
-        .forEach((name, value) -> accumulators.put(name, String.valueOf(value)));
-    return new State(
-        job.getJobStatus(),
-        job.getJobStatus() == JobStatus.RUNNING
-            && job.getJobVertexInfos().stream().allMatch(RestJob::isRunning),
-        accumulators);
-  }
-
-  private JobDetailsInfo details() throws InterruptedException {
-    return cluster.answer(cluster.client().getJobDetails(id));
-  }
-
-  private static boolean isRunning(JobDetailsInfo.JobVertexDetailsInfo step) {
-    return step.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) == step.getParallelism();
+    for (JsonNode accumulator : get("/accumulators").path("user-task-accumulators")) {
+      accumulators.put(accumulator.path("name").asText(), accumulator.path("value").asText());
+    }
+    return new State(status, running, accumulators);
   }
 
   /** Returns the chains that have metrics, in the order of the flow. */
   public List<Load> loads() throws InterruptedException {
     List<Load> loads = new ArrayList<>();
-    for (JobDetailsInfo.JobVertexDetailsInfo vertex : details().getJobVertexInfos()) {
-      Collection<AggregatedMetric> metrics = metricsOf(vertex.getJobVertexID());
+    for (JsonNode vertex : get("").path("vertices")) {
+      JsonNode metrics =
+          get(
+              "/vertices/%s/subtasks/metrics?get=%s,%s"
+                  .formatted(vertex.path("id").asText(), BACK_PRESSURE, BYTES_IN));
       if (!metrics.isEmpty()) {
         loads.add(
             new Load(
-                vertex.getName(),
-                value(metrics, BACK_PRESSURE, AggregatedMetric::getMax),
-                value(metrics, BYTES_IN, AggregatedMetric::getMax),
-                value(metrics, BYTES_IN, AggregatedMetric::getAvg)));
+                vertex.path("name").asText(),
+                value(metrics, BACK_PRESSURE, "max"),
+                value(metrics, BYTES_IN, "max"),
+                value(metrics, BYTES_IN, "avg")));
       }
     }
     return loads;
   }
 
+  private static double value(JsonNode metrics, String name, String aggregate) {
+    for (JsonNode metric : metrics) {
+      if (metric.path("id").asText().equals(name) && metric.path(aggregate).isNumber()) {
+        return metric.path(aggregate).asDouble();
+      }
+    }
+    return 0;
+  }
+
   /** Returns the stack trace of the job's last failure, or empty. */
   public String lastFailure() throws InterruptedException {
-    var request = new JobExceptionsMessageParameters();
-    request.jobPathParameter.resolve(id);
-    var history = cluster.get(JobExceptionsHeaders.getInstance(), request).getExceptionHistory();
-    return history.getEntries().isEmpty() ? "" : history.getEntries().get(0).getStacktrace();
-  }
-
-  private Collection<AggregatedMetric> metricsOf(JobVertexID vertex) throws InterruptedException {
-    var request = new AggregatedSubtaskMetricsParameters();
-    var path = request.getPathParameters().iterator();
-    ((JobIDPathParameter) path.next()).resolve(id);
-    ((JobVertexIdPathParameter) path.next()).resolve(vertex);
-    ((MetricsFilterParameter) request.getQueryParameters().iterator().next())
-        .resolve(List.of(BACK_PRESSURE, BYTES_IN));
-    return cluster.get(AggregatedSubtaskMetricsHeaders.getInstance(), request).getMetrics();
-  }
-
-  private static double value(
-      Collection<AggregatedMetric> metrics,
-      String name,
-      Function<AggregatedMetric, Double> aggregate) {
-    return metrics.stream()
-        .filter(metric -> metric.getId().equals(name))
-        .map(aggregate)
-        .filter(value -> value != null && Double.isFinite(value))
-        .findAny()
-        .orElse(0.0);
+    return get("/exceptions").at("/exceptionHistory/entries/0/stacktrace").asText();
   }
 
   @Override

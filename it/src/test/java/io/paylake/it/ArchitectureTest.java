@@ -13,6 +13,7 @@ import io.paylake.common.codec.StateCodec;
 import io.paylake.ingest.Reading;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -22,13 +23,14 @@ class ArchitectureTest {
       Map.ofEntries(
           Map.entry("common", ""),
           Map.entry("formats", "common"),
-          Map.entry("ingest", "common formats"),
+          Map.entry("flink", "common"),
+          Map.entry("ingest", "common flink formats"),
           Map.entry("warehouse", "common"),
           Map.entry("feed", "common ingest warehouse"),
-          Map.entry("join", "common ingest warehouse feed"),
-          Map.entry("reconcile", "common formats ingest warehouse feed"),
-          Map.entry("runtime", "common ingest warehouse join reconcile"),
-          Map.entry("cluster", "common ingest join reconcile runtime"),
+          Map.entry("join", "common flink ingest warehouse feed"),
+          Map.entry("reconcile", "common flink formats ingest warehouse feed"),
+          Map.entry("runtime", "common flink ingest warehouse join reconcile"),
+          Map.entry("cluster", "common flink ingest join reconcile runtime"),
           Map.entry("analytics", "common formats warehouse"),
           Map.entry("diagnostics", "common formats ingest warehouse feed join runtime analytics"),
           Map.entry("shop", "common ingest warehouse"),
@@ -49,6 +51,18 @@ class ArchitectureTest {
           "Sale",
           // Its constants are inlined.
           "Limits");
+
+  /**
+   * Flink does not mark these as public, but its public API takes, gives or throws them. IOUtils
+   * closes things.
+   */
+  private static final List<String> UNMARKED_API =
+      List.of(
+          "StreamRecord",
+          "WatermarkStatus",
+          "KeyContext",
+          "UnsupportedFileSystemSchemeException",
+          "IOUtils");
 
   private static JavaClasses classes;
 
@@ -85,6 +99,38 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.flink..", "org.apache.iceberg..", "org.apache.kafka..")
         .check(classes);
+  }
+
+  @Test
+  void onlyTheModuleFlinkUsesFlinksInternalClasses() {
+    Stream<String> used =
+        classes.stream()
+            .filter(type -> !moduleOf(type).equals("flink"))
+            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+            .map(
+                use ->
+                    use.getTargetClass().getBaseComponentType().getName().replaceFirst("\\$.*", ""))
+            .distinct();
+
+    assertThat(used)
+        .filteredOn(
+            name ->
+                name.startsWith("org.apache.flink.")
+                    && !UNMARKED_API.contains(name.replaceFirst(".*\\.", "")))
+        .allMatch(ArchitectureTest::isPublicApi);
+  }
+
+  private static boolean isPublicApi(String name) {
+    return new ClassFileImporter()
+            .importUrl(ArchitectureTest.class.getResource("/" + name.replace('.', '/') + ".class"))
+            .get(name)
+            .getAnnotations()
+            .stream()
+            .anyMatch(
+                mark ->
+                    mark.getRawType()
+                        .getSimpleName()
+                        .matches("Public|PublicEvolving|Experimental"));
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
@@ -22,6 +23,8 @@ final class Catalogs {
   private static final String NAME = "paylake";
   private static final String DATABASE = "catalog.db";
 
+  private static final Set<String> NEED_A_LOCATION =
+      Set.of(CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC, CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE);
   private static final String S3_FILE_IO = "org.apache.iceberg.aws.s3.S3FileIO";
 
   private static final Map<String, String> REST_TIMEOUTS =
@@ -80,8 +83,7 @@ final class Catalogs {
     Map<String, String> properties =
         new HashMap<>(
             isEmbedded(config) ? embeddedProperties(folder(config)) : config.catalog().values());
-    if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(
-            properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+    if (NEED_A_LOCATION.contains(properties.getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, ""))
         && config.path() != null) {
       properties.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, config.path());
     }
@@ -122,6 +124,10 @@ final class Catalogs {
       throw new ConfigException(
           "warehouse.catalog names no kind of catalog. Add type (such as rest or jdbc) or"
               + " catalog-impl.");
+    }
+    if (CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE.equals(
+        properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))) {
+      requireHiveClient();
     }
     String location = properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
     if (LocalFileIO.isLocal(location)) {
@@ -169,5 +175,15 @@ final class Catalogs {
       }
       default -> CatalogUtil.buildIcebergCatalog(name, properties, new Configuration());
     };
+  }
+
+  private static void requireHiveClient() {
+    if (Catalogs.class.getResource(
+            "/" + CatalogUtil.ICEBERG_CATALOG_HIVE.replace('.', '/') + ".class")
+        == null) {
+      throw new ConfigException(
+          "A Hive metastore needs more jars. In paylake's folder, run \"mvn -f infra/hive/pom.xml\", and set PAYLAKE_CLASSPATH to"
+              + " that folder's infra/hive/target/lib/*.");
+    }
   }
 }

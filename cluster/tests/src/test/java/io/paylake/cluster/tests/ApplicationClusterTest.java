@@ -10,27 +10,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The job jar as an application, with a REST catalog and its tables in S3. */
 @Timeout(900)
 class ApplicationClusterTest {
   @TempDir Path folder;
 
-  @Test
-  void endsExactAfterAFailoverAndAnUpgradeFromASavepoint() throws Exception {
+  @ParameterizedTest
+  @MethodSource("io.paylake.cluster.tests.Flink#versions")
+  void endsExactAfterAFailoverAndAnUpgradeFromASavepoint(String version) throws Exception {
     int zooKeeper = Flink.freePort();
     try (Flink flink =
             new Flink(
                 "application",
+                version,
                 "high-availability.type: zookeeper",
                 "high-availability.zookeeper.quorum: 127.0.0.1:" + zooKeeper,
                 "high-availability.zookeeper.client.session-timeout: 10s",
                 "high-availability.zookeeper.client.tolerate-suspended-connections: true",
                 "high-availability.storageDir: " + folder.resolve("ha").toUri());
-        Flink plain = new Flink("reconcile");
+        Flink plain = new Flink("reconcile", version);
         var store = new ObjectStore();
         var catalog = new RestCatalog(folder, store);
         var shop = new ClusterShop(folder)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.paylake.analytics.dashboard.Dashboard;
 import io.paylake.cli.Cli;
+import io.paylake.common.Eventually;
 import io.paylake.common.Facts;
 import io.paylake.diagnostics.status.Diagnosis;
 import io.paylake.it.Pipeline;
@@ -62,6 +63,35 @@ class CatalogsTest {
           .filteredOn(name -> name.endsWith(".parquet"))
           .isNotEmpty()
           .doesNotContainAnyElementsOf(old);
+    }
+  }
+
+  @Test
+  void outlivesTheCredentialsThatARestCatalogVends() throws Exception {
+    long validMillis = 8_000;
+    try (var store = new ObjectStore();
+        var rest = new RestCatalog(folder, store, () -> store.expiringIn(validMillis));
+        var shop = new ClusterShop(folder)) {
+      Pipeline pipeline =
+          shop.pipeline()
+              .set(
+                  "warehouse.catalog",
+                  "{type: rest, uri: '%s', warehouse: '%s'}"
+                      .formatted(rest.uri(), ObjectStore.LOCATION))
+              .set("flink", "{restart-strategy.type: none}");
+      try (StreamRun stream = pipeline.start()) {
+        shop.playUntilMinute(60);
+        shop.awaitCommitted();
+        Thread.sleep(validMillis);
+        shop.playTheRest();
+        Eventually.await(
+            () ->
+                assertThat(pipeline.lines("SELECT count(*) > 8000 FROM orders"))
+                    .containsExactly("true"));
+        Pipeline.stop(stream);
+      }
+      pipeline.ok("run", "--drain");
+      shop.assertExact();
     }
   }
 

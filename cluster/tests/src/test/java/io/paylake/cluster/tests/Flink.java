@@ -24,9 +24,10 @@ final class Flink implements AutoCloseable {
   static final Path ROOT = Path.of(System.getProperty("paylake.root")).normalize();
   static final String JOB_JAR = Path.of(System.getProperty("paylake.job.jar")).normalize() + "";
   static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final Path DISTRIBUTION = ROOT.resolve("target/flink/pyflink");
   private static final AtomicInteger NEXT_PORT = new AtomicInteger(20_000);
 
+  private final Path home;
+  private final boolean secured;
   private final Path folder;
   private final int restPort = freePort();
   private final List<Node> nodes = new ArrayList<>();
@@ -63,19 +64,15 @@ final class Flink implements AutoCloseable {
   }
 
   /** Takes lines to add to the configuration. */
-  Flink(String name, String... settings) throws IOException {
-    String reason = "Flink's distribution is absent. Run .ci/flink, which needs micromamba.";
-    if ("true".equals(System.getenv("CI"))) {
-      assertThat(DISTRIBUTION).as(reason).exists();
-    }
-    assumeTrue(Files.exists(DISTRIBUTION), reason);
-
-    folder = Path.of("target", "flink-" + name).toAbsolutePath();
+  Flink(String name, String version, String... settings) throws IOException {
+    home = homeOf(version);
+    secured = List.of(settings).contains("security.ssl.rest.enabled: true");
+    folder = Path.of("target", "flink-" + name + "-" + version).toAbsolutePath();
     FileUtils.deleteDirectory(folder.toFile());
     Files.createDirectories(folder.resolve("tmp"));
-    FileUtils.copyDirectory(
-        DISTRIBUTION.resolve("plugins/metrics-prometheus").toFile(),
-        folder.resolve("plugins/metrics-prometheus").toFile());
+    for (String plugin : List.of("plugins/metrics-prometheus", "plugins/s3-fs-hadoop")) {
+      FileUtils.copyDirectory(home.resolve(plugin).toFile(), folder.resolve(plugin).toFile());
+    }
     Files.writeString(
         folder.resolve("config.yaml"),
         Files.readString(Path.of("src/test/resources/config.yaml"))
@@ -83,8 +80,27 @@ final class Flink implements AutoCloseable {
             + String.join("\n", settings));
   }
 
+  /** Returns the versions that the property flink.versions names. */
+  static List<String> versions() {
+    return List.of(System.getProperty("flink.versions").split(","));
+  }
+
+  static Path homeOf(String version) {
+    Path home = ROOT.resolve("target/flink-" + version + "/pyflink");
+    String reason = "Flink's distribution is absent. Run .ci/flink, which needs micromamba.";
+    if ("true".equals(System.getenv("CI"))) {
+      assertThat(home).as(reason).exists();
+    }
+    assumeTrue(Files.exists(home), reason);
+    return home;
+  }
+
+  Path plugins() {
+    return folder.resolve("plugins");
+  }
+
   String address() {
-    return "http://127.0.0.1:" + restPort;
+    return (secured ? "https" : "http") + "://127.0.0.1:" + restPort;
   }
 
   Node startSession() throws IOException {
@@ -93,7 +109,8 @@ final class Flink implements AutoCloseable {
             "jobmanager",
             "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
             List.of());
-    Eventually.await(PATIENCE, () -> Http.get(address() + "/overview"));
+    Eventually.await(
+        PATIENCE, () -> assertThat(node.log()).contains("Starting the resource manager"));
     return node;
   }
 
@@ -157,13 +174,13 @@ final class Flink implements AutoCloseable {
     command.add("-Djava.io.tmpdir=" + folder.resolve("tmp"));
     command.add(
         "-Dlog4j.configurationFile=" + Path.of("src/test/resources/flink-log.properties").toUri());
-    command.addAll(List.of("-cp", DISTRIBUTION.resolve("lib") + "/*", mainClass));
+    command.addAll(List.of("-cp", home + "/lib/sql/*:" + home + "/lib/*", mainClass));
     command.addAll(arguments);
 
     Path log = folder.resolve(nodes.size() + "-" + name + ".log");
     var builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().put("FLINK_CONF_DIR", folder.toString());
-    builder.environment().put("FLINK_PLUGINS_DIR", folder.resolve("plugins").toString());
+    builder.environment().put("FLINK_PLUGINS_DIR", plugins().toString());
     Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     var node = new Node(process, log, metricsPort);

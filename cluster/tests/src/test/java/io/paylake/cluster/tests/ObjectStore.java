@@ -1,12 +1,15 @@
 package io.paylake.cluster.tests;
 
+import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.gaul.s3proxy.AuthenticationType;
 import org.gaul.s3proxy.S3Proxy;
 import org.jclouds.ContextBuilder;
+import org.jclouds.blobstore.BlobStore;
 import org.jclouds.blobstore.BlobStoreContext;
 import org.jclouds.blobstore.domain.Blob;
 import org.jclouds.blobstore.domain.StorageMetadata;
@@ -42,14 +45,75 @@ final class ObjectStore implements AutoCloseable {
 
   ObjectStore() throws Exception {
     memory.getBlobStore().createContainerInLocation(null, BUCKET);
+    BlobStore recording = new RecordingStore();
     server =
         S3Proxy.builder()
-            .blobStore(new RecordingStore())
+            .blobStore(recording)
             .endpoint(URI.create("http://127.0.0.1:0"))
             .awsAuthentication(AuthenticationType.AWS_V4, KEY, SECRET)
             .ignoreUnknownHeaders(true)
             .build();
+    server.setBlobStoreLocator(
+        (key, bucket, name) -> isValid(key) ? Map.entry(SECRET, recording) : null);
     server.start();
+  }
+
+  private static boolean isValid(String key) {
+    return KEY.equals(key)
+        || (key != null
+            && key.matches("until\\d+")
+            && Long.parseLong(key.substring("until".length())) > System.currentTimeMillis());
+  }
+
+  /** Returns the same properties with a key that the store takes only for a while. */
+  Map<String, String> expiringIn(long millis) {
+    long expiry = System.currentTimeMillis() + millis;
+    Map<String, String> properties = new HashMap<>(properties());
+    properties.put("s3.access-key-id", "until" + expiry);
+    properties.put("s3.session-token-expires-at-ms", "" + expiry);
+    return properties;
+  }
+
+  /** Returns the variables with which the AWS SDK reaches the store. */
+  Map<String, String> environment() {
+    return Map.of(
+        "AWS_ENDPOINT_URL",
+        "http://localhost:" + server.getPort(),
+        "AWS_REGION",
+        "us-east-1",
+        "AWS_ACCESS_KEY_ID",
+        KEY,
+        "AWS_SECRET_ACCESS_KEY",
+        SECRET);
+  }
+
+  /** Returns the options of Flink's S3 plugin. */
+  Map<String, String> flinkOptions() {
+    return Map.of(
+        "s3.endpoint",
+        "http://127.0.0.1:" + server.getPort(),
+        "s3.endpoint.region",
+        "us-east-1",
+        "s3.path.style.access",
+        "true",
+        "s3.access-key",
+        KEY,
+        "s3.secret-key",
+        SECRET);
+  }
+
+  void put(String name, byte[] content) {
+    memory
+        .getBlobStore()
+        .putBlob(BUCKET, memory.getBlobStore().blobBuilder(name).payload(content).build());
+  }
+
+  /** Removes an object, and returns what it held. */
+  byte[] take(String name) throws IOException {
+    try (var in = memory.getBlobStore().getBlob(BUCKET, name).getPayload().openStream()) {
+      memory.getBlobStore().removeBlob(BUCKET, name);
+      return in.readAllBytes();
+    }
   }
 
   /** Returns the catalog properties with which a client reaches the store. */

@@ -21,7 +21,7 @@ class ReleaseTest {
 
   @BeforeAll
   static void unpack() throws Exception {
-    Path archive = Flink.ROOT.resolve("dist/target/paylake-" + VERSION + ".tar");
+    Path archive = Flink.ROOT.resolve("dist/target/paylake-" + VERSION + ".tar.gz");
     shell("mkdir 'my tools' && tar -xf \"$1\" -C 'my tools'", archive.toString());
     shell("ln -s 'my tools'/paylake-*/bin/paylake paylake");
   }
@@ -56,8 +56,8 @@ class ReleaseTest {
     Path jar = folder.resolve("my tools/paylake-" + VERSION + "/paylake-job.jar");
     try (var entries = new ZipFile(jar.toFile())) {
       assertThat(entries.stream().map(ZipEntry::getName))
-          .anyMatch(name -> name.startsWith("lib/flink-connector-kafka"))
-          .noneMatch(name -> name.matches("lib/(flink-runtime|kafka_|duckdb|paylake-cli).*"));
+          .anyMatch(name -> name.startsWith("lib/kafka-clients"))
+          .noneMatch(name -> name.matches("lib/(flink-|kafka_|duckdb|paylake-cli).*"));
     }
   }
 

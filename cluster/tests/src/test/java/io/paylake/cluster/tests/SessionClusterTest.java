@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A JobManager and two TaskManagers, with a real broker and a catalog in PostgreSQL. */
 @Timeout(900)
@@ -30,7 +31,6 @@ class SessionClusterTest {
 
   @BeforeEach
   void prepare() throws Exception {
-    flink = new Flink("session");
     database = TestDatabase.postgres();
     shop = new ClusterShop(folder);
     pipeline = shop.pipeline();
@@ -45,8 +45,10 @@ class SessionClusterTest {
     IOUtils.closeAll(flink, shop);
   }
 
-  @Test
-  void endsExactAfterALostTaskManagerAStopAndARescale() throws Exception {
+  @ParameterizedTest
+  @MethodSource("io.paylake.cluster.tests.Flink#versions")
+  void endsExactAfterALostTaskManagerAStopAndARescale(String version) throws Exception {
+    flink = new Flink("session", version);
     Node first = flink.startTaskManager(1);
     Node second = flink.startTaskManager(1);
     Node jobManager = flink.startSession();
