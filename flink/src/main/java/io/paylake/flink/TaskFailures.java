@@ -2,9 +2,11 @@ package io.paylake.flink;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException;
 import org.apache.flink.util.SerializedThrowable;
 
 /** Tells Flink what a failure means. */
@@ -39,5 +41,13 @@ public final class TaskFailures {
       cause = cause.getCause();
     }
     return causes;
+  }
+
+  /** Returns the savepoint of a job that failed while it was stopping with one. */
+  public static Optional<String> savepointOfFailedStop(Throwable failure) {
+    return causesOf(failure).stream()
+        .filter(StopWithSavepointStoppingException.class::isInstance)
+        .map(cause -> ((StopWithSavepointStoppingException) cause).getSavepointPath())
+        .findFirst();
   }
 }

@@ -61,6 +61,8 @@ class ArchitectureTest {
           "StreamRecord",
           "WatermarkStatus",
           "KeyContext",
+          "StreamingRuntimeContext",
+          "ProcessingTimeService",
           "UnsupportedFileSystemSchemeException",
           "IOUtils");
 

@@ -130,7 +130,11 @@ public final class StreamRun implements AutoCloseable {
         job.awaitEnd(options.mode() == RunMode.LIVE ? 2 * POLL_MILLIS : POLL_MILLIS);
       }
     }
-    job.requireFinished();
+    try {
+      job.requireFinished();
+    } catch (Exception e) {
+      FailedStop.complete(e, config);
+    }
     Launch launch = running.launch();
     StreamWriter.release(running.warehouse(), launch.submission().token());
     return RunSummary.of(

@@ -48,12 +48,20 @@ public final class StreamStop {
           out.println("No stream is running at " + cluster.address() + ".");
           return;
         }
-        out.println("Stopped with the savepoint " + job.get().stop());
+        out.println("Stopped with the savepoint " + stop(job.get(), config));
         StreamWriter.release(warehouse, job.get().token());
       }
       if (embedded) {
         awaitExit(config, warehouse);
       }
+    }
+  }
+
+  private static String stop(RemoteJob job, Config config) throws Exception {
+    try {
+      return job.stop();
+    } catch (Exception e) {
+      return FailedStop.complete(e, config);
     }
   }
 

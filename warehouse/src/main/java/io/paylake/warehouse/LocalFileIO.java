@@ -24,6 +24,7 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /**
@@ -45,7 +46,7 @@ public final class LocalFileIO implements SupportsPrefixOperations {
 
   @Override
   public InputFile newInputFile(String location) {
-    return org.apache.iceberg.Files.localInput(pathOf(location).toFile());
+    return new Source(location, org.apache.iceberg.Files.localInput(pathOf(location).toFile()));
   }
 
   @Override
@@ -95,6 +96,29 @@ public final class LocalFileIO implements SupportsPrefixOperations {
   @Override
   public Map<String, String> properties() {
     return Map.of();
+  }
+
+  /** It keeps the location as it was spelt, since a catalog compares those at each commit. */
+  private record Source(String location, InputFile file) implements InputFile {
+    @Override
+    public long getLength() {
+      return file.getLength();
+    }
+
+    @Override
+    public SeekableInputStream newStream() {
+      return file.newStream();
+    }
+
+    @Override
+    public boolean exists() {
+      return file.exists();
+    }
+
+    @Override
+    public String toString() {
+      return location;
+    }
   }
 
   private record Target(String location) implements OutputFile {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.DelegateFileIO;
@@ -29,11 +30,14 @@ final class RenewingFileIO implements DelegateFileIO {
 
   private final WarehouseConfig config;
   private final String table;
+  private final String location;
   private transient @Nullable DelegateFileIO current;
   private transient @Nullable FileIO previous;
   private transient long renewAt;
 
-  RenewingFileIO(WarehouseConfig config, TableIdentifier table, DelegateFileIO vended) {
+  RenewingFileIO(
+      WarehouseConfig config, TableIdentifier table, String location, DelegateFileIO vended) {
+    this.location = location;
     this.config = config;
     this.table = table.toString();
     use(vended);
@@ -74,6 +78,8 @@ final class RenewingFileIO implements DelegateFileIO {
     previous = current;
     DelegateFileIO copy =
         SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(vended));
+    // This makes its client, while the thread's class loader is known to be of use.
+    copy.newInputFile(location);
     current = copy;
     renewAt = now + (expiry - now) / 2;
     return copy;
@@ -83,13 +89,25 @@ final class RenewingFileIO implements DelegateFileIO {
     if (current != null && System.currentTimeMillis() < renewAt) {
       return current;
     }
+    // A thread of Iceberg's pools may still name the class loader of a Flink job that has ended.
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(RenewingFileIO.class.getClassLoader());
+    try {
+      return renew();
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
+  }
+
+  private DelegateFileIO renew() {
     Catalog catalog = Catalogs.connect(config);
     try {
-      FileIO fresh = catalog.loadTable(TableIdentifier.parse(table)).io();
+      Table fresh = catalog.loadTable(TableIdentifier.parse(table));
       return use(
-          fresh instanceof RenewingFileIO renewing
+          fresh.io() instanceof RenewingFileIO renewing
               ? Objects.requireNonNull(renewing.current)
-              : (DelegateFileIO) fresh);
+              : (DelegateFileIO) fresh.io());
     } finally {
       Warehouse.close(catalog);
     }

@@ -27,7 +27,7 @@ final class RenewingRestCatalog extends RESTCatalog {
         && RenewingFileIO.isVended(vended, config))) {
       return table;
     }
-    var renewing = new RenewingFileIO(config, identifier, vended);
+    var renewing = new RenewingFileIO(config, identifier, table.location(), vended);
     var operations =
         new ForwardingOperations(plain.operations()) {
           @Override

@@ -1,8 +1,9 @@
 package io.paylake.ingest.source;
 
-import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,14 +61,14 @@ record KnownPartitions(Map<TopicPartition, Long> starts, Set<TopicPartition> una
             "A newer paylake saved these partitions, in version " + version + ".");
       }
       var known = new KnownPartitions(new HashMap<>(), new HashSet<>());
-      ByteArrayDataInput in = ByteStreams.newDataInput(bytes);
+      var in = new DataInputStream(new ByteArrayInputStream(bytes));
       int count = in.readInt();
-      in.skipBytes(Integer.BYTES);
+      in.skipNBytes(Integer.BYTES);
       for (int index = 0; index < count; index++) {
-        in.skipBytes(Integer.BYTES);
+        in.skipNBytes(Integer.BYTES);
         var partition = new TopicPartition(in.readUTF(), in.readInt());
         known.starts.put(partition, in.readLong());
-        in.skipBytes(Long.BYTES);
+        in.skipNBytes(Long.BYTES);
         if (in.readInt() == 1) {
           known.unassigned.add(partition);
         }

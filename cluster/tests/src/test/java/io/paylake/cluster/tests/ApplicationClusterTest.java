@@ -77,7 +77,7 @@ class ApplicationClusterTest {
     assertThat(successor.log()).contains("from Checkpoint");
 
     String stopped = shop.pipeline().ok("stop").out().strip();
-    successor.succeeded();
+    assertEndsAfterItsStop(successor);
     taskManager.kill();
     return Files.move(Path.of(stopped.replaceFirst(".* (file:)?", "")), folder.resolve("saved"));
   }
@@ -98,6 +98,16 @@ class ApplicationClusterTest {
     shop.awaitCommitted();
     assertThat(upgraded.log()).contains("from savepoint " + savepoint);
     shop.pipeline().ok("stop");
-    upgraded.succeeded();
+    assertEndsAfterItsStop(upgraded);
+  }
+
+  /**
+   * Flink 1.20.1 may fail a job once its last savepoint is complete, which {@code stop} makes up
+   * for.
+   */
+  private static void assertEndsAfterItsStop(Node application) throws InterruptedException {
+    if (application.awaitExit() != 0) {
+      assertThat(application.log()).contains("Version: 1.20", "Event: 'WatermarkAlignmentEvent");
+    }
   }
 }
