@@ -38,6 +38,7 @@ public final class Logs extends Handler implements AutoCloseable {
       Stream.of(
               OWN,
               "org.apache.flink.runtime.executiongraph",
+              "org.apache.flink.runtime.jobmaster.JobMaster",
               "org.apache.flink.runtime.checkpoint.CheckpointCoordinator")
           .map(Logger::getLogger)
           .toList();

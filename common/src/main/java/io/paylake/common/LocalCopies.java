@@ -1,7 +1,5 @@
 package io.paylake.common;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -54,13 +52,20 @@ public final class LocalCopies {
     if (shared == null) {
       try {
         Path folder = Files.createTempDirectory("paylake-copies");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> deleteQuietly(folder)));
+        folder.toFile().deleteOnExit();
         shared = new LocalCopies(folder, MOST_BYTES);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
     return shared;
+  }
+
+  /** Deletes the shared copies that nobody reads. A cluster's processes outlive their jobs. */
+  public static synchronized void dropUnused() {
+    if (shared != null) {
+      shared.shrinkTo(0, 0);
+    }
   }
 
   /** Returns a file's copy, which stays until it is released. Release it after a failure too. */
@@ -80,6 +85,8 @@ public final class LocalCopies {
     Copy copy = copies.get(location);
     if (copy == null) {
       copy = new Copy(folder.resolve(UUID.randomUUID().toString()), size);
+      // Unlike a shutdown hook, this does not keep an ended job's classes in memory.
+      copy.path.toFile().deleteOnExit();
       copies.put(location, copy);
       bytes += size;
     }
@@ -90,22 +97,26 @@ public final class LocalCopies {
   /** Takes a location once for each time that it was acquired. */
   public synchronized void release(Collection<String> locations) {
     locations.stream().map(copies::get).forEach(copy -> copy.users--);
+    shrinkTo(mostBytes, 1);
+  }
+
+  private synchronized void shrinkTo(long bound, int leastCopies) {
     for (Iterator<Copy> each = copies.values().iterator();
-        bytes > mostBytes && copies.size() > 1 && each.hasNext(); ) {
+        bytes > bound && copies.size() > leastCopies && each.hasNext(); ) {
       Copy copy = each.next();
       if (copy.users == 0) {
-        deleteQuietly(copy.path);
+        delete(copy.path);
         bytes -= copy.bytes;
         each.remove();
       }
     }
   }
 
-  private static void deleteQuietly(Path path) {
+  private static void delete(Path path) {
     try {
-      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (IOException neverFetched) {
-      // What is left lies in the temporary folder.
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

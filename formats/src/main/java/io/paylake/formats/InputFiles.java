@@ -57,7 +57,7 @@ public final class InputFiles {
     SortedMap<Path, Stamp> files = new TreeMap<>(ORDER);
     for (String pattern : source.patterns()) {
       try {
-        if (pattern.startsWith("s3://")) {
+        if (pattern.startsWith("s3:/")) {
           addObjects(pattern, original, files);
         } else {
           addLocal(pattern, original, files);
@@ -65,7 +65,8 @@ public final class InputFiles {
       } catch (PatternSyntaxException e) {
         throw new ConfigException(pattern + " is not a valid glob: " + e.getDescription() + ".");
       } catch (IOException e) {
-        throw new PaylakeException(pattern + " cannot be listed: " + e, e);
+        throw new PaylakeException(
+            pattern + " cannot be listed: " + (pattern.startsWith("s3:/") ? e.getMessage() : e), e);
       }
     }
     return files;
@@ -116,13 +117,19 @@ public final class InputFiles {
     Path base = glob == null ? path : glob.base;
     InputStorage.objectsAt(WILDCARD.split(pattern, 2)[0])
         .forEach(
-            (file, stamp) -> {
+            (name, stamp) -> {
+              Path file = InputStorage.pathOf(name);
               boolean isNamed = file.equals(path) || original.apply(file).equals(path);
               boolean isFound =
                   file.startsWith(base)
                       && Streams.stream(base.relativize(file)).allMatch(InputFiles::isData)
                       && (glob == null || glob.matches(file) || glob.matches(original.apply(file)));
               if (isNamed || isFound) {
+                if (!InputStorage.nameOf(file).equals(name)) {
+                  throw new ConfigException(
+                      name
+                          + " cannot be read, since its name has two slashes in a row. Rename it.");
+                }
                 files.put(file, stamp);
               }
             });

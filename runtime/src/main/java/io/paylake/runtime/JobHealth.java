@@ -30,12 +30,20 @@ public record JobHealth(String address, String state, String failure, List<Step>
    */
   public record Step(String name, double backPressured, double skew) {}
 
-  /** Returns null when no Flink with this warehouse's job answers at the address. */
-  public static @Nullable JobHealth ask(Config config, String address, String warehouseId) {
+  /**
+   * Returns null when no Flink with this warehouse's job answers at the address.
+   *
+   * @param token that of the last submission, if its job has not stopped cleanly
+   */
+  public static @Nullable JobHealth ask(
+      Config config, String address, String warehouseId, @Nullable String token) {
     try (RemoteCluster cluster =
         RemoteCluster.impatient(
             address, RemoteCluster.secretPath(address, config, warehouseId), config)) {
       Optional<RemoteJob> job = cluster.find(warehouseId);
+      if (job.isEmpty() && token != null) {
+        job = cluster.findFailed(token);
+      }
       return job.isEmpty() ? null : job.get().health(address);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -61,6 +69,10 @@ public record JobHealth(String address, String state, String failure, List<Step>
     } catch (Exception e) {
       return ExceptionUtils.indexOfType(e, ConnectException.class) >= 0;
     }
+  }
+
+  public boolean hasFailed() {
+    return state.equals("FAILED");
   }
 
   /** Returns the step that holds the others back, or null if none is held back. */

@@ -14,6 +14,7 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -122,11 +123,21 @@ public final class RemoteCluster implements AutoCloseable {
 
   /** Returns the job that writes a warehouse, if one has not ended. */
   public Optional<RemoteJob> find(String warehouseId) throws InterruptedException {
+    return find(status -> !status.isGloballyTerminalState(), Launch.WAREHOUSE, warehouseId);
+  }
+
+  /** Returns the job of a submission, if it has failed for good. */
+  Optional<RemoteJob> findFailed(String token) throws InterruptedException {
+    return find(JobStatus.FAILED::equals, Launch.SUBMISSION, token);
+  }
+
+  private Optional<RemoteJob> find(Predicate<JobStatus> state, String parameter, String value)
+      throws InterruptedException {
     for (Map.Entry<JobID, JobStatus> listed : rest.jobs().entrySet()) {
-      if (!listed.getValue().isGloballyTerminalState()) {
+      if (state.test(listed.getValue())) {
         RestJob job = rest.job(listed.getKey());
         Map<String, String> parameters = job.parameters();
-        if (warehouseId.equals(parameters.get(Launch.WAREHOUSE))) {
+        if (value.equals(parameters.get(parameter))) {
           return Optional.of(
               new RemoteJob(
                   job,

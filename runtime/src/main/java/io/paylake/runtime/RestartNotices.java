@@ -15,6 +15,7 @@ final class RestartNotices extends Handler implements AutoCloseable {
   private final List<Logger> watched =
       List.of(
           Logger.getLogger("org.apache.flink.runtime.executiongraph.ExecutionGraph"),
+          Logger.getLogger("org.apache.flink.runtime.jobmaster.JobMaster"),
           Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointCoordinator"),
           Logger.getLogger("org.apache.flink.runtime.checkpoint.CheckpointFailureManager"));
 
@@ -33,7 +34,7 @@ final class RestartNotices extends Handler implements AutoCloseable {
       return;
     }
     String cause = ExceptionUtils.getRootCauseMessage(failure);
-    if (message.contains(" to FAILED")) {
+    if (message.contains(" to FAILED") || message.contains("global failure")) {
       failed("The job failed", cause);
     } else if (message.contains("checkpoint") && !cause.contains("Coordinator")) {
       failed("A checkpoint failed", cause);

@@ -43,8 +43,8 @@ class JobHealthTest {
       JobHealth health = firstAnswer(config(tls), address);
       assertThat(health.state()).isEqualTo("RUNNING");
       assertThat(health.failure()).isEmpty();
-      assertThat(JobHealth.ask(config(tls), address, "another")).isNull();
-      assertThat(JobHealth.ask(config(Map.of()), address, "ours")).isNull();
+      assertThat(JobHealth.ask(config(tls), address, "another", null)).isNull();
+      assertThat(JobHealth.ask(config(Map.of()), address, "ours", null)).isNull();
       assertThat(JobHealth.isRefusedAt(config(tls), address)).isFalse();
     }
     assertThat(JobHealth.isRefusedAt(config(tls), address)).isTrue();
@@ -61,7 +61,7 @@ class JobHealthTest {
     JobHealth health = null;
     while (health == null || health.steps().isEmpty()) {
       assertThat(System.nanoTime()).as("the job's health, last %s", health).isLessThan(deadline);
-      health = JobHealth.ask(config, address, "ours");
+      health = JobHealth.ask(config, address, "ours", null);
     }
     return health;
   }

@@ -4,34 +4,17 @@ import io.paylake.analytics.query.TimeSpan;
 import io.paylake.common.Times;
 import io.paylake.common.config.ConfigException;
 import io.paylake.common.config.Durations;
+import io.paylake.common.text.TypedTimes;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAccessor;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The whole minutes of event time that a page shows, in the warehouse's time zone. */
 record Period(TimeSpan span, ZoneId zone) {
   private static final String DEFAULT_RANGE = "24h";
-  private static final DateTimeFormatter GIVEN =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .optionalStart()
-          .appendLiteral('T')
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .optionalStart()
-          .appendOffsetId()
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT);
   private static final int FIRST_YEAR = 1999;
   private static final int LAST_YEAR = 2100;
 
@@ -79,24 +62,15 @@ record Period(TimeSpan span, ZoneId zone) {
     String fault =
         "\"%s\" is %s, but must be a day or a time of this century, such as 2026-03-02 or 2026-03-02T10:30."
             .formatted(name, text == null ? "missing" : '"' + text + '"');
-    try {
-      // A plus sign that is typed into an address arrives as a space.
-      String given = String.valueOf(text).replace(' ', '+');
-      TemporalAccessor time =
-          GIVEN.parseBest(given, OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
-      ZonedDateTime local =
-          time instanceof OffsetDateTime exact
-              ? exact.atZoneSameInstant(zone)
-              : time instanceof LocalDateTime clock
-                  ? clock.atZone(zone)
-                  : ((LocalDate) time).atStartOfDay(zone);
-      if (local.getYear() < FIRST_YEAR || local.getYear() > LAST_YEAR) {
-        throw new ConfigException(fault);
-      }
-      return Times.minuteOf(local.toInstant().toEpochMilli());
-    } catch (DateTimeParseException e) {
-      throw new ConfigException(fault, e);
+    // A plus sign that is typed into an address arrives as a space.
+    long time =
+        TypedTimes.parse(String.valueOf(text).replace(' ', '+'), zone)
+            .orElseThrow(() -> new ConfigException(fault));
+    int year = Instant.ofEpochMilli(time).atZone(zone).getYear();
+    if (year < FIRST_YEAR || year > LAST_YEAR) {
+      throw new ConfigException(fault);
     }
+    return Times.minuteOf(time);
   }
 
   Step step() {

@@ -197,9 +197,11 @@ public final class Ddl {
     }
     options.values().removeIf(String::isEmpty);
     String catalog = catalogName();
-    script.comment("Add Trino's own options for the file system and for signing in.");
-    script.statement(
-        "CREATE CATALOG IF NOT EXISTS %s USING iceberg %s", catalog, script.with(options));
+    script.comment(
+        """
+        Add Trino's own options for the file system and for signing in. If Trino has a catalog of
+        this name, drop it, or leave this statement out if it is this warehouse's.""");
+    script.statement("CREATE CATALOG %s USING iceberg %s", catalog, script.with(options));
     script.comment("The views are in Trino's memory, so run this again when Trino has restarted.");
     String views = catalog + "_views";
     String schema = views + "." + dialect.name(config.warehouse().namespace());
@@ -216,7 +218,7 @@ public final class Ddl {
     if (dashboard != null) {
       // The engine still reads the files by itself.
       given.keySet().removeIf(key -> !key.matches("(s3|client)\\..*"));
-      String uri = dashboard.toString().replaceFirst("/*$", "") + ReadOnlyCatalog.PATH;
+      String uri = dashboard.toString().replaceFirst("(/iceberg)?/*$", "") + ReadOnlyCatalog.PATH;
       properties = new TreeMap<>(Map.of("type", "rest", CatalogProperties.URI, uri));
       script.warn("This reads through " + uri + ", so keep \"paylake dashboard\" running.");
     }

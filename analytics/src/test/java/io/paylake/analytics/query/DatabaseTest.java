@@ -111,7 +111,7 @@ class DatabaseTest {
   @Test
   void everyTableAndViewCanBeRead() {
     assertThat(database.lines("SHOW TABLES"))
-        .hasSize(18)
+        .hasSize(20)
         .allSatisfy(name -> database.rows("FROM " + name));
     assertThat(database.number("SELECT count(*) FROM rejects")).isZero();
   }

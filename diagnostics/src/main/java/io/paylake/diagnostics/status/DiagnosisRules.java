@@ -76,6 +76,10 @@ record DiagnosisRules(Status status) {
   private @Nullable Diagnosis failingJob() {
     JobHealth job = status.job();
     boolean silent = status.stream() == Status.Stream.SILENT;
+    if (job != null && job.hasFailed()) {
+      return diagnosis(
+          Cause.CRASHED, "The job has failed, and Flink will not restart it: %s", job.failure());
+    }
     if (job != null && !job.failure().isEmpty() && (silent || !job.state().equals("RUNNING"))) {
       return diagnosis(
           Cause.RESTARTING, "The job is restarting, after this failure: %s", job.failure());

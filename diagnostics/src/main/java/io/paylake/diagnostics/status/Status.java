@@ -12,6 +12,7 @@ import io.paylake.warehouse.Warehouse;
 import io.paylake.warehouse.batch.BatchObstacles;
 import io.paylake.warehouse.stream.StreamHeartbeat;
 import io.paylake.warehouse.stream.StreamStatus;
+import io.paylake.warehouse.stream.StreamWriter;
 import io.paylake.warehouse.table.ProgressRow;
 import io.paylake.warehouse.views.UnmatchedPayments;
 import java.util.Comparator;
@@ -69,7 +70,8 @@ public record Status(
     StreamHeartbeat heartbeat = stream.heartbeat();
     String id = StreamStatus.idOf(warehouse);
     String address = cluster != null ? cluster : heartbeat != null ? heartbeat.webAddress() : null;
-    var job = aside(() -> address == null ? null : JobHealth.ask(config, address, id));
+    String token = heartbeat == null ? null : StreamWriter.lastToken(warehouse);
+    var job = aside(() -> address == null ? null : JobHealth.ask(config, address, id, token));
     Map<Input, ProgressRow> earlier = Baseline.read(warehouse, config, stream);
     var inputs =
         stream.latest().values().stream()
@@ -85,7 +87,11 @@ public record Status(
             && config.warehouse().catalog().values().isEmpty()
             && job.join() == null
             && JobHealth.isRefusedAt(config, heartbeat.webAddress());
-    Stream state = gone ? Stream.SILENT : stateOf(stream, known, now);
+    JobHealth health = job.join();
+    Stream state =
+        gone || (health != null && health.hasFailed())
+            ? Stream.SILENT
+            : stateOf(stream, known, now);
     return new Status(
         config,
         now,

@@ -2,9 +2,11 @@ package io.paylake.formats.file;
 
 import io.paylake.common.FileContent;
 import io.paylake.common.LocalCopies;
+import io.paylake.common.config.ConfigException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -24,6 +26,13 @@ public final class InputStorage {
   /** What tells, without reading a file, whether it has changed. */
   public record Stamp(long bytes, long modified) {}
 
+  /** S3 is out of reach for now, which says nothing about the file. */
+  public static final class Unreachable extends IOException {
+    Unreachable(String message, Throwable cause) {
+      super(message, cause);
+    }
+  }
+
   private InputStorage() {}
 
   public static boolean isInS3(Path file) {
@@ -36,8 +45,21 @@ public final class InputStorage {
   }
 
   /** Returns the objects whose names start with a text such as {@code s3://bucket/exports/}. */
-  public static Map<Path, Stamp> objectsAt(String prefix) throws IOException {
+  public static Map<String, Stamp> objectsAt(String prefix) throws IOException {
     return S3Objects.list(prefix);
+  }
+
+  /** Returns the path that stands for an object. */
+  public static Path pathOf(String object) {
+    try {
+      return Path.of(object);
+    } catch (InvalidPathException e) {
+      throw new ConfigException(
+          "The name of "
+              + object
+              + " has letters that this locale lacks. Run paylake with LC_ALL=C.UTF-8.",
+          e);
+    }
   }
 
   public static Stamp stampOf(Path file) throws IOException {

@@ -1,6 +1,7 @@
 package io.paylake.formats.file;
 
 import com.google.common.base.Suppliers;
+import io.paylake.common.Outages;
 import io.paylake.formats.file.InputStorage.Stamp;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -36,11 +37,11 @@ final class S3Objects {
     }
   }
 
-  static Map<Path, Stamp> list(String prefix) throws IOException {
+  static Map<String, Stamp> list(String prefix) throws IOException {
     return ask(
         prefix,
         (bucket, start) -> {
-          Map<Path, Stamp> objects = new HashMap<>();
+          Map<String, Stamp> objects = new HashMap<>();
           for (S3Object object :
               CLIENT
                   .get()
@@ -49,7 +50,7 @@ final class S3Objects {
             // Consoles make an empty object for a folder.
             if (!object.key().endsWith("/")) {
               objects.put(
-                  Path.of("s3:", bucket, object.key()),
+                  "s3://" + bucket + "/" + object.key(),
                   new Stamp(object.size(), object.lastModified().getEpochSecond() * 1000));
             }
           }
@@ -79,10 +80,22 @@ final class S3Objects {
     } catch (SdkException e) {
       int status = e instanceof S3Exception refusal ? refusal.statusCode() : 0;
       throw switch (status) {
-        case NOT_FOUND -> new NoSuchFileException(name, null, "S3 has no such bucket or object");
-        case FORBIDDEN -> new AccessDeniedException(name, null, "S3 refuses these credentials");
-        default -> new IOException(e.getMessage(), e);
+        case NOT_FOUND -> new NoSuchFileException(null, null, "S3 has no such bucket or object.");
+        case FORBIDDEN -> new AccessDeniedException(null, null, "S3 refuses these credentials.");
+        default -> other(e);
       };
     }
+  }
+
+  private static IOException other(SdkException failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (message.matches("(?s)Unable to load (region|credentials) from any.*")) {
+      return new IOException(
+          "the AWS SDK finds no %s. Set AWS_REGION, and AWS_ACCESS_KEY_ID with AWS_SECRET_ACCESS_KEY, or use a profile or a role."
+              .formatted(message.split(" ", 5)[3]));
+    }
+    return Outages.canHeal(failure)
+        ? new InputStorage.Unreachable(message, failure)
+        : new IOException(message, failure);
   }
 }

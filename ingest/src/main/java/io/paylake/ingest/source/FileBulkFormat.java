@@ -12,6 +12,8 @@ import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -23,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decodes files for Flink's file reader. A position in a file is the number of readings taken. */
-record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSplit> {
+/**
+ * Decodes files for Flink's file reader. A position in a file is the number of readings taken.
+ *
+ * @param unread takes the id of each split that is given up before its end
+ */
+record FileBulkFormat(ReadPlan plan, Consumer<String> unread)
+    implements BulkFormat<Reading, FileSourceSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(FileBulkFormat.class);
   private static final int ROWS_IN_BATCH = 8_192;
   private static final long REJECTED_BYTES_IN_BATCH = 1 << 20;
@@ -35,6 +42,7 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
     Path file = FileSplits.fileOf(split.splitId());
     if (plan.mode() == RunMode.LIVE && !InputStorage.exists(file)) {
       LOG.warn("{} was removed before it was read.", file);
+      unread.accept(split.splitId());
       return new Rows(null);
     }
     FileState state = FileSplits.stateOf(split.splitId());
@@ -47,6 +55,7 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
     if (!FileSplits.isCurrent(split)) {
       Path file = FileSplits.fileOf(split.splitId());
       LOG.warn("{} changed while half read. If it is still there, it is read again.", file);
+      unread.accept(split.splitId());
       return new Rows(null);
     }
     Rows rows = (Rows) createReader(unused, split);
@@ -67,13 +76,17 @@ record FileBulkFormat(ReadPlan plan) implements BulkFormat<Reading, FileSourceSp
     throw new UnsupportedOperationException("Readings never leave their reader.");
   }
 
-  /** A fault of a whole file is the same after every restart, so it ends the job. */
+  /**
+   * A fault of a whole file is the same after every restart, so it ends the job. An outage is none.
+   */
   private static <T extends @Nullable Object> T fatally(SupplierWithException<T, IOException> step)
       throws IOException {
     try {
       return step.get();
     } catch (PaylakeException e) {
-      throw TaskFailures.fatal(e);
+      throw ExceptionUtils.indexOfType(e, InputStorage.Unreachable.class) >= 0
+          ? e
+          : TaskFailures.fatal(e);
     }
   }
 

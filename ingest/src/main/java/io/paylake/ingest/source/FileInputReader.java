@@ -1,5 +1,6 @@
 package io.paylake.ingest.source;
 
+import io.paylake.common.LocalCopies;
 import io.paylake.flink.FileReaders;
 import io.paylake.formats.file.InputStorage;
 import io.paylake.ingest.Reading;
@@ -25,7 +26,12 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
 
   FileInputReader(ReadPlan plan, SourceReaderContext context) {
     super(plan, context);
-    this.connector = FileReaders.of(new FileBulkFormat(plan), context);
+    this.connector =
+        FileReaders.of(
+            new FileBulkFormat(
+                plan,
+                id -> context.sendSourceEventToCoordinator(new FileSplitEnumerator.Unread(id))),
+            context);
     this.clock = addPartition(plan.block().qualify(plan.input().label() + " files"));
     clock.readUpTo(0);
   }
@@ -80,5 +86,11 @@ final class FileInputReader extends InputReader<FileSourceSplit> {
   @Override
   public List<FileSourceSplit> snapshotState(long checkpointId) {
     return connector.snapshotState(checkpointId);
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    LocalCopies.dropUnused();
   }
 }

@@ -1,5 +1,6 @@
 package io.paylake.ingest.source;
 
+import io.paylake.common.LocalCopies;
 import io.paylake.formats.InputFiles;
 import io.paylake.ingest.source.FileLister.Listing;
 import io.paylake.ingest.time.RunMode;
@@ -44,6 +45,11 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
 
   /** Tells a reader that asked for a file that the next is still being written. */
   record MoreComing() implements SourceEvent {}
+
+  /**
+   * Tells that a file was gone or changed when its turn came, so that it is read if it comes back.
+   */
+  record Unread(String splitId) implements SourceEvent {}
 
   FileSplitEnumerator(
       FileInput input, SplitEnumeratorContext<FileSourceSplit> context, List<String> ids) {
@@ -115,6 +121,13 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   }
 
   @Override
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    if (event instanceof Unread unread) {
+      handedOut.remove(FileSplits.fileOf(unread.splitId()), unread.splitId());
+    }
+  }
+
+  @Override
   public void addSplitsBack(List<FileSourceSplit> splits, int subtask) {
     requested = false;
     for (FileSourceSplit split : splits) {
@@ -133,5 +146,7 @@ final class FileSplitEnumerator implements SplitEnumerator<FileSourceSplit, List
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    LocalCopies.dropUnused();
+  }
 }

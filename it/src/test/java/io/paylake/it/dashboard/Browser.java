@@ -196,6 +196,7 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
     Object page =
         run(
             """
+            scrollTo(0, 0);
             const {scrollWidth: width, scrollHeight: height} = document.documentElement;
             return {x: 0, y: 0, width, height, scale: 1};""");
     Map<String, Object> picture =

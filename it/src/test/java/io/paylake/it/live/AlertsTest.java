@@ -6,17 +6,13 @@ import static io.paylake.common.Times.SECOND;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.paylake.common.Fact;
-import io.paylake.common.Facts;
-import io.paylake.common.Input;
 import io.paylake.feed.alert.TestWebhook;
+import io.paylake.it.FiveProviders;
 import io.paylake.it.Pipeline;
 import io.paylake.shop.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,31 +21,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** Event time starts ten minutes ago, and is news from about the fifth minute on. */
 @Tag("slow")
 class AlertsTest {
-  private static final String ATTEMPT =
-      """
-      {"order_id":"%s","amount":100,"pay_time":%s,"provider":"%s","status":"%s","error":"timeout"}\
-      """;
-
   @TempDir private Path folder;
   private Pipeline pipeline;
-  private long time = System.currentTimeMillis() - 10 * MINUTE;
-  private int orders;
-
-  /** Sends five orders a second, each with an attempt at one of five providers. */
-  private void trade(long millis, String failing) {
-    List<Fact> placed = new ArrayList<>();
-    List<String> attempts = new ArrayList<>();
-    for (long end = time + millis; time < end; time += 200, orders++) {
-      String provider = "p" + orders % 5;
-      boolean failed = provider.equals(failing) || orders % 19 == 0;
-      placed.add(Facts.order("o" + orders, time));
-      attempts.add(ATTEMPT.formatted("o" + orders, time, provider, failed ? "FAILED" : "OK"));
-    }
-    pipeline.send(0, placed).sendText(Input.PAYMENTS, 0, attempts.toArray(String[]::new));
-  }
+  private FiveProviders shop;
 
   private void awaitClosedOrders() {
-    String sql = "SELECT count(*) FROM orders WHERE order_id = 'o%s'".formatted(orders - 75);
+    String sql = "SELECT count(*) FROM orders WHERE order_id = 'o%s'".formatted(shop.orders() - 75);
     pipeline.await(sql, "1");
   }
 
@@ -61,23 +38,21 @@ class AlertsTest {
             .set("clock-skew", "1s")
             .set("allowed-lateness", "1s")
             .set("flink", "{parallelism.default: 1}")
-            .set("payments.dimensions", "[provider]")
-            .set("payments.fields", "{failure: error}")
-            .set("payments.failed-when", "{status: [FAILED]}")
             .setBoth("watermark", "{strategy: monotonous, idle-after: 1h, emit-interval: 50ms}");
-    trade(20 * SECOND, "none");
+    shop = new FiveProviders(pipeline, System.currentTimeMillis() - 10 * MINUTE);
+    shop.trade(20 * SECOND, "none");
     pipeline.ok("run", "--once");
     try (var webhook = new TestWebhook()) {
       pipeline.set("alerts.webhook", "'" + webhook.url() + "'");
-      trade(2 * MINUTE, "none");
-      trade(40 * SECOND, "p1");
-      trade(4 * MINUTE, "none");
+      shop.trade(2 * MINUTE, "none");
+      shop.trade(40 * SECOND, "p1");
+      shop.trade(4 * MINUTE, "none");
       crashDuringAnIncident(webhook);
 
       pipeline.set("flink", "{parallelism.default: 2}");
       try (var run = pipeline.start()) {
-        trade(30 * SECOND, "p3");
-        trade(2 * MINUTE, "none");
+        shop.trade(30 * SECOND, "p3");
+        shop.trade(2 * MINUTE, "none");
         await(() -> assertThat(webhook.taken).hasSizeGreaterThan(1));
         Pipeline.stop(run);
       }
@@ -90,15 +65,15 @@ class AlertsTest {
     assertNoFileHoldsTheUrl();
 
     pipeline.unset("alerts.webhook").ok("run", "--drain", "--no-reconcile");
-    assertThat(pipeline.lines("SELECT count(*) FROM orders")).containsExactly("" + orders);
+    assertThat(pipeline.lines("SELECT count(*) FROM orders")).containsExactly("" + shop.orders());
   }
 
   private void crashDuringAnIncident(TestWebhook webhook) throws Exception {
     webhook.status = 503;
     try (var run = pipeline.start()) {
-      trade(40 * SECOND, "p3");
+      shop.trade(40 * SECOND, "p3");
       await(() -> assertThat(webhook.requests).hasPositiveValue());
-      trade(20 * SECOND, "p3");
+      shop.trade(20 * SECOND, "p3");
       awaitClosedOrders();
       webhook.status = 200;
       await(() -> assertThat(webhook.taken).isNotEmpty());

@@ -9,8 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,5 +58,43 @@ class WatchedFolderTest {
     assertThat(pipeline.lines("SELECT order_id FROM orders ORDER BY 1"))
         .containsExactly("a", "b", "c", "d");
     assertThat(pipeline.lines("FROM rejects")).isEmpty();
+  }
+
+  @Test
+  void aFileThatWasAwayAtItsTurnIsReadWhenItIsBack() throws Exception {
+    int rows = 20_000;
+    Path file =
+        Files.writeString(
+            folder.resolve("big.csv"),
+            HEADER
+                + IntStream.range(0, rows)
+                    .mapToObj(n -> row("o" + n))
+                    .collect(Collectors.joining()));
+    var pipeline =
+        Pipeline.onFiles(folder)
+            .set("orders.files", "[big.csv, next.csv]")
+            .set("orders.watermark", Brake.WATERMARK)
+            .set("checkpoints.interval", "100ms");
+    Brake.apply(row -> Brake.pause(row == rows ? 60_000 : row % 4_000 == 1 ? 300 : 0));
+    try (var crashing = pipeline.start()) {
+      pipeline.await("SELECT max(rows_read) > 0 FROM progress", "true");
+    } finally {
+      Brake.release();
+    }
+    String read = "SELECT max(rows_read) FROM progress WHERE stream = 'orders'";
+
+    Path away = Files.move(file, folder.resolve("away"));
+    Files.writeString(folder.resolve("next.csv"), HEADER + "next," + at("10:01") + "\n");
+    try (var run = pipeline.start()) {
+      pipeline.await(
+          "SELECT count(*) > 0 FROM open_order_metrics WHERE \"minute\" = '2026-03-02 10:01:00Z'",
+          "true");
+      Files.move(away, file);
+      pipeline.await("SELECT (" + read + ") > " + rows, "true");
+      Pipeline.stop(run);
+    }
+
+    pipeline.ok("run", "--drain");
+    assertThat(pipeline.lines("SELECT count(*) FROM orders")).containsExactly("" + (rows + 1));
   }
 }

@@ -42,6 +42,10 @@ record SavedState(String path, MetadataFile file, CommitLineage lineage) {
       CheckpointContents.Unparsed file = CheckpointContents.fetch(path);
       return MetadataFile.parse(file.bytes(), file.folder());
     } catch (IOException | RuntimeException e) {
+      if (String.valueOf(e.getMessage()).startsWith("Unrecognized checkpoint version")) {
+        throw new Unusable(
+            "it cannot be read (its file _metadata is damaged, or a newer Flink than this one wrote it)");
+      }
       throw new Unusable(
           "it cannot be read (its file _metadata: " + ExceptionUtils.getRootCauseMessage(e) + ")");
     }

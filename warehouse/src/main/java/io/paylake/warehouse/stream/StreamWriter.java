@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one stream that may write a warehouse.
@@ -225,5 +226,10 @@ public final class StreamWriter {
 
   private Map<String, String> refreshed(TableName table) {
     return warehouse.table(table).refresh().iceberg().properties();
+  }
+
+  /** Returns the token of the submission that last took the warehouse over. */
+  public static @Nullable String lastToken(Warehouse warehouse) {
+    return warehouse.progress().property(TOKEN);
   }
 }

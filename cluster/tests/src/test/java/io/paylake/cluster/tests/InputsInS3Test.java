@@ -4,6 +4,7 @@ import static io.paylake.common.Facts.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paylake.common.Eventually;
 import io.paylake.it.PaylakeProcess;
 import io.paylake.it.Pipeline;
 import java.io.ByteArrayOutputStream;
@@ -79,7 +80,9 @@ class InputsInS3Test {
         .contains("s3://lake/orders-old/x.csv");
     assertThat(paylake.run("check").out()).contains("soon");
 
+    store.fetched.clear();
     paylake.ok("load");
+    assertThat(store.fetched).hasSize(3).doesNotHaveDuplicates();
     assertThat(pipeline.lines(VERDICTS)).containsExactly("a:true", "b:false");
     assertThat(pipeline.lines("SELECT source_partition FROM rejects"))
         .containsExactly("s3://lake/orders/day 1/b.csv.gz");
@@ -89,21 +92,26 @@ class InputsInS3Test {
     assertThat(pipeline.lines(VERDICTS)).containsExactly("a:false", "b:false");
     assertThat(paylake.run("load", "--orders", "s3://no-bucket/orders").err())
         .contains("s3://no-bucket/orders", "no such bucket");
+    putOrder("orders//d.csv", "d", "10:00");
+    assertThat(paylake.run("run", "--once").err()).contains("s3://lake/orders//d.csv", "Rename it");
   }
 
   @Test
-  void areWatchedAndAFileThatStaysTheSameIsFetchedOnce() throws Exception {
+  void areWatchedThroughAnOutage() throws Exception {
     pipeline.set("checkpoints.interval", "500ms").setBoth("watermark", "{idle-after: 1h}");
     paylake.ok("run", "--once");
-    store.fetched.clear();
     Process stream = paylake.start("run");
 
+    store.refused.add("orders/day 2/c.csv");
     putOrder("orders/day 2/c.csv", "c", "10:08");
+    Eventually.await(
+        () ->
+            assertThat(folder.resolve("process.err")).content().contains("The stream tries again"));
+    store.refused.clear();
 
     pipeline.await("SELECT max(rows_read) FROM progress WHERE stream = 'orders'", "4");
     stream.destroy();
     assertThat(stream.waitFor()).isZero();
-    assertThat(store.fetched).doesNotHaveDuplicates();
     paylake.ok("run", "--drain");
     assertThat(pipeline.lines(VERDICTS)).containsExactly("a:true", "b:false", "c:false");
   }

@@ -16,6 +16,8 @@ import org.jclouds.blobstore.domain.StorageMetadata;
 import org.jclouds.blobstore.options.GetOptions;
 import org.jclouds.blobstore.options.ListContainerOptions;
 import org.jclouds.blobstore.util.ForwardingBlobStore;
+import org.jclouds.http.HttpResponse;
+import org.jclouds.http.HttpResponseException;
 
 /** An S3 server on loopback that checks signatures, with one bucket in memory. */
 final class ObjectStore implements AutoCloseable {
@@ -31,6 +33,9 @@ final class ObjectStore implements AutoCloseable {
   /** The names of the objects that clients have read. */
   final List<String> fetched = new CopyOnWriteArrayList<>();
 
+  /** The objects for which a read gets the status 503. */
+  final List<String> refused = new CopyOnWriteArrayList<>();
+
   private final class RecordingStore extends ForwardingBlobStore {
     RecordingStore() {
       super(memory.getBlobStore());
@@ -38,6 +43,10 @@ final class ObjectStore implements AutoCloseable {
 
     @Override
     public Blob getBlob(String container, String name, GetOptions options) {
+      if (refused.contains(name)) {
+        throw new HttpResponseException(
+            "Slow down.", null, HttpResponse.builder().statusCode(503).build());
+      }
       fetched.add(name);
       return super.getBlob(container, name, options);
     }

@@ -6,13 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.paylake.cli.Cli;
 import io.paylake.cluster.tests.Flink.Node;
 import io.paylake.common.Eventually;
+import io.paylake.common.Input;
 import io.paylake.it.Pipeline;
 import io.paylake.it.TestDatabase;
+import io.paylake.shop.TestKafka;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.util.IOUtils;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -102,9 +106,25 @@ class SessionClusterTest {
         .containsPattern("10,000 +0 ");
     shop.assertExact();
 
+    assertStatusNamesWhatEndedTheJob();
     assertRefusesWhatTheClusterCannotDoSafely();
     assertThat(flink.logs() + allPages())
         .doesNotContain(database.password(), ClusterShop.KAFKA_SECRET, ClusterShop.WEBHOOK_SECRET);
+  }
+
+  private void assertStatusNamesWhatEndedTheJob() throws Exception {
+    pipeline.ok("run", "--cluster", flink.address());
+    Eventually.await(
+        Flink.PATIENCE,
+        () -> assertThat(pipeline.run("status", "--format", "json").out()).contains("RUNNING"));
+    String topic = pipeline.topic(Input.ORDERS);
+    try (Admin admin = TestKafka.shared().admin()) {
+      TestKafka.await(admin.deleteTopics(List.of(topic)).all());
+      TestKafka.await(admin.createTopics(List.of(new NewTopic(topic, 3, (short) 1))).all());
+    }
+    Eventually.await(
+        Flink.PATIENCE,
+        () -> assertThat(pipeline.run("status").out()).contains("The job has failed", "made anew"));
   }
 
   private void assertRefusesWhatTheClusterCannotDoSafely() throws Exception {
