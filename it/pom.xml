@@ -32,7 +32,7 @@
     <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
-      <!-- That of the server which .ci/engines installs. -->
+      <!-- That of the server which .ci/trino installs. -->
       <version>434</version>
       <scope>test</scope>
     </dependency>

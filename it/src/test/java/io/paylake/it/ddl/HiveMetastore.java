@@ -12,12 +12,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.Assertions;
 
-/** The metastore that {@code .ci/engines} has unpacked, on loopback, with its schema in Derby. */
+/** The metastore that {@code .ci/matrix} has unpacked, on loopback, with its schema in Derby. */
 final class HiveMetastore implements AutoCloseable {
   private static final Path BUILT = Path.of("../engines/hive/target").toAbsolutePath();
   private static final Path HOME = BUILT.resolve("apache-hive-metastore-4.0.1-bin");
 
-  /** All but the first are what Hive's guide asks of a metastore that runs without Hive. */
+  /** A metastore that runs without Hive. It soon ends the locks that a killed process has left. */
   private static final String SITE =
       """
       <configuration>
@@ -27,6 +27,11 @@ final class HiveMetastore implements AutoCloseable {
           <value>org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy</value></property>
         <property><name>metastore.task.threads.always</name>
           <value>org.apache.hadoop.hive.metastore.events.EventCleanerTask</value></property>
+        <property><name>metastore.housekeeping.threads.on</name><value>true</value></property>
+        <property><name>metastore.task.threads.remote</name>
+          <value>org.apache.hadoop.hive.metastore.txn.service.AcidHouseKeeperService</value></property>
+        <property><name>metastore.acid.housekeeper.interval</name><value>2s</value></property>
+        <property><name>metastore.txn.timeout</name><value>15s</value></property>
       </configuration>""";
 
   private final Path folder;

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A warehouse in a Hive metastore, with the jars that the manual's command fetches. {@code
- * .ci/engines} runs it.
+ * .ci/matrix} runs it.
  */
 @Timeout(600)
 class HiveSuite {

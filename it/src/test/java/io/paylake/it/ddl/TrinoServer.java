@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** The Trino that {@code .ci/engines} has installed, on loopback, with one session. */
+/** The Trino that {@code .ci/trino} has installed, on loopback, with one session. */
 final class TrinoServer implements AutoCloseable {
   private static final Path HOME = Path.of("../target/trino/opt/trino-server").toAbsolutePath();
   private static final String CONFIG =
